@@ -1,0 +1,60 @@
+//! The library's one error type.
+
+use std::io;
+
+/// A result whose error is an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What sort of failure an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file or an argument is malformed, or contradicts another.
+    Input,
+    /// The request is well formed, but the chosen engine, format or processor cannot serve it.
+    Unsupported,
+    /// A coordinate or generation would leave its range, or a stated limit is passed.
+    Limit,
+    /// The job needs more memory than it may use.
+    Memory,
+    /// Reading or writing failed; [`std::error::Error::source`] is the [`io::Error`].
+    Io,
+}
+
+/// A failure, with a message fit to show to a user.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    source: Option<io::Error>,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), source: None }
+    }
+
+    /// What sort of failure this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Adds the way out to the message.
+    pub(crate) fn with_hint(self, hint: &str) -> Self {
+        Self { message: format!("{}; {hint}", self.message), ..self }
+    }
+
+    pub(crate) fn beyond_coordinates() -> Self {
+        Self::new(
+            ErrorKind::Limit,
+            "a live cell would lie beyond the 64-bit coordinates of the infinite plane",
+        )
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(source: io::Error) -> Self {
+        Self { kind: ErrorKind::Io, message: source.to_string(), source: Some(source) }
+    }
+}

@@ -1,0 +1,36 @@
+//! A fast, exact Game of Life engine for finite grids of any size.
+//!
+//! A [`Universe`] is a [`Grid`], a [`Rule`] and the cells alive at one generation.
+//!
+//! ```
+//! use lifewarp::{Grid, Universe};
+//!
+//! let mut universe = Universe::new(Grid::walled(4, 4)?, [(0, 2), (1, 1), (2, 2)])?;
+//! universe.advance(1)?;
+//! assert_eq!(universe.cells().collect::<Vec<_>>(), [(1, 1), (1, 2)]);
+//! # Ok::<(), lifewarp::Error>(())
+//! ```
+//!
+//! Which engine ran when, and why, is reported through the [`log`] crate at the `info` level.
+
+mod engine;
+mod error;
+mod grid;
+mod memory;
+mod options;
+mod pattern;
+mod planner;
+mod rect;
+mod rule;
+mod simd;
+mod universe;
+mod workers;
+
+pub use error::{Error, ErrorKind, Result};
+pub use grid::{Grid, Topology};
+pub use options::{Engine, Options};
+pub use pattern::Cells;
+pub use rect::BoundingBox;
+pub use rule::Rule;
+pub use simd::Simd;
+pub use universe::Universe;

@@ -1,0 +1,104 @@
+//! Large zeroed arrays straight from the operating system.
+
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Zeroable;
+use memmap2::{MmapMut, MmapOptions};
+
+use super::size_text;
+use crate::{Error, ErrorKind, Result};
+
+const HUGE_PAGE: usize = 2 << 20;
+const CACHE_LINE: usize = 64;
+/// Below this the heap is quicker than a system call and fresh page faults.
+const LEAST_MAPPED: usize = 64 << 10;
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Line([u8; CACHE_LINE]);
+
+enum Backing {
+    Heap { _owner: Vec<Line> },
+    Mapped { _owner: MmapMut },
+}
+
+/// An array that starts zeroed and on a cache line. A large one takes no memory until it is written,
+/// and uses huge pages where the system offers them.
+pub(crate) struct Pages<T> {
+    _backing: Backing,
+    start: *mut T,
+    len: usize,
+    items: PhantomData<T>,
+}
+
+// SAFETY: `start` points into `backing`, which this value owns alone, as a `Vec<T>` would.
+unsafe impl<T: Send> Send for Pages<T> {}
+// SAFETY: as above; a shared `Pages` gives out only `&[T]`.
+unsafe impl<T: Sync> Sync for Pages<T> {}
+
+impl<T: Zeroable> Pages<T> {
+    /// For an array that will be written all over.
+    pub fn zeroed(len: usize) -> Result<Self> {
+        Self::reserved(len, 0)
+    }
+
+    /// For an array that fills from the front and may stay nearly empty: its first `small_bytes`
+    /// keep small pages, which are quicker to get.
+    pub fn reserved(len: usize, small_bytes: usize) -> Result<Self> {
+        const { assert!(align_of::<T>() <= CACHE_LINE && !std::mem::needs_drop::<T>()) };
+        let bytes = len.saturating_mul(size_of::<T>());
+        if bytes < LEAST_MAPPED {
+            let mut lines = vec![Line([0; CACHE_LINE]); bytes.div_ceil(CACHE_LINE)];
+            let start = lines.as_mut_ptr().cast();
+            return Ok(Self { _backing: Backing::Heap { _owner: lines }, start, len, items: PhantomData });
+        }
+        // The slack lets the array start on a huge page.
+        let slack = if bytes >= HUGE_PAGE { HUGE_PAGE } else { 0 };
+        let mut map =
+            MmapOptions::new().len(bytes.saturating_add(slack)).no_reserve_swap().map_anon().map_err(
+                |_| {
+                    Error::new(
+                        ErrorKind::Memory,
+                        format!("the system refused {} of memory", size_text(bytes as u128)),
+                    )
+                },
+            )?;
+        let offset = map.as_ptr().addr().wrapping_neg() % slack.max(1);
+        if slack > 0 && bytes > small_bytes {
+            prefer_huge_pages(&map, offset + small_bytes, bytes - small_bytes);
+        }
+        let start = map[offset..].as_mut_ptr().cast();
+        Ok(Self { _backing: Backing::Mapped { _owner: map }, start, len, items: PhantomData })
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages(map: &MmapMut, offset: usize, len: usize) {
+    // A refusal only costs speed.
+    let _ = map.advise_range(memmap2::Advice::HugePage, offset, len);
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages(_: &MmapMut, _: usize, _: usize) {}
+
+impl<T> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: `start` is aligned and points to `len` items in `backing`, which never moves its
+        // bytes; they began as zeros, which `Zeroable` makes valid.
+        unsafe { std::slice::from_raw_parts(self.start, self.len) }
+    }
+}
+
+impl<T> DerefMut for Pages<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`, and `&mut self` makes the access exclusive.
+        unsafe { std::slice::from_raw_parts_mut(self.start, self.len) }
+    }
+}

@@ -1,0 +1,115 @@
+//! How a job is run. Nothing here changes its result.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use crate::memory::Memory;
+use crate::workers::Workers;
+use crate::{Error, ErrorKind, Result, Simd};
+
+/// A method of stepping. All give the same cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Chooses among the others, and changes its choice during a run.
+    #[default]
+    Auto,
+    /// A reference: counts the neighbours of every cell of the grid.
+    Naive,
+    /// A reference: counts around each live cell in a hash map.
+    Count,
+    /// Bit-parallel tiles where there is life. For sparse patterns.
+    Tiles,
+    /// One bit for every cell of a finite grid. For crowded grids.
+    Dense,
+    /// Memoised quadtrees that skip time. For long runs of regular patterns.
+    HashLife,
+}
+
+impl Engine {
+    const NAMES: [(Self, &str); 6] = [
+        (Self::Auto, "auto"),
+        (Self::Naive, "naive"),
+        (Self::Count, "count"),
+        (Self::Tiles, "tiles"),
+        (Self::Dense, "dense"),
+        (Self::HashLife, "hashlife"),
+    ];
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(name_of(&Self::NAMES, *self))
+    }
+}
+
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        named(&Self::NAMES, "an engine", name)
+    }
+}
+
+/// The name of `value` in a table that lists every value.
+pub(crate) fn name_of<T: PartialEq>(table: &[(T, &'static str)], value: T) -> &'static str {
+    table.iter().find(|entry| entry.0 == value).map_or("", |entry| entry.1)
+}
+
+/// The value called `name`, in any letter case. `what` describes the values in an error.
+pub(crate) fn named<T: Copy>(table: &[(T, &str)], what: &str, name: &str) -> Result<T> {
+    table.iter().find(|entry| entry.1.eq_ignore_ascii_case(name)).map(|entry| entry.0).ok_or_else(|| {
+        let names = table.iter().map(|entry| entry.1).collect::<Vec<_>>().join(", ");
+        Error::new(ErrorKind::Input, format!("expected {what} ({names}), found {name:?}"))
+    })
+}
+
+/// The engine and resources for a job. Clones share one thread pool, which starts on first need.
+///
+/// ```
+/// use lifewarp::{Engine, Options};
+///
+/// let options = Options::new().engine(Engine::Tiles).threads(2).memory(1 << 30);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    pub(crate) engine: Engine,
+    pub(crate) simd: Simd,
+    pub(crate) workers: Arc<Workers>,
+    memory: Option<u64>,
+}
+
+impl Options {
+    /// The automatic engine, the best instruction set, all cores and half of the available memory.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the engine.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Sets the instruction set. A run fails if the processor lacks it.
+    pub fn simd(self, simd: Simd) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// Sets the most threads that work at once; 0 means all cores.
+    pub fn threads(self, count: usize) -> Self {
+        let workers = if count == 0 { Workers::default() } else { Workers::exactly(count) };
+        Self { workers: Arc::new(workers), ..self }
+    }
+
+    /// Sets the memory limit in bytes. A job that needs more fails with [`ErrorKind::Memory`].
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// A fresh ledger for one read, run or write.
+    pub(crate) fn ledger(&self) -> Memory {
+        Memory::new(self.memory)
+    }
+}

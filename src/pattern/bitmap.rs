@@ -1,0 +1,126 @@
+//! The dense form of a pattern, and what it shares with other forms that are read by rows.
+
+use super::{Block, Blocks, Rows, Strip};
+use crate::Result;
+use crate::memory::{Memory, Pages};
+use crate::rect::Rect;
+use crate::workers::Workers;
+
+/// One bit for every cell of a rectangle, in rows of whole words with the leftmost cell in the lowest
+/// bit. Bits beyond the last column are zero.
+pub(crate) struct Bitmap {
+    rect: Rect,
+    words: Pages<u64>,
+}
+
+impl Bitmap {
+    pub fn bytes_for(rect: Rect) -> u128 {
+        (rect.rows() as u128).saturating_mul((rect.cols() as u128).div_ceil(64) * 8)
+    }
+
+    pub fn empty(rect: Rect, memory: &Memory) -> Result<Self> {
+        let bytes = Self::bytes_for(rect);
+        memory.check("a bitmap of the pattern", bytes)?;
+        let rect = if bytes == 0 { Rect::at(0, 0, 0, 0) } else { rect };
+        Ok(Self { rect, words: Pages::zeroed(usize::try_from(bytes / 8).unwrap_or(usize::MAX))? })
+    }
+
+    pub fn from_blocks(blocks: &Blocks, memory: &Memory) -> Result<Self> {
+        let rect = blocks.iter().map(Block::rect).reduce(Rect::union).unwrap_or(Rect::at(0, 0, 0, 0));
+        let mut bitmap = Self::empty(rect, memory)?;
+        let stride = bitmap.words_per_row();
+        for block in blocks.iter() {
+            let at = block.rect().moved(-rect.top, -rect.left);
+            let (top, left) = (at.top as usize, at.left as usize);
+            for (line, byte) in block.bits.to_le_bytes().into_iter().enumerate() {
+                bitmap.words[(top + line) * stride + left / 64] |= u64::from(byte) << (left % 64);
+            }
+        }
+        Ok(bitmap)
+    }
+
+    /// All rows, end to end.
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
+    pub fn population(&self) -> u128 {
+        crate::simd::count_ones(&self.words).into()
+    }
+
+    pub fn moved(self, rows: i128, cols: i128) -> Self {
+        Self { rect: self.rect.moved(rows, cols), ..self }
+    }
+}
+
+impl Rows for Bitmap {
+    fn rect(&self) -> Rect {
+        self.rect
+    }
+
+    fn read_row(&self, index: usize, words: &mut [u64]) {
+        words.copy_from_slice(&self.words[index * words.len()..][..words.len()]);
+    }
+}
+
+pub(super) fn bounds(source: &impl Rows) -> Option<Rect> {
+    let mut words = vec![0; source.words_per_row()];
+    let row_bounds = |index: usize| {
+        source.read_row(index, &mut words);
+        let (first, last) = (words.iter().position(|&w| w != 0)?, words.iter().rposition(|&w| w != 0)?);
+        let left = first as i128 * 64 + i128::from(words[first].trailing_zeros());
+        let right = (last as i128 + 1) * 64 - i128::from(words[last].leading_zeros());
+        Some(Rect::at(index as i128, left, 1, right - left))
+    };
+    let corner = source.rect();
+    Some((0..source.height()).filter_map(row_bounds).reduce(Rect::union)?.moved(corner.top, corner.left))
+}
+
+pub(super) fn strips(source: &impl Rows) -> impl Iterator<Item = Strip> + Send {
+    let corner = source.rect();
+    (0..source.height()).flat_map(move |index| {
+        let mut words = vec![0; source.words_per_row()];
+        source.read_row(index, &mut words);
+        let row = corner.top + index as i128;
+        (0..).zip(words).filter_map(move |(i, bits)| Strip::of_live(row, corner.left + 64 * i, bits))
+    })
+}
+
+pub(super) fn to_blocks(source: &impl Rows, memory: &Memory, workers: &Workers) -> Result<Blocks> {
+    let (corner, stride) = (source.rect(), source.words_per_row());
+    let mut claim = memory.claim("the pattern as blocks", 64 * stride as u128)?;
+    let mut band = vec![0; 8 * stride];
+    let mut blocks = Vec::new();
+    for top in (0..source.height()).step_by(8) {
+        for (index, words) in (top..).zip(band.chunks_exact_mut(stride)) {
+            if index < source.height() { source.read_row(index, words) } else { words.fill(0) }
+        }
+        for word in 0..stride {
+            if blocks.capacity() - blocks.len() < 32 {
+                let more = blocks.len() / 2 + 32;
+                claim.resize(((blocks.len() + more) * size_of::<Block>() + 64 * stride) as u128)?;
+                blocks.reserve_exact(more);
+            }
+            let squares = transpose_bytes(std::array::from_fn(|line| band[line * stride + word]));
+            for (i, bits) in (8 * word as i128..).zip(squares).filter(|square| square.1 != 0) {
+                Block::push_unaligned(&mut blocks, corner.top + top as i128, corner.left + 8 * i, bits)?;
+            }
+        }
+    }
+    Ok(Blocks::new(blocks, workers))
+}
+
+/// Turns eight rows of 64 cells into eight 8×8 squares.
+#[inline]
+pub(super) fn transpose_bytes(mut words: [u64; 8]) -> [u64; 8] {
+    for (span, mask) in
+        [(4, 0x0000_0000_ffff_ffff), (2, 0x0000_ffff_0000_ffff), (1, 0x00ff_00ff_00ff_00ff_u64)]
+    {
+        for i in (0..8).filter(|i| i & span == 0) {
+            let swapped = (words[i] >> (8 * span) ^ words[i + span]) & mask;
+            words[i] ^= swapped << (8 * span);
+            words[i + span] ^= swapped;
+        }
+    }
+    words
+}

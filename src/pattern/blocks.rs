@@ -1,0 +1,87 @@
+//! The sparse form of a pattern.
+
+use std::ops::Deref;
+
+use super::{Block, Strip};
+use crate::Result;
+use crate::rect::Rect;
+use crate::workers::Workers;
+
+/// The blocks that hold life, sorted by row, then column, each once. Equal cells give equal lists.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Blocks(Vec<Block>);
+
+impl Blocks {
+    /// Blocks may be empty, repeat and come in any order.
+    pub fn new(mut blocks: Vec<Block>, workers: &Workers) -> Self {
+        if !blocks.is_sorted_by_key(Block::place) {
+            workers.sort_by_key(&mut blocks, Block::place);
+        }
+        blocks.dedup_by(|next, kept| {
+            let same = next.place() == kept.place();
+            kept.bits |= if same { next.bits } else { 0 };
+            same
+        });
+        blocks.retain(|block| block.bits != 0);
+        Self(blocks)
+    }
+
+    pub fn into_vec(self) -> Vec<Block> {
+        self.0
+    }
+
+    pub fn population(&self) -> u128 {
+        self.iter().map(|block| u64::from(block.bits.count_ones())).sum::<u64>().into()
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        let (top, bottom) = (self.first()?.row, self.last()?.row);
+        let (left, right) = self.iter().fold((i64::MAX, i64::MIN), |(l, r), b| (l.min(b.col), r.max(b.col)));
+        let outermost = |b: &&Block| b.row == top || b.row == bottom || b.col == left || b.col == right;
+        self.iter().filter(outermost).map(Block::bounds).reduce(Rect::union)
+    }
+
+    pub fn moved(&self, rows: i128, cols: i128, workers: &Workers) -> Result<Self> {
+        let mut moved = Vec::with_capacity(self.len() * 2);
+        self.push_moved(&mut moved, rows, cols)?;
+        Ok(Self::new(moved, workers))
+    }
+
+    /// Adds these cells, moved, to an unsorted list.
+    pub fn push_moved(&self, list: &mut Vec<Block>, rows: i128, cols: i128) -> Result<()> {
+        self.iter().try_for_each(|block| {
+            let corner = block.rect();
+            Block::push_unaligned(list, corner.top + rows, corner.left + cols, block.bits)
+        })
+    }
+
+    /// The cells that lie in `rect`.
+    pub fn cropped(&self, rect: Rect) -> Self {
+        let crop = |block: &Block| {
+            let corner = block.rect();
+            let bits = block.bits & Block::mask(corner.top, corner.left, rect);
+            (bits != 0).then_some(Block { bits, ..*block })
+        };
+        Self(self.iter().filter_map(crop).collect())
+    }
+
+    pub(super) fn strips(&self) -> impl Iterator<Item = Strip> + Send {
+        self.chunk_by(|a, b| a.row == b.row).flat_map(|band| {
+            (0..8).flat_map(move |line| {
+                band.iter().filter_map(move |block| {
+                    let bits = block.bits >> (8 * line) & 0xff;
+                    (bits != 0).then(|| Strip { row: block.row * 8 + line, col: block.col * 8, bits })
+                })
+            })
+        })
+    }
+}
+
+impl Deref for Blocks {
+    type Target = [Block];
+
+    #[inline]
+    fn deref(&self) -> &[Block] {
+        &self.0
+    }
+}

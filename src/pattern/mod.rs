@@ -1,0 +1,172 @@
+//! A set of live cells, as engines and formats exchange it.
+//!
+//! There are four forms, so that none of a sparse scatter, a crowded grid, a vast repetitive pattern
+//! and a random start has to be expanded. Any form converts to blocks, a bitmap or a tree by moving
+//! whole words. A list of cells exists only as a stream of [`Strip`]s.
+
+mod bitmap;
+mod block;
+mod blocks;
+mod cells;
+mod collector;
+mod soup;
+mod tree;
+mod tree_builder;
+
+use std::borrow::Cow;
+
+pub(crate) use bitmap::Bitmap;
+pub(crate) use block::Block;
+pub(crate) use blocks::Blocks;
+pub use cells::Cells;
+pub(crate) use collector::Collector;
+pub(crate) use soup::Soup;
+pub(crate) use tree::{Node, NodeId, Tree};
+pub(crate) use tree_builder::TreeBuilder;
+
+use crate::Result;
+use crate::memory::Memory;
+use crate::rect::Rect;
+use crate::workers::Workers;
+
+/// Up to 64 cells of one row: bit `i` is column `col + i`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Strip {
+    pub row: i64,
+    pub col: i64,
+    pub bits: u64,
+}
+
+impl Strip {
+    /// `None` if no bit is set. Live cells must lie within `i64`, though `col` itself need not.
+    #[inline]
+    fn of_live(row: i128, col: i128, bits: u64) -> Option<Self> {
+        let skip = bits.trailing_zeros();
+        (bits != 0).then(|| Self {
+            row: row as i64,
+            col: (col + i128::from(skip)) as i64,
+            bits: bits >> skip,
+        })
+    }
+}
+
+/// Cells that can be read a row at a time.
+pub(crate) trait Rows: Sync {
+    /// A rectangle that holds every live cell.
+    fn rect(&self) -> Rect;
+
+    /// Writes the row `index` places below the rectangle's top. Bit 0 of word 0 is its left column,
+    /// and `words` has just enough words.
+    fn read_row(&self, index: usize, words: &mut [u64]);
+
+    fn words_per_row(&self) -> usize {
+        (self.rect().cols() as usize).div_ceil(64)
+    }
+
+    fn height(&self) -> usize {
+        self.rect().rows() as usize
+    }
+}
+
+pub(crate) enum Pattern {
+    Blocks(Blocks),
+    Bitmap(Bitmap),
+    Tree(Tree),
+    Soup(Soup),
+}
+
+impl Default for Pattern {
+    fn default() -> Self {
+        Self::Blocks(Blocks::default())
+    }
+}
+
+impl Pattern {
+    /// Saturates, which only a tree that fills the whole plane can make it do.
+    pub fn population(&self) -> u128 {
+        match self {
+            Self::Blocks(blocks) => blocks.population(),
+            Self::Bitmap(bitmap) => bitmap.population(),
+            Self::Tree(tree) => tree.population(),
+            Self::Soup(soup) => soup.population(),
+        }
+    }
+
+    /// The smallest rectangle around the live cells.
+    pub fn bounds(&self) -> Option<Rect> {
+        match self {
+            Self::Blocks(blocks) => blocks.bounds(),
+            Self::Bitmap(bitmap) => bitmap::bounds(bitmap),
+            Self::Tree(tree) => tree.bounds(),
+            Self::Soup(soup) => bitmap::bounds(soup),
+        }
+    }
+
+    pub fn is_within(&self, rect: Rect) -> bool {
+        self.as_rows().is_some_and(|rows| rect.contains(rows.rect()))
+            || self.bounds().is_none_or(|bounds| rect.contains(bounds))
+    }
+
+    /// The memory it takes.
+    pub fn bytes(&self) -> u128 {
+        match self {
+            Self::Blocks(blocks) => size_of_val(&blocks[..]) as u128,
+            Self::Bitmap(bitmap) => Bitmap::bytes_for(bitmap.rect()),
+            Self::Tree(tree) => size_of_val(tree.nodes()) as u128,
+            Self::Soup(_) => 0,
+        }
+    }
+
+    /// The live cells in reading order, in strips that are not empty and do not overlap.
+    /// The cells must lie within `i64`.
+    pub fn strips(&self) -> Box<dyn Iterator<Item = Strip> + Send + '_> {
+        match self {
+            Self::Blocks(blocks) => Box::new(blocks.strips()),
+            Self::Bitmap(bitmap) => Box::new(bitmap::strips(bitmap)),
+            Self::Tree(tree) => Box::new(tree.strips()),
+            Self::Soup(soup) => Box::new(bitmap::strips(soup)),
+        }
+    }
+
+    /// The forms that can be read by rows as they are.
+    pub fn as_rows(&self) -> Option<&dyn Rows> {
+        match self {
+            Self::Bitmap(bitmap) => Some(bitmap),
+            Self::Soup(soup) => Some(soup),
+            Self::Blocks(_) | Self::Tree(_) => None,
+        }
+    }
+
+    pub fn to_blocks(&self, memory: &Memory, workers: &Workers) -> Result<Cow<'_, Blocks>> {
+        Ok(match self {
+            Self::Blocks(blocks) => Cow::Borrowed(blocks),
+            Self::Bitmap(bitmap) => Cow::Owned(bitmap::to_blocks(bitmap, memory, workers)?),
+            Self::Tree(tree) => Cow::Owned(tree.to_blocks(memory, workers)?),
+            Self::Soup(soup) => Cow::Owned(bitmap::to_blocks(soup, memory, workers)?),
+        })
+    }
+
+    pub fn to_tree(&self, memory: &Memory, workers: &Workers) -> Result<Cow<'_, Tree>> {
+        match self {
+            Self::Tree(tree) => Ok(Cow::Borrowed(tree)),
+            _ => Tree::from_blocks(&*self.to_blocks(memory, workers)?, memory, workers).map(Cow::Owned),
+        }
+    }
+
+    /// The same shape `rows` further down and `cols` further right.
+    pub fn moved(self, rows: i128, cols: i128, memory: &Memory, workers: &Workers) -> Result<Self> {
+        Ok(match self {
+            _ if (rows, cols) == (0, 0) => self,
+            Self::Bitmap(bitmap) => Self::Bitmap(bitmap.moved(rows, cols)),
+            Self::Tree(tree) => Self::Tree(tree.moved(rows, cols)),
+            _ => {
+                let blocks = self.to_blocks(memory, workers)?;
+                memory.check("moving the pattern", 5 * size_of_val(&blocks[..]) as u128)?;
+                Self::Blocks(blocks.moved(rows, cols, workers)?)
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,71 @@
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+
+use super::*;
+
+type CellSet = BTreeSet<(i64, i64)>;
+
+fn collect(cells: &CellSet) -> Pattern {
+    let memory = Memory::default();
+    let mut collector = Collector::new(&memory).unwrap();
+    cells.iter().rev().for_each(|&(row, col)| collector.add_cell(row, col).unwrap());
+    collector.finish(&Workers::exactly(1)).unwrap()
+}
+
+fn assert_holds(pattern: &Pattern, cells: &CellSet) {
+    assert!(pattern.cells().eq(cells.iter().copied()));
+    assert_eq!(pattern.population(), cells.len() as u128);
+    let bounds = cells.iter().map(|&(row, col)| Rect::at(row.into(), col.into(), 1, 1)).reduce(Rect::union);
+    assert_eq!(pattern.bounds(), bounds);
+}
+
+fn scatter() -> impl Strategy<Value = CellSet> {
+    let corner = || prop_oneof![-100..100i64, Just(i64::MIN + 40), Just(i64::MAX - 340)];
+    (corner(), corner(), 1..300i64).prop_flat_map(|(top, left, side)| {
+        prop::collection::vec((top..top + side, left..left + side), 0..200).prop_map(CellSet::from_iter)
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn every_form_holds_the_same_cells_when_moved(cells in scatter(), down in -40..40i64, right in -40..40i64) {
+        let (memory, workers) = (Memory::default(), Workers::exactly(1));
+        let pattern = collect(&cells);
+        let blocks = pattern.to_blocks(&memory, &workers).unwrap().into_owned();
+        let tree = pattern.to_tree(&memory, &workers).unwrap().into_owned();
+        let bitmap = Bitmap::from_blocks(&blocks, &memory).unwrap();
+        let moved = cells.iter().map(|&(row, col)| (row + down, col + right)).collect();
+        for form in [pattern, Pattern::Blocks(blocks), Pattern::Tree(tree), Pattern::Bitmap(bitmap)] {
+            assert_holds(&form, &cells);
+            let form = form.moved(down.into(), right.into(), &memory, &workers).unwrap();
+            assert_holds(&form, &moved);
+            assert_holds(&Pattern::Blocks(form.to_blocks(&memory, &workers).unwrap().into_owned()), &moved);
+        }
+    }
+
+    #[test]
+    fn a_window_holds_the_cells_under_it(
+        cells in scatter(), down in -300..100i128, right in -300..100i128, level in 3..11u32,
+    ) {
+        let (memory, workers) = (Memory::default(), Workers::exactly(1));
+        let pattern = collect(&cells);
+        let tree = pattern.to_tree(&memory, &workers).unwrap();
+        let window = tree.window(tree.rect().top + down, tree.rect().left + right, level, &memory).unwrap();
+        let rect = window.rect();
+        let under = cells.into_iter().filter(|c| rect.contains(Rect::at(c.0.into(), c.1.into(), 1, 1))).collect();
+        assert_holds(&Pattern::Tree(window), &under);
+        assert_holds(&Pattern::Blocks(pattern.to_blocks(&memory, &workers).unwrap().cropped(rect)), &under);
+    }
+
+    #[test]
+    fn a_run_is_its_cells(first in -200..200i64, length in 1..200i64) {
+        let memory = Memory::default();
+        let mut collector = Collector::new(&memory).unwrap();
+        collector.add_run(5, first, first + length - 1).unwrap();
+        let cells = (first..first + length).map(|col| (5, col)).collect();
+        assert_holds(&collector.finish(&Workers::exactly(1)).unwrap(), &cells);
+    }
+}

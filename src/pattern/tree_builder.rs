@@ -1,0 +1,176 @@
+//! Makes trees: node by node, from blocks, or from a part of another tree.
+
+use hashbrown::HashMap;
+
+use super::{Block, Blocks, Node, NodeId, Tree};
+use crate::Result;
+use crate::memory::{Claim, Memory};
+use crate::workers::Workers;
+
+const WHAT: &str = "the pattern as a tree";
+/// A node in the list and in the map, with the slack of both.
+const BYTES_PER_NODE: u128 = 80;
+const NODES_PER_CLAIM: usize = 1024;
+
+/// Gives equal squares the same [`NodeId`].
+pub(crate) struct TreeBuilder<'a> {
+    nodes: Vec<Node>,
+    ids: HashMap<Node, NodeId>,
+    memory: &'a Memory,
+    claim: Claim<'a>,
+}
+
+impl<'a> TreeBuilder<'a> {
+    pub fn new(memory: &'a Memory) -> Result<Self> {
+        Ok(Self { nodes: vec![Node::Leaf(0)], ids: HashMap::new(), memory, claim: memory.claim(WHAT, 0)? })
+    }
+
+    /// A branch's children must come from this builder and be of one level.
+    pub fn add(&mut self, node: Node) -> Result<NodeId> {
+        if matches!(node, Node::Leaf(0) | Node::Branch([Tree::EMPTY, Tree::EMPTY, Tree::EMPTY, Tree::EMPTY]))
+        {
+            return Ok(Tree::EMPTY);
+        }
+        let count = self.nodes.len();
+        let next = NodeId::try_from(count).map_err(|_| self.memory.exceeded(WHAT, BYTES_PER_NODE << 32))?;
+        if count.is_multiple_of(NODES_PER_CLAIM) {
+            self.claim.resize(count as u128 * BYTES_PER_NODE)?;
+        }
+        let id = *self.ids.entry(node).or_insert(next);
+        if id == next {
+            self.nodes.push(node);
+        }
+        Ok(id)
+    }
+
+    pub fn node(&self, id: NodeId) -> Node {
+        self.nodes[id as usize]
+    }
+
+    /// `level` is from [`Tree::LEAF_LEVEL`] to [`Tree::MAX_LEVEL`].
+    pub fn finish(self, root: NodeId, level: u32, top: i128, left: i128) -> Tree {
+        Tree { nodes: self.nodes, root, level, top, left }
+    }
+}
+
+impl Tree {
+    /// For a maker that shares squares by its own means. `nodes` starts with the empty leaf, has no
+    /// other empty node, and has children before parents.
+    pub fn from_nodes(nodes: Vec<Node>, root: NodeId, level: u32, top: i128, left: i128) -> Self {
+        Self { nodes, root, level, top, left }
+    }
+
+    pub(super) fn from_blocks(blocks: &Blocks, memory: &Memory, workers: &Workers) -> Result<Self> {
+        let _copy = memory.claim(WHAT, size_of_val(&blocks[..]) as u128)?;
+        let mut builder = TreeBuilder::new(memory)?;
+        let top = blocks.first().map_or(0, |block| block.row);
+        let left = blocks.iter().map(|block| block.col).min().unwrap_or(0);
+        let mut squares = Vec::with_capacity(blocks.len());
+        for block in blocks.iter() {
+            squares.push((block.row - top, block.col - left, builder.add(Node::Leaf(block.bits))?));
+        }
+        let mut level = Self::LEAF_LEVEL;
+        while squares.iter().any(|square| (square.0, square.1) != (0, 0)) {
+            let parent = |square: &(i64, i64, NodeId)| (square.0 >> 1, square.1 >> 1);
+            workers.sort_by_key(&mut squares, parent);
+            let (mut read, mut written) = (0, 0);
+            while let Some((row, col)) = squares.get(read).map(parent) {
+                let mut children = [Self::EMPTY; 4];
+                while let Some(square) = squares.get(read).filter(|square| parent(square) == (row, col)) {
+                    children[((square.0 & 1) * 2 + (square.1 & 1)) as usize] = square.2;
+                    read += 1;
+                }
+                squares[written] = (row, col, builder.add(Node::Branch(children))?);
+                written += 1;
+            }
+            squares.truncate(written);
+            level += 1;
+        }
+        let root = squares.first().map_or(Self::EMPTY, |square| square.2);
+        Ok(builder.finish(root, level, i128::from(top) * 8, i128::from(left) * 8))
+    }
+
+    /// The cells in the square of side 2^`level` at (`top`, `left`), as a tree with that root.
+    /// It has no unreachable nodes. Cost follows the number of distinct 2×2 groups of nodes.
+    pub fn window(&self, top: i128, left: i128, level: u32, memory: &Memory) -> Result<Self> {
+        let side = 1 << level;
+        let (down, right) = (top - self.top, left - self.left);
+        let corner = (down >> level << level, right >> level << level);
+        let around = [(0, 0), (0, side), (side, 0), (side, side)];
+        let group = around.map(|(row, col)| self.square_at(corner.0 + row, corner.1 + col, level));
+        let mut shift = Shift {
+            source: self,
+            down,
+            right,
+            builder: TreeBuilder::new(memory)?,
+            done: HashMap::new(),
+            claim: memory.claim(WHAT, 0)?,
+        };
+        let root = shift.square(group, level)?;
+        Ok(shift.builder.finish(root, level, top, left))
+    }
+
+    /// The aligned square at an offset from the root's corner. Above the root's level, the root's id
+    /// stands for the square that has the root in its north-west corner.
+    fn square_at(&self, down: i128, right: i128, level: u32) -> NodeId {
+        if down >> self.level != 0 || right >> self.level != 0 {
+            return Self::EMPTY;
+        }
+        let child = |id, bit: u32| self.children(id)[((down >> bit & 1) * 2 + (right >> bit & 1)) as usize];
+        (level..self.level).rev().fold(self.root, child)
+    }
+}
+
+struct Shift<'a> {
+    source: &'a Tree,
+    down: i128,
+    right: i128,
+    builder: TreeBuilder<'a>,
+    done: HashMap<([NodeId; 4], u32), NodeId>,
+    claim: Claim<'a>,
+}
+
+impl Shift<'_> {
+    /// The square that starts within the first of a 2×2 group of source squares, all of `level`.
+    fn square(&mut self, mut group: [NodeId; 4], level: u32) -> Result<NodeId> {
+        let [down, right] = [self.down, self.right].map(|offset| offset & ((1 << level) - 1));
+        if down == 0 {
+            group[2..].fill(Tree::EMPTY);
+        }
+        if right == 0 {
+            (group[1], group[3]) = (Tree::EMPTY, Tree::EMPTY);
+        }
+        if group == [Tree::EMPTY; 4] {
+            return Ok(Tree::EMPTY);
+        }
+        if level == Tree::LEAF_LEVEL {
+            let (south, east) = (usize::from(down > 0), usize::from(right > 0));
+            let piece = |(i, id): (usize, NodeId)| {
+                let pieces = Block::spread(self.source.bits(id), (-down & 7) as u32, (-right & 7) as u32);
+                pieces[south.saturating_sub(i / 2) * 2 + east.saturating_sub(i % 2)]
+            };
+            let bits = group.into_iter().enumerate().map(piece).fold(0, |all, bits| all | bits);
+            return self.builder.add(Node::Leaf(bits));
+        }
+        if let Some(&id) = self.done.get(&(group, level)) {
+            return Ok(id);
+        }
+        let padded = level > self.source.level;
+        let quarters = group.map(|id| if padded { [id, 0, 0, 0] } else { self.source.children(id) });
+        let (first_row, first_col) = ((down >> (level - 1)) as usize, (right >> (level - 1)) as usize);
+        let mut children = [Tree::EMPTY; 4];
+        for (i, child) in children.iter_mut().enumerate() {
+            let group = std::array::from_fn(|j| {
+                let (row, col) = (first_row + i / 2 + j / 2, first_col + i % 2 + j % 2);
+                quarters[row / 2 * 2 + col / 2][row % 2 * 2 + col % 2]
+            });
+            *child = self.square(group, level - 1)?;
+        }
+        let id = self.builder.add(Node::Branch(children))?;
+        self.done.insert((group, level), id);
+        if self.done.len().is_multiple_of(NODES_PER_CLAIM) {
+            self.claim.resize(self.done.allocation_size() as u128 * 3 / 2)?;
+        }
+        Ok(id)
+    }
+}

@@ -1,0 +1,101 @@
+//! Rectangles of cells.
+
+/// The smallest rectangle that holds every live cell. All four edges are inclusive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct BoundingBox {
+    /// The topmost row with a live cell.
+    pub min_row: i64,
+    /// The leftmost column with a live cell.
+    pub min_col: i64,
+    /// The bottommost row with a live cell.
+    pub max_row: i64,
+    /// The rightmost column with a live cell.
+    pub max_col: i64,
+}
+
+/// Rows `top..bottom` and columns `left..right`. The type is wide enough that sums of coordinates,
+/// sides and margins need no overflow checks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Rect {
+    pub top: i128,
+    pub left: i128,
+    pub bottom: i128,
+    pub right: i128,
+}
+
+impl Rect {
+    /// Every cell that has `i64` coordinates.
+    pub const ADDRESSABLE: Self = Self::at(i64::MIN as i128, i64::MIN as i128, 1 << 64, 1 << 64);
+
+    pub const fn at(top: i128, left: i128, rows: i128, cols: i128) -> Self {
+        Self { top, left, bottom: top + rows, right: left + cols }
+    }
+
+    pub fn rows(self) -> i128 {
+        self.bottom - self.top
+    }
+
+    pub fn cols(self) -> i128 {
+        self.right - self.left
+    }
+
+    /// Saturates.
+    pub fn area(self) -> u128 {
+        (self.rows().max(0) as u128).saturating_mul(self.cols().max(0) as u128)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.rows() <= 0 || self.cols() <= 0
+    }
+
+    pub fn contains(self, inner: Self) -> bool {
+        self.union(inner) == self
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        !self.intersection(other).is_empty()
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            top: self.top.min(other.top),
+            left: self.left.min(other.left),
+            bottom: self.bottom.max(other.bottom),
+            right: self.right.max(other.right),
+        }
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self {
+            top: self.top.max(other.top),
+            left: self.left.max(other.left),
+            bottom: self.bottom.min(other.bottom),
+            right: self.right.min(other.right),
+        }
+    }
+
+    pub fn grown(self, margin: i128) -> Self {
+        Self::at(self.top - margin, self.left - margin, self.rows() + 2 * margin, self.cols() + 2 * margin)
+    }
+
+    pub fn moved(self, rows: i128, cols: i128) -> Self {
+        Self::at(self.top + rows, self.left + cols, self.rows(), self.cols())
+    }
+
+    /// The part of this rectangle within a square, counted from the square's corner. Squares that
+    /// are cut alike get equal results, wherever they lie.
+    pub fn within_square(self, top: i128, left: i128, side: i128) -> Self {
+        self.moved(-top, -left).intersection(Self::at(0, 0, side, side))
+    }
+
+    /// The rectangle must be within [`Self::ADDRESSABLE`].
+    pub fn to_bounding_box(self) -> BoundingBox {
+        BoundingBox {
+            min_row: self.top as i64,
+            min_col: self.left as i64,
+            max_row: (self.bottom - 1) as i64,
+            max_col: (self.right - 1) as i64,
+        }
+    }
+}
