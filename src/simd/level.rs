@@ -1,10 +1,10 @@
-//! Which instruction set to use.
+//! The instruction sets, by name.
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::options::{name_of, named};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// A vector instruction set. All give the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,7 +24,6 @@ pub enum Simd {
 }
 
 impl Simd {
-    /// The best comes last.
     const NAMES: [(Self, &str); 5] = [
         (Self::Auto, "auto"),
         (Self::Scalar, "scalar"),
@@ -69,36 +68,5 @@ impl FromStr for Simd {
 
     fn from_str(name: &str) -> Result<Self> {
         named(&Self::NAMES, "an instruction set", name)
-    }
-}
-
-/// An instruction set that this processor is known to have. Never `Auto`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Platform(Simd);
-
-impl Platform {
-    /// From the plainest to the best.
-    pub fn available() -> impl Iterator<Item = Self> {
-        Simd::NAMES[1..].iter().filter(|entry| entry.0.is_available()).map(|entry| Self(entry.0))
-    }
-
-    pub fn best() -> Self {
-        Self::available().last().unwrap_or(Self(Simd::Scalar))
-    }
-
-    pub fn new(simd: Simd) -> Result<Self> {
-        match simd {
-            Simd::Auto => Ok(Self::best()),
-            _ if simd.is_available() => Ok(Self(simd)),
-            _ => {
-                let names: Vec<_> = Self::available().map(|platform| platform.0.to_string()).collect();
-                let message = format!("this processor lacks {simd}; it has {}", names.join(", "));
-                Err(Error::new(ErrorKind::Unsupported, message))
-            }
-        }
-    }
-
-    pub fn simd(self) -> Simd {
-        self.0
     }
 }

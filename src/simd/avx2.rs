@@ -1,0 +1,62 @@
+//! 256-bit vectors on x86-64.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::vector::intrinsics;
+use super::{Bits, Circuit, Kernel, MOST_QUADS, Quad, Vector};
+
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+pub(super) fn run<K: Kernel, C: Circuit>(kernel: K, circuit: &C) -> K::Output {
+    kernel.run::<Avx2, C>(circuit)
+}
+
+#[derive(Clone, Copy)]
+struct Avx2(__m256i);
+
+impl Bits for Avx2 {
+    intrinsics! {
+        fn splat(word: u64) -> Self { Self(_mm256_set1_epi64x(word as i64)) }
+        fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
+        fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) }
+        fn xor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0)) }
+        fn and_not(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
+    }
+}
+
+impl Vector for Avx2 {
+    const QUADS: usize = 2;
+
+    intrinsics! {
+        fn load(words: &[u64]) -> Self { Self(_mm256_loadu_si256(words[..4].as_ptr().cast())) }
+        fn store(self, words: &mut [u64]) { _mm256_storeu_si256(words[..4].as_mut_ptr().cast(), self.0) }
+        fn from_quads(quads: [&Quad; MOST_QUADS]) -> Self {
+            Self(_mm256_loadu2_m128i(quads[1].as_ptr().cast(), quads[0].as_ptr().cast()))
+        }
+        fn quad(self, index: usize) -> Quad {
+            let quad = if index == 0 { _mm256_castsi256_si128(self.0) } else { _mm256_extracti128_si256::<1>(self.0) };
+            transmute::<__m128i, Quad>(quad)
+        }
+        fn is_zero(self) -> bool { _mm256_testz_si256(self.0, self.0) == 1 }
+        fn shl32(self, count: u32) -> Self { Self(_mm256_sll_epi32(self.0, _mm_cvtsi32_si128(count as i32))) }
+        fn shr32(self, count: u32) -> Self { Self(_mm256_srl_epi32(self.0, _mm_cvtsi32_si128(count as i32))) }
+        fn shl64(self, count: u32) -> Self { Self(_mm256_sll_epi64(self.0, _mm_cvtsi32_si128(count as i32))) }
+        fn shr64(self, count: u32) -> Self { Self(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(count as i32))) }
+        fn lanes_up(self, count: u32) -> Self {
+            Self(match count {
+                1 => _mm256_bslli_epi128::<4>(self.0),
+                2 => _mm256_bslli_epi128::<8>(self.0),
+                _ => _mm256_bslli_epi128::<12>(self.0),
+            })
+        }
+        fn lanes_down(self, count: u32) -> Self {
+            Self(match count {
+                1 => _mm256_bsrli_epi128::<4>(self.0),
+                2 => _mm256_bsrli_epi128::<8>(self.0),
+                _ => _mm256_bsrli_epi128::<12>(self.0),
+            })
+        }
+        fn low_words(self, other: Self) -> Self { Self(_mm256_unpacklo_epi64(self.0, other.0)) }
+        fn high_words(self, other: Self) -> Self { Self(_mm256_unpackhi_epi64(self.0, other.0)) }
+    }
+}

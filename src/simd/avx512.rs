@@ -1,0 +1,73 @@
+//! 512-bit vectors on x86-64, with three-input logic.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::vector::intrinsics;
+use super::{Bits, Circuit, Kernel, MOST_QUADS, Quad, Vector};
+
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx2,bmi1,bmi2,popcnt")]
+pub(super) fn run<K: Kernel, C: Circuit>(kernel: K, circuit: &C) -> K::Output {
+    kernel.run::<Avx512, C>(circuit)
+}
+
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+impl Bits for Avx512 {
+    const TERNARY: bool = true;
+
+    intrinsics! {
+        fn splat(word: u64) -> Self { Self(_mm512_set1_epi64(word as i64)) }
+        fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
+        fn or(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) }
+        fn xor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) }
+        fn and_not(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
+        fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+            Self(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0))
+        }
+    }
+}
+
+impl Vector for Avx512 {
+    const QUADS: usize = 4;
+
+    intrinsics! {
+        fn load(words: &[u64]) -> Self { Self(_mm512_loadu_si512(words[..8].as_ptr().cast())) }
+        fn store(self, words: &mut [u64]) { _mm512_storeu_si512(words[..8].as_mut_ptr().cast(), self.0) }
+        fn from_quads(quads: [&Quad; MOST_QUADS]) -> Self {
+            let low = _mm256_loadu2_m128i(quads[1].as_ptr().cast(), quads[0].as_ptr().cast());
+            let high = _mm256_loadu2_m128i(quads[3].as_ptr().cast(), quads[2].as_ptr().cast());
+            Self(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high))
+        }
+        fn quad(self, index: usize) -> Quad {
+            transmute::<__m128i, Quad>(match index {
+                0 => _mm512_castsi512_si128(self.0),
+                1 => _mm512_extracti32x4_epi32::<1>(self.0),
+                2 => _mm512_extracti32x4_epi32::<2>(self.0),
+                _ => _mm512_extracti32x4_epi32::<3>(self.0),
+            })
+        }
+        fn is_zero(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) == 0 }
+        fn shl32(self, count: u32) -> Self { Self(_mm512_sll_epi32(self.0, _mm_cvtsi32_si128(count as i32))) }
+        fn shr32(self, count: u32) -> Self { Self(_mm512_srl_epi32(self.0, _mm_cvtsi32_si128(count as i32))) }
+        fn shl64(self, count: u32) -> Self { Self(_mm512_sll_epi64(self.0, _mm_cvtsi32_si128(count as i32))) }
+        fn shr64(self, count: u32) -> Self { Self(_mm512_srl_epi64(self.0, _mm_cvtsi32_si128(count as i32))) }
+        fn lanes_up(self, count: u32) -> Self {
+            Self(match count {
+                1 => _mm512_bslli_epi128::<4>(self.0),
+                2 => _mm512_bslli_epi128::<8>(self.0),
+                _ => _mm512_bslli_epi128::<12>(self.0),
+            })
+        }
+        fn lanes_down(self, count: u32) -> Self {
+            Self(match count {
+                1 => _mm512_bsrli_epi128::<4>(self.0),
+                2 => _mm512_bsrli_epi128::<8>(self.0),
+                _ => _mm512_bsrli_epi128::<12>(self.0),
+            })
+        }
+        fn low_words(self, other: Self) -> Self { Self(_mm512_unpacklo_epi64(self.0, other.0)) }
+        fn high_words(self, other: Self) -> Self { Self(_mm512_unpackhi_epi64(self.0, other.0)) }
+    }
+}

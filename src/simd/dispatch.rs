@@ -1,0 +1,187 @@
+//! Runs generic code with the vector type and circuit that are chosen at run time.
+
+use super::circuit::{AnyRule, DayAndNight, HighLife, Life};
+use super::scalar::Scalar;
+use super::{Circuit, Simd, Vector};
+use crate::{Error, ErrorKind, Result, Rule};
+
+/// Work that is compiled once for each instruction set and circuit.
+pub(crate) trait Kernel {
+    type Output;
+
+    /// Must be `#[inline(always)]`: see [`Vector`].
+    fn run<V: Vector, C: Circuit>(self, circuit: &C) -> Self::Output;
+}
+
+#[derive(Clone, Copy, Debug)]
+enum BackEnd {
+    Scalar,
+    #[cfg(test)]
+    WideScalar,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
+}
+
+/// From the plainest to the best.
+const BACK_ENDS: &[(Simd, BackEnd)] = &[
+    (Simd::Scalar, BackEnd::Scalar),
+    #[cfg(target_arch = "x86_64")]
+    (Simd::Avx2, BackEnd::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    (Simd::Avx512, BackEnd::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    (Simd::Neon, BackEnd::Neon),
+];
+
+fn available() -> impl DoubleEndedIterator<Item = (Simd, BackEnd)> {
+    BACK_ENDS.iter().copied().filter(|entry| entry.0.is_available())
+}
+
+/// An instruction set that this processor is known to have.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Platform(BackEnd);
+
+/// A rule's circuit, made once for many runs of a kernel.
+#[derive(Clone, Copy)]
+pub(crate) struct Logic {
+    platform: Platform,
+    rule: Rule,
+    any_rule: AnyRule,
+}
+
+impl Platform {
+    pub fn best() -> Self {
+        Self(available().next_back().map_or(BackEnd::Scalar, |entry| entry.1))
+    }
+
+    pub fn new(simd: Simd) -> Result<Self> {
+        let found = available().rfind(|entry| simd == Simd::Auto || simd == entry.0);
+        found.map(|entry| Self(entry.1)).ok_or_else(|| {
+            let names: Vec<_> = available().map(|entry| entry.0.to_string()).collect();
+            Error::new(
+                ErrorKind::Unsupported,
+                format!("this processor lacks {simd}; it has {}", names.join(", ")),
+            )
+        })
+    }
+
+    #[cfg(test)]
+    pub fn all() -> Vec<Self> {
+        available().map(|entry| entry.1).chain([BackEnd::WideScalar]).map(Self).collect()
+    }
+
+    /// The words in a vector.
+    pub fn words(self) -> usize {
+        struct Words;
+
+        impl Kernel for Words {
+            type Output = usize;
+
+            #[inline(always)]
+            fn run<V: Vector, C: Circuit>(self, _: &C) -> usize {
+                V::WORDS
+            }
+        }
+        self.run_without_rule(Words)
+    }
+
+    pub fn with_rule(self, rule: Rule) -> Logic {
+        Logic { platform: self, rule, any_rule: AnyRule::new(rule) }
+    }
+
+    /// For a kernel that ignores its circuit, and so need be compiled for only one.
+    #[inline]
+    pub fn run_without_rule<K: Kernel>(self, kernel: K) -> K::Output {
+        self.run(kernel, &Life::new(Rule::LIFE))
+    }
+
+    #[inline]
+    fn run<K: Kernel, C: Circuit>(self, kernel: K, circuit: &C) -> K::Output {
+        match self.0 {
+            BackEnd::Scalar => run_scalar::<1, K, C>(kernel, circuit),
+            #[cfg(test)]
+            BackEnd::WideScalar => run_scalar::<4, K, C>(kernel, circuit),
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: a `Platform` holds this back end only if the processor has its features.
+            BackEnd::Avx2 => unsafe { super::avx2::run(kernel, circuit) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            BackEnd::Avx512 => unsafe { super::avx512::run(kernel, circuit) },
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: as above.
+            BackEnd::Neon => unsafe { super::neon::run(kernel, circuit) },
+        }
+    }
+}
+
+#[inline(never)]
+fn run_scalar<const QUADS: usize, K: Kernel, C: Circuit>(kernel: K, circuit: &C) -> K::Output {
+    kernel.run::<Scalar<QUADS>, C>(circuit)
+}
+
+impl Logic {
+    pub fn platform(&self) -> Platform {
+        self.platform
+    }
+
+    #[inline]
+    pub fn run<K: Kernel>(&self, kernel: K) -> K::Output {
+        match self.rule {
+            Rule::LIFE => self.platform.run(kernel, &Life::new(self.rule)),
+            Rule::HIGHLIFE => self.platform.run(kernel, &HighLife::new(self.rule)),
+            Rule::DAY_AND_NIGHT => self.platform.run(kernel, &DayAndNight::new(self.rule)),
+            _ => self.platform.run(kernel, &self.any_rule),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Every operation on fixed, irregular words; one row of results for each quad.
+    struct EveryOperation;
+
+    impl Kernel for EveryOperation {
+        type Output = Vec<Vec<[u64; 2]>>;
+
+        #[inline(always)]
+        fn run<V: Vector, C: Circuit>(self, _: &C) -> Self::Output {
+            let words: Vec<u64> = (1..=24u64).map(|i| i.wrapping_mul(0x9E37_79B9_7F4A_7C15)).collect();
+            let (quads, _) = words.as_chunks::<2>();
+            let (a, b) = (V::load(&words), V::from_quads([&quads[4], &quads[5], &quads[6], &quads[7]]));
+            let mut stored = [0; 8];
+            b.store(&mut stored);
+            assert!(!a.is_zero() && a.xor(a).is_zero());
+            let mut results = vec![a.and(b), a.or(b), a.xor(b), a.and_not(b), V::splat(7), V::load(&stored)];
+            results.extend([
+                a.low_words(b),
+                a.high_words(b),
+                V::ternary::<0x6d>(a, b, V::load(&words[16..])),
+            ]);
+            for count in 1..4 {
+                results.extend([
+                    a.lanes_up(count),
+                    a.lanes_down(count),
+                    a.shl32(9 * count),
+                    a.shr32(9 * count),
+                ]);
+                results.extend([a.shl64(21 * count), a.shr64(21 * count)]);
+            }
+            (0..V::QUADS).map(|index| results.iter().map(|result| result.quad(index)).collect()).collect()
+        }
+    }
+
+    #[test]
+    fn every_back_end_agrees_with_plain_integers() {
+        let expected = Platform(BackEnd::WideScalar).run_without_rule(EveryOperation);
+        for platform in Platform::all() {
+            let found = platform.run_without_rule(EveryOperation);
+            assert_eq!(found, expected[..platform.words() / 2], "{platform:?}");
+        }
+    }
+}

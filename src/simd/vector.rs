@@ -1,0 +1,59 @@
+//! The few operations that the kernels need from an instruction set.
+
+use super::Bits;
+
+/// 128 bits: two words, or four 32-bit lanes with lane 0 in the low half of word 0.
+pub(crate) type Quad = [u64; 2];
+
+/// The most quads in any vector.
+pub(crate) const MOST_QUADS: usize = 4;
+
+/// A vector register of one or more [`Quad`]s.
+///
+/// The types are private to this module and reach other code only through
+/// [`Kernel::run`](super::Kernel::run), so a value proves that the processor has its instructions.
+/// Code that uses one must be `#[inline(always)]` and free of closures around vector operations:
+/// a function compiled on its own lacks the instructions, and would call each one.
+pub(crate) trait Vector: Bits {
+    const QUADS: usize;
+    const WORDS: usize = 2 * Self::QUADS;
+
+    /// The first [`Self::WORDS`] of `words`.
+    fn load(words: &[u64]) -> Self;
+    fn store(self, words: &mut [u64]);
+    /// The first [`Self::QUADS`] of `quads`.
+    fn from_quads(quads: [&Quad; MOST_QUADS]) -> Self;
+    fn quad(self, index: usize) -> Quad;
+    fn is_zero(self) -> bool;
+
+    /// Shifts each 32-bit lane by less than 32.
+    fn shl32(self, count: u32) -> Self;
+    fn shr32(self, count: u32) -> Self;
+    /// Shifts each word by less than 64.
+    fn shl64(self, count: u32) -> Self;
+    fn shr64(self, count: u32) -> Self;
+    /// Within each quad, moves lane `i` to lane `i + count` and fills with zeros. `count` is 1 to 3.
+    fn lanes_up(self, count: u32) -> Self;
+    fn lanes_down(self, count: u32) -> Self;
+    /// Within each quad, word 0 of `self`, then word 0 of `other`.
+    fn low_words(self, other: Self) -> Self;
+    /// Within each quad, word 1 of `self`, then word 1 of `other`.
+    fn high_words(self, other: Self) -> Self;
+}
+
+/// Writes methods that are inlined and whose bodies are intrinsics.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! intrinsics {
+    ($(fn $name:ident$(<const $table:ident: i32>)?($($args:tt)*) $(-> $result:ty)? $body:block)*) => {$(
+        #[inline(always)]
+        fn $name$(<const $table: i32>)?($($args)*) $(-> $result)? {
+            // SAFETY: the type is used only behind its entry point, which is called only on a
+            // processor that has the instructions. Every pointer comes from a slice that was just
+            // cut to the length read or written, and no access needs alignment.
+            unsafe { $body }
+        }
+    )*};
+}
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) use intrinsics;
