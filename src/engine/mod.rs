@@ -1,13 +1,17 @@
 //! The ways of stepping. Engines never import each other, and know nothing of files or terminals.
 
 pub(crate) mod count;
+pub(crate) mod dense;
 pub(crate) mod naive;
+#[cfg(test)]
+pub(crate) mod testing;
+pub(crate) mod tiles;
 
 use std::time::Instant;
 
 use crate::memory::Memory;
 use crate::pattern::Pattern;
-use crate::simd::Platform;
+use crate::simd::Logic;
 use crate::workers::Workers;
 use crate::{Grid, Result, Rule};
 
@@ -19,7 +23,7 @@ const NEIGHBOURS: [(i64, i64); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1)
 pub(crate) struct Context<'a> {
     pub grid: Grid,
     pub rule: Rule,
-    pub platform: Platform,
+    pub logic: &'a Logic,
     pub workers: &'a Workers,
     pub memory: &'a Memory,
 }

@@ -39,6 +39,13 @@ unsafe impl<T: Send> Send for Pages<T> {}
 // SAFETY: as above; a shared `Pages` gives out only `&[T]`.
 unsafe impl<T: Sync> Sync for Pages<T> {}
 
+impl<T> Pages<T> {
+    /// The first `len` items. No memory is returned.
+    pub fn truncated(self, len: usize) -> Self {
+        Self { len: len.min(self.len), ..self }
+    }
+}
+
 impl<T: Zeroable> Pages<T> {
     /// For an array that will be written all over.
     pub fn zeroed(len: usize) -> Result<Self> {

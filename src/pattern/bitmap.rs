@@ -25,6 +25,15 @@ impl Bitmap {
         Ok(Self { rect, words: Pages::zeroed(usize::try_from(bytes / 8).unwrap_or(usize::MAX))? })
     }
 
+    /// A bitmap whose words the caller will all overwrite, in the memory of `old` if that is enough.
+    pub fn in_place_of(old: Option<Pages<u64>>, rect: Rect, memory: &Memory) -> Result<Self> {
+        let len = Self::bytes_for(rect) / 8;
+        match old.filter(|old| old.len() as u128 >= len) {
+            Some(old) => Ok(Self { rect, words: old.truncated(len as usize) }),
+            None => Self::empty(rect, memory),
+        }
+    }
+
     pub fn from_blocks(blocks: &Blocks, memory: &Memory) -> Result<Self> {
         let rect = blocks.iter().map(Block::rect).reduce(Rect::union).unwrap_or(Rect::at(0, 0, 0, 0));
         let mut bitmap = Self::empty(rect, memory)?;

@@ -1,7 +1,9 @@
 //! Chooses the engine. The only code that knows them all.
 
 use crate::engine::count::Count;
+use crate::engine::dense::Dense;
 use crate::engine::naive::Naive;
+use crate::engine::tiles::Tiles;
 use crate::engine::{Budget, Context, Stepper};
 use crate::pattern::Pattern;
 use crate::simd::Platform;
@@ -21,10 +23,13 @@ pub(crate) fn run(
     }
     let memory = options.ledger();
     let _input = memory.claim("the pattern", pattern.bytes())?;
-    let context = Context { grid, rule, platform, workers: &options.workers, memory: &memory };
+    let context =
+        Context { grid, rule, logic: &platform.with_rule(rule), workers: &options.workers, memory: &memory };
     let mut stepper: Box<dyn Stepper> = match options.engine {
         Engine::Naive => Box::new(Naive::new(pattern, context)?),
-        _ => Box::new(Count::new(pattern, context)?),
+        Engine::Count => Box::new(Count::new(pattern, context)?),
+        Engine::Dense => Box::new(Dense::new(pattern, context)?),
+        _ => Box::new(Tiles::new(pattern, context)?),
     };
     stepper.advance(steps, Budget::UNLIMITED)?;
     stepper.pattern().map(Some)

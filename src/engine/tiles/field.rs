@@ -1,0 +1,352 @@
+//! Tiles where there is life, on the infinite plane or within walls.
+//!
+//! A *round* is an outward and a homeward visit: eight generations. Each kind of visit writes its own
+//! copy of the cells, so it overwrites the result of one round earlier. A tile is visited only if a
+//! part of its window differs from one round earlier. Regions whose period divides eight thus sleep,
+//! and a tile that does not exist is simply an empty one that sleeps. Tiles link to their neighbours;
+//! the hash map is used only to create and free them.
+
+use hashbrown::HashMap;
+use rayon::prelude::*;
+
+use super::tile::*;
+use crate::Result;
+use crate::engine::{Budget, Context};
+use crate::memory::Claim;
+use crate::pattern::{Block, Blocks};
+use crate::rect::Rect;
+
+pub(crate) const GENERATIONS_PER_ROUND: u128 = 2 * GENERATIONS_PER_VISIT as u128;
+
+const WHAT: &str = "the tiles engine";
+/// Two copies of the cells, links, masks, place, queue entries, and a slot of a half-empty map.
+const BYTES_PER_TILE: u128 = 400;
+const LEAST_TILES: usize = 64;
+/// About ten microseconds of visits between looks at the clock.
+const VISITS_PER_CHECK: u64 = 256;
+/// Fewer visits than this take less time than waking another thread.
+const LEAST_SHARED_VISITS: usize = 512;
+
+type Place = (i64, i64);
+
+pub(crate) struct Field<'a> {
+    context: Context<'a>,
+    /// What each kind of visit reads. `cells[OUTWARD]` is the state between rounds.
+    cells: [Vec<Cells>; 2],
+    links: Vec<Links>,
+    inside: Vec<[Inside; 2]>,
+    places: Vec<Place>,
+    ids: HashMap<Place, TileId>,
+    free: Vec<TileId>,
+    queues: [Vec<TileId>; 2],
+    changes: Vec<Seen>,
+    /// False when the last round says nothing of the next: cells were added, or it was a short one.
+    steady: bool,
+    /// Empty tiles are freed when this many exist.
+    sweep_at: usize,
+    /// Covers every tile.
+    extent: Option<Rect>,
+    visits: u64,
+    shares_visits: bool,
+    claim: Claim<'a>,
+}
+
+impl<'a> Field<'a> {
+    /// A torus counts as the infinite plane. With `shares_visits`, large queues use all threads.
+    pub fn new(context: Context<'a>, shares_visits: bool) -> Result<Self> {
+        Ok(Self {
+            context,
+            cells: [vec![Cells::default()], vec![Cells::default()]],
+            links: vec![Links::default()],
+            inside: vec![Default::default()],
+            places: vec![(0, 0)],
+            ids: HashMap::new(),
+            free: Vec::new(),
+            queues: Default::default(),
+            changes: Vec::new(),
+            steady: false,
+            sweep_at: LEAST_TILES,
+            extent: None,
+            visits: 0,
+            shares_visits,
+            claim: context.memory.claim(WHAT, 0)?,
+        })
+    }
+
+    /// Removes all cells, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.cells.iter_mut().for_each(|cells| cells.truncate(1));
+        self.links.truncate(1);
+        self.inside.truncate(1);
+        self.places.truncate(1);
+        self.ids.clear();
+        self.free.clear();
+        self.queues.iter_mut().for_each(Vec::clear);
+        (self.steady, self.sweep_at, self.extent) = (false, LEAST_TILES, None);
+    }
+
+    pub fn add(&mut self, blocks: &[Block]) -> Result<()> {
+        self.steady = false;
+        let mut last = None;
+        for block in blocks {
+            let place = (block.row.div_euclid(BLOCKS_PER_SIDE), block.col.div_euclid(BLOCKS_PER_SIDE));
+            let id = match last {
+                Some((known, id)) if known == place => id,
+                _ => self.ids.get(&place).copied().map_or_else(|| self.create(place), Ok)?,
+            };
+            self.cells[OUTWARD][id as usize].add(block);
+            last = Some((place, id));
+        }
+        self.sweep_at = self.sweep_at.max(4 * self.ids.len());
+        Ok(())
+    }
+
+    /// Adds the live cells to an unsorted list.
+    pub fn push_blocks(&self, blocks: &mut Vec<Block>) {
+        self.cells[OUTWARD]
+            .iter()
+            .zip(&self.places)
+            .for_each(|(cells, &place)| cells.push_blocks(place, blocks));
+    }
+
+    pub fn to_blocks(&self) -> Result<Blocks> {
+        let count = self.cells[OUTWARD].iter().map(Cells::block_count).sum();
+        self.context.memory.check(WHAT, (count * size_of::<Block>()) as u128)?;
+        let mut blocks = Vec::with_capacity(count);
+        self.push_blocks(&mut blocks);
+        Ok(Blocks::new(blocks, self.context.workers))
+    }
+
+    /// A rectangle that holds every live cell.
+    pub fn extent(&self) -> Option<Rect> {
+        self.extent
+    }
+
+    pub fn tile_count(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// How many tiles the next round starts with. With none, every later round is free.
+    pub fn awake(&self) -> usize {
+        if self.steady { self.queues[OUTWARD].len() } else { self.ids.len() }
+    }
+
+    /// As [`Stepper::advance`](crate::engine::Stepper::advance), but a round is always taken.
+    pub fn advance(&mut self, steps: u128, budget: Budget) -> Result<u128> {
+        let (rounds, rest) = (steps / GENERATIONS_PER_ROUND, (steps % GENERATIONS_PER_ROUND) as u32);
+        let mut check_at = self.visits + VISITS_PER_CHECK;
+        for round in 0..rounds {
+            if !self.steady {
+                self.wake_all()?;
+            }
+            if self.queues[OUTWARD].is_empty() {
+                break;
+            }
+            if self.visits >= check_at {
+                if budget.is_spent() {
+                    return Ok(round * GENERATIONS_PER_ROUND);
+                }
+                check_at = self.visits + VISITS_PER_CHECK;
+            }
+            self.visit::<OUTWARD>(GENERATIONS_PER_VISIT)?;
+            self.visit::<HOMEWARD>(GENERATIONS_PER_VISIT)?;
+            if self.ids.len() >= self.sweep_at {
+                self.sweep();
+            }
+        }
+        if rest > 0 {
+            self.wake_all()?;
+            self.visit::<OUTWARD>(rest.min(GENERATIONS_PER_VISIT))?;
+            self.visit::<HOMEWARD>(rest.saturating_sub(GENERATIONS_PER_VISIT))?;
+            self.steady = false;
+        }
+        Ok(steps)
+    }
+
+    /// Forgets the last round, as if all the cells had just appeared in empty space.
+    fn wake_all(&mut self) -> Result<()> {
+        self.cells[HOMEWARD].fill(Cells::default());
+        self.links.iter_mut().for_each(|links| links.queued = [false; 2]);
+        self.queues.iter_mut().for_each(Vec::clear);
+        self.changes.clear();
+        for (id, cells) in (0..).zip(&self.cells[OUTWARD]) {
+            let seen = seen_by(HOMEWARD, cells.union());
+            if seen != 0 {
+                self.queues[HOMEWARD].push(id);
+                self.changes.push(seen);
+            }
+        }
+        self.steady = true;
+        self.wake_neighbours::<HOMEWARD>()?;
+        // These tiles stay queued: they must be overwritten even if the outward visits yield nothing.
+        self.queues[HOMEWARD].iter().for_each(|&id| self.links[id as usize].queued[HOMEWARD] = true);
+        Ok(())
+    }
+
+    fn visit<const PHASE: usize>(&mut self, generations: u32) -> Result<()> {
+        let [home, away] = &mut self.cells;
+        let (source, targets) = if PHASE == OUTWARD { (&*home, away) } else { (&*away, home) };
+        let (queue, changes) = (&mut self.queues[PHASE], &mut self.changes);
+        changes.resize(queue.len(), 0);
+        self.visits += queue.len() as u64;
+        let (links, inside, logic) = (&self.links[..], &self.inside[..], self.context.logic);
+        let run = |(queue, changes, targets, first_target): Share<'_>| {
+            logic.run(Visits::<PHASE> {
+                queue,
+                links,
+                inside,
+                source,
+                targets,
+                first_target,
+                changes,
+                generations,
+            });
+        };
+        match self.context.workers.pool_if(self.shares_visits && queue.len() >= LEAST_SHARED_VISITS) {
+            Some(pool) => {
+                let count = pool.current_num_threads().min(2 * queue.len() / LEAST_SHARED_VISITS);
+                queue.sort_unstable();
+                let shares = share_out(queue, changes, targets, count);
+                pool.install(|| shares.into_par_iter().for_each(run));
+            }
+            None => run((queue, changes, targets, 0)),
+        }
+        self.wake_neighbours::<PHASE>()?;
+        self.queues[PHASE].clear();
+        Ok(())
+    }
+
+    /// Queues the tiles that can see the changes noted for the queue of `PHASE`.
+    fn wake_neighbours<const PHASE: usize>(&mut self) -> Result<()> {
+        let next = 1 - PHASE;
+        let mut woken = std::mem::take(&mut self.queues[next]);
+        let mut count = woken.len();
+        // With room for every candidate, the loop needs no branch on whether one is taken.
+        woken.resize(count + 4 * self.changes.len() + 1, 0);
+        for slot in 0..self.changes.len() {
+            let (id, seen) = (self.queues[PHASE][slot], self.changes[slot]);
+            let links = &mut self.links[id as usize];
+            links.queued[PHASE] = false;
+            let mut near = links.near[PHASE];
+            let missing =
+                u8::from(near[0] == 0) << 1 | u8::from(near[1] == 0) << 2 | u8::from(near[2] == 0) << 3;
+            if seen & missing != 0 {
+                near = self.create_neighbours(id, PHASE, seen & missing)?;
+            }
+            for (bit, id) in [id, near[0], near[1], near[2]].into_iter().enumerate() {
+                let (sees, queued) = (seen >> bit & 1 == 1, &mut self.links[id as usize].queued[next]);
+                woken[count] = id;
+                count += usize::from(sees & !*queued);
+                *queued |= sees;
+            }
+        }
+        woken.truncate(count);
+        self.queues[next] = woken;
+        Ok(())
+    }
+
+    #[cold]
+    fn create_neighbours(&mut self, id: TileId, phase: usize, wanted: Seen) -> Result<[TileId; 3]> {
+        let (row, col) = self.places[id as usize];
+        for (side, (down, right)) in NEAR[phase].into_iter().enumerate() {
+            if wanted >> (side + 1) & 1 == 1 {
+                self.create((row + down, col + right))?;
+            }
+        }
+        Ok(self.links[id as usize].near[phase])
+    }
+
+    fn create(&mut self, place: Place) -> Result<TileId> {
+        let id = self.free.pop().map_or_else(|| self.allocate(), Ok)?;
+        let mut links = Links::default();
+        for (phase, offsets) in NEAR.into_iter().enumerate() {
+            for (side, (down, right)) in offsets.into_iter().enumerate() {
+                if let Some(&near) = self.ids.get(&(place.0 + down, place.1 + right)) {
+                    links.near[phase][side] = near;
+                    self.links[near as usize].near[1 - phase][side] = id;
+                }
+            }
+        }
+        let square = square_at(place);
+        if let Some(walls) = self.context.grid.walls().filter(|walls| !walls.contains(square.grown(8))) {
+            links.at_wall = true;
+            self.inside[id as usize] = [0, i128::from(GENERATIONS_PER_VISIT)].map(|back| {
+                let part = walls.within_square(square.top - back, square.left - back, 32);
+                let span = |from: i128, to: i128| ((1u64 << to) - (1 << from)) as u32;
+                if part.is_empty() {
+                    (0, 0)
+                } else {
+                    (span(part.top, part.bottom), span(part.left, part.right))
+                }
+            });
+        } else {
+            self.inside[id as usize] = [(u32::MAX, u32::MAX); 2];
+        }
+        self.extent = Some(self.extent.map_or(square, |extent| extent.union(square)));
+        (self.links[id as usize], self.places[id as usize]) = (links, place);
+        self.ids.insert(place, id);
+        Ok(id)
+    }
+
+    fn allocate(&mut self) -> Result<TileId> {
+        let count = self.links.len();
+        let id =
+            TileId::try_from(count).map_err(|_| self.context.memory.exceeded(WHAT, BYTES_PER_TILE << 32))?;
+        if count == self.links.capacity() {
+            let more = count / 2 + LEAST_TILES;
+            self.claim.resize((count + more) as u128 * BYTES_PER_TILE)?;
+            self.cells.iter_mut().for_each(|cells| cells.reserve_exact(more));
+            self.links.reserve_exact(more);
+        }
+        self.cells.iter_mut().for_each(|cells| cells.push(Cells::default()));
+        self.links.push(Links::default());
+        self.inside.push(Default::default());
+        self.places.push((0, 0));
+        Ok(id)
+    }
+
+    /// Frees the empty tiles that sleep. Doing so at once would only create them again.
+    fn sweep(&mut self) {
+        self.extent = None;
+        self.ids.retain(|&place, &mut id| {
+            let Links { near, queued, .. } = self.links[id as usize];
+            if queued[OUTWARD] || self.cells.iter().any(|cells| !cells[id as usize].is_empty()) {
+                let square = square_at(place);
+                self.extent = Some(self.extent.map_or(square, |extent| extent.union(square)));
+                return true;
+            }
+            for (phase, near) in near.into_iter().enumerate() {
+                for (side, near) in near.into_iter().enumerate() {
+                    self.links[near as usize].near[1 - phase][side] = 0;
+                }
+            }
+            self.free.push(id);
+            false
+        });
+        self.sweep_at = 2 * self.ids.len() + LEAST_TILES;
+    }
+}
+
+fn square_at(place: Place) -> Rect {
+    Rect::at(i128::from(place.0) * SIDE, i128::from(place.1) * SIDE, SIDE, SIDE)
+}
+
+/// A part of a queue, where its changes go, and the run of tiles that it writes with the first one's id.
+type Share<'a> = (&'a [TileId], &'a mut [Seen], &'a mut [Cells], usize);
+
+/// Cuts a sorted queue into `count` shares that write separate tiles.
+fn share_out<'a>(
+    queue: &'a [TileId],
+    changes: &'a mut [Seen],
+    mut targets: &'a mut [Cells],
+    count: usize,
+) -> Vec<Share<'a>> {
+    let size = queue.len().div_ceil(count);
+    let share = |(queue, changes): (&'a [TileId], &'a mut [Seen])| {
+        let first = queue[0] as usize;
+        let (before, own) = std::mem::take(&mut targets).split_at_mut(first);
+        targets = before;
+        (queue, changes, own, first)
+    };
+    queue.chunks(size).zip(changes.chunks_mut(size)).rev().map(share).collect()
+}

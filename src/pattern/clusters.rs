@@ -1,0 +1,116 @@
+//! Splits a pattern into parts that are far apart.
+
+use super::Block;
+use crate::workers::Workers;
+
+/// A union-find forest. The root of a set is its least member.
+pub(crate) struct Groups(Vec<u32>);
+
+impl Groups {
+    pub fn singletons(count: usize) -> Self {
+        Self((0..count as u32).collect())
+    }
+
+    pub fn root(&mut self, mut member: usize) -> usize {
+        while self.0[member] as usize != member {
+            self.0[member] = self.0[self.0[member] as usize];
+            member = self.0[member] as usize;
+        }
+        member
+    }
+
+    pub fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b)] = a.min(b) as u32;
+    }
+}
+
+/// Blocks in groups, such that cells of different groups are more than a given distance apart in
+/// row or in column.
+pub(crate) struct Clusters {
+    blocks: Vec<Block>,
+    ends: Vec<usize>,
+}
+
+impl Clusters {
+    /// What making clusters needs for each block, their own memory included.
+    pub const BYTES_PER_BLOCK: u128 = 72;
+
+    /// The distance at which two parts cannot affect each other within `steps` steps: each spreads
+    /// by at most a cell a step, and they interact through a common neighbour.
+    pub fn safe_distance(steps: u128) -> u128 {
+        steps.saturating_mul(2)
+    }
+
+    /// Lays a lattice of squares at least `distance` wide over the blocks, and joins occupied squares
+    /// that touch. Parts up to twice that far apart may thus be joined too.
+    pub fn new(mut blocks: Vec<Block>, distance: u128, workers: &Workers) -> Self {
+        let Some(shift) =
+            distance.div_ceil(8).checked_next_power_of_two().map(u128::ilog2).filter(|&s| s < 62)
+        else {
+            return Self { ends: if blocks.is_empty() { Vec::new() } else { vec![blocks.len()] }, blocks };
+        };
+        let square = |block: &Block| (block.row >> shift, block.col >> shift);
+        if blocks.is_sorted_by_key(|block| square(block).0) {
+            let bands = blocks.chunk_by_mut(|a, b| square(a).0 == square(b).0);
+            bands.for_each(|band| workers.sort_by_key(band, |block| square(block).1));
+        } else {
+            workers.sort_by_key(&mut blocks, square);
+        }
+        let squares: Vec<&[Block]> = blocks.chunk_by(|a, b| square(a) == square(b)).collect();
+        let mut groups = Groups::singletons(squares.len());
+        let mut above = 0;
+        for (index, members) in squares.iter().enumerate() {
+            let (row, col) = square(&members[0]);
+            if index > 0 && square(&squares[index - 1][0]) == (row, col - 1) {
+                groups.join(index - 1, index);
+            }
+            while square(&squares[above][0]) < (row - 1, col - 1) {
+                above += 1;
+            }
+            let touching =
+                (above..index).take_while(|&other| square(&squares[other][0]) <= (row - 1, col + 1));
+            touching.for_each(|other| groups.join(other, index));
+        }
+
+        let mut starts = vec![0; squares.len()];
+        squares.iter().enumerate().for_each(|(index, members)| starts[groups.root(index)] += members.len());
+        let mut ends = Vec::new();
+        for start in starts.iter_mut().filter(|size| **size > 0) {
+            let first = ends.last().copied().unwrap_or(0);
+            ends.push(first + std::mem::replace(start, first));
+        }
+        if ends.len() == squares.len() || ends.len() == 1 {
+            return Self { blocks, ends };
+        }
+        let mut grouped = blocks.clone();
+        for (index, members) in squares.iter().enumerate() {
+            let start = &mut starts[groups.root(index)];
+            grouped[*start..][..members.len()].copy_from_slice(members);
+            *start += members.len();
+        }
+        Self { blocks: grouped, ends }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// Each cluster's blocks, in no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = &[Block]> {
+        self.batches(1)
+    }
+
+    /// Whole clusters, taken together until they have at least `least` blocks.
+    pub fn batches(&self, least: usize) -> impl Iterator<Item = &[Block]> {
+        let mut start = 0;
+        self.ends.iter().filter_map(move |&end| {
+            (end - start >= least || end == self.blocks.len())
+                .then(|| &self.blocks[std::mem::replace(&mut start, end)..end])
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! Jobs, and the runners that must agree on them.
+
+use std::io::Write;
+use std::sync::LazyLock;
+
+use fastrand::Rng;
+use lifewarp::{Engine, Grid, Options, Rule, Simd, Topology, Universe};
+
+pub type Cells = Vec<(i64, i64)>;
+
+/// A new engine joins the suite by joining this list.
+pub const FAST_ENGINES: [Engine; 4] = [Engine::Tiles, Engine::Dense, Engine::HashLife, Engine::Auto];
+
+static LEVELS: LazyLock<Vec<Simd>> = LazyLock::new(|| {
+    let (present, absent): (Vec<_>, Vec<_>) = [Simd::Scalar, Simd::Avx2, Simd::Avx512, Simd::Neon]
+        .into_iter()
+        .partition(|level| level.is_available());
+    // Written past the test harness, which hides what passing tests print.
+    writeln!(std::io::stderr(), "conformance: testing {present:?}; this processor lacks {absent:?}").unwrap();
+    present
+});
+
+/// One to five threads. The pools are shared, as starting one for each case would take most of the time.
+static POOLS: LazyLock<Vec<Options>> =
+    LazyLock::new(|| (1..=5).map(|count| Options::new().threads(count)).collect());
+
+/// Whether an engine is meant to hold a grid. `limits.rs` checks that the others are refused.
+pub fn holds(engine: Engine, grid: Grid) -> bool {
+    match (engine, grid.size()) {
+        (Engine::Naive | Engine::Dense, size) => {
+            size.is_some_and(|(rows, cols)| rows.saturating_mul(cols) < 1 << 27)
+        }
+        (Engine::HashLife, Some((rows, cols))) if grid.topology() == Topology::Torus => {
+            rows.is_power_of_two() && cols.is_power_of_two()
+        }
+        _ => true,
+    }
+}
+
+#[derive(Clone)]
+pub struct Job {
+    pub start: Universe,
+    pub steps: u128,
+    pub seed: u64,
+}
+
+impl Job {
+    pub fn new(grid: Grid, cells: Cells, steps: u128) -> Self {
+        Self { start: Universe::new(grid, cells).unwrap(), steps, seed: 0 }
+    }
+
+    pub fn seeded(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    pub fn under(self, rule: Rule) -> Self {
+        Self { start: self.start.with_rule(rule), ..self }
+    }
+
+    pub fn run(&self, options: &Options) -> Universe {
+        let mut universe = self.start.clone();
+        universe
+            .advance_with(self.steps, options)
+            .unwrap_or_else(|error| panic!("seed {}: {error}", self.seed));
+        universe
+    }
+
+    pub fn cells_by(&self, engine: Engine) -> Cells {
+        self.run(&POOLS[0].clone().engine(engine)).cells().collect()
+    }
+
+    /// Checks every engine against `naive`, or against `count` on a grid too large for that.
+    pub fn check(&self) {
+        let small = self.start.grid().size().is_some_and(|(rows, cols)| rows.saturating_mul(cols) < 1 << 21);
+        self.expect(&FAST_ENGINES, &self.cells_by(if small { Engine::Naive } else { Engine::Count }));
+    }
+
+    pub fn expect(&self, engines: &[Engine], expected: &[(i64, i64)]) {
+        let mut rng = Rng::with_seed(self.seed);
+        for &engine in engines.iter().filter(|&&engine| holds(engine, self.start.grid())) {
+            for &level in LEVELS.iter() {
+                let threads = rng.usize(1..=5);
+                let end = self.run(&POOLS[threads - 1].clone().engine(engine).simd(level));
+                let case = format!(
+                    "seed {}: {engine}, {level}, {threads} threads, {} steps of {:?}",
+                    self.seed, self.steps, self.start
+                );
+                let cells: Cells = end.cells().collect();
+                assert!(
+                    cells == expected,
+                    "{case}: {} cells, not the {} expected",
+                    cells.len(),
+                    expected.len()
+                );
+                assert_eq!(end.population(), expected.len() as u128, "{case}");
+                let found = end.bounding_box().map(|b| [b.min_row, b.min_col, b.max_row, b.max_col]);
+                assert_eq!(found, bounds(expected), "{case}");
+            }
+        }
+    }
+}
+
+fn bounds(cells: &[(i64, i64)]) -> Option<[i64; 4]> {
+    let columns = cells.iter().map(|cell| cell.1);
+    Some([cells.first()?.0, columns.clone().min()?, cells.last()?.0, columns.max()?])
+}
+
+pub fn finite_grids(rows: u64, cols: u64) -> [Grid; 2] {
+    [Grid::walled(rows, cols).unwrap(), Grid::torus(rows, cols).unwrap()]
+}
+
+/// `percent` of the cells of a rectangle.
+pub fn soup(rng: &mut Rng, (top, left): (i64, i64), (rows, cols): (u64, u64), percent: u8) -> Cells {
+    let places = (0..rows as i64).flat_map(|row| (0..cols as i64).map(move |col| (top + row, left + col)));
+    places.filter(|_| rng.u8(..100) < percent).collect()
+}
+
+pub fn random_rule(rng: &mut Rng) -> Rule {
+    let (birth, survival) = (rng.u16(..), rng.u16(..));
+    Rule::new((1..9).filter(|n| birth >> n & 1 == 1), (0..9).filter(|n| survival >> n & 1 == 1)).unwrap()
+}
+
+pub fn sorted(mut cells: Cells) -> Cells {
+    cells.sort_unstable();
+    cells.dedup();
+    cells
+}
