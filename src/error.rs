@@ -1,6 +1,6 @@
 //! The library's one error type.
 
-use std::io;
+use std::{fmt, io};
 
 /// A result whose error is an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -35,6 +35,10 @@ impl Error {
         Self { kind, message: message.into(), source: None }
     }
 
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
     /// What sort of failure this is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
@@ -43,6 +47,15 @@ impl Error {
     /// Adds the way out to the message.
     pub(crate) fn with_hint(self, hint: &str) -> Self {
         Self { message: format!("{}; {hint}", self.message), ..self }
+    }
+
+    /// Puts the file or line before the message.
+    pub(crate) fn at(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    pub(crate) fn at_line(self, number: u64) -> Self {
+        self.at(format_args!("line {number}"))
     }
 
     pub(crate) fn beyond_coordinates() -> Self {
@@ -55,6 +68,11 @@ impl Error {
 
 impl From<io::Error> for Error {
     fn from(source: io::Error) -> Self {
-        Self { kind: ErrorKind::Io, message: source.to_string(), source: Some(source) }
+        // A decoder can report its own failures only through `io::Error`.
+        source.downcast().unwrap_or_else(|source| Self {
+            kind: ErrorKind::Io,
+            message: source.to_string(),
+            source: Some(source),
+        })
     }
 }

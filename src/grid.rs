@@ -1,5 +1,9 @@
 //! The space that cells live in.
 
+use std::fmt;
+use std::str::FromStr;
+
+use crate::options::{name_of, named};
 use crate::rect::Rect;
 use crate::{Error, ErrorKind, Result};
 
@@ -13,6 +17,25 @@ pub enum Topology {
     Torus,
     /// There is no edge.
     Infinite,
+}
+
+impl Topology {
+    const NAMES: [(Self, &str); 3] =
+        [(Self::Walled, "walled"), (Self::Torus, "torus"), (Self::Infinite, "infinite")];
+}
+
+impl fmt::Display for Topology {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(name_of(&Self::NAMES, *self))
+    }
+}
+
+impl FromStr for Topology {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        named(&Self::NAMES, "a topology", name)
+    }
 }
 
 /// A topology and, unless it is infinite, a size. Rows and columns of a finite grid count from 0.
@@ -49,7 +72,7 @@ impl Grid {
         Self::finite(Topology::Torus, rows, cols)
     }
 
-    fn finite(topology: Topology, rows: u64, cols: u64) -> Result<Self> {
+    pub(crate) fn finite(topology: Topology, rows: u64, cols: u64) -> Result<Self> {
         let side = rows.max(cols);
         if side > i64::MAX as u64 {
             return Err(Error::new(ErrorKind::Limit, format!("a side is at most 2^63-1, found {side}")));

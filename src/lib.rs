@@ -15,19 +15,24 @@
 
 mod engine;
 mod error;
+mod format;
 mod grid;
 mod memory;
+mod number;
 mod options;
 mod pattern;
 mod planner;
 mod rect;
 mod rule;
 mod simd;
+mod text;
 mod universe;
 mod workers;
 
 pub use error::{Error, ErrorKind, Result};
+pub use format::{Format, Input, Reader};
 pub use grid::{Grid, Topology};
+pub use number::parse_count;
 pub use options::{Engine, Options};
 pub use pattern::Cells;
 pub use rect::BoundingBox;

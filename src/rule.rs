@@ -1,14 +1,19 @@
 //! Life-like rules.
 
-use std::fmt;
+pub(crate) mod spelling;
+pub(crate) mod suffix;
 
-use crate::{Error, ErrorKind, Result};
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, ErrorKind, Grid, Result};
 
 /// A Life-like rule: the neighbour counts at which a dead cell is born and a live one survives.
 ///
 /// ```
 /// let highlife = lifewarp::Rule::new([3, 6], [2, 3])?;
 /// assert_eq!(highlife.to_string(), "B36/S23");
+/// assert_eq!("23/36".parse::<lifewarp::Rule>()?, highlife);
 /// # Ok::<(), lifewarp::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,6 +44,22 @@ impl Rule {
         Ok(rule)
     }
 
+    /// Parses a rule that may end in one of Golly's grid suffixes, which give the columns first.
+    ///
+    /// ```
+    /// use lifewarp::{Grid, Rule};
+    ///
+    /// assert_eq!(Rule::parse_with_grid("B3/S23:T30,20")?, (Rule::LIFE, Some(Grid::torus(20, 30)?)));
+    /// assert_eq!(Rule::parse_with_grid("Life")?, (Rule::LIFE, None));
+    /// # Ok::<(), lifewarp::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the text is malformed, or names a rule or topology that is not supported.
+    pub fn parse_with_grid(text: &str) -> Result<(Self, Option<Grid>)> {
+        Ok((spelling::parse(text)?, suffix::parse(text)?))
+    }
+
     /// Whether a cell with this many live neighbours is alive one step later.
     #[inline]
     pub(crate) fn next(self, alive: bool, neighbours: u32) -> bool {
@@ -56,6 +77,18 @@ fn count_set(counts: impl IntoIterator<Item = u8>) -> Result<u16> {
 impl Default for Rule {
     fn default() -> Self {
         Self::LIFE
+    }
+}
+
+/// Takes `B3/S23`, `b3s23`, `S23/B3`, `23/3`, `Life` and the like, without a grid suffix.
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match Self::parse_with_grid(text)? {
+            (rule, None) => Ok(rule),
+            _ => Err(Error::input(format!("expected a rule without a grid suffix, found {text:?}"))),
+        }
     }
 }
 

@@ -1,0 +1,63 @@
+//! The main job: read a universe, step it, write it.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use lifewarp::Format;
+
+use crate::failure::Outcome;
+use crate::input::{self, Start};
+use crate::output::Destination;
+use crate::{messages, values};
+
+const EXTENSIONS: [(&str, Format); 6] = [
+    ("rle", Format::Rle),
+    ("mc", Format::Macrocell),
+    ("cells", Format::Plaintext),
+    ("lif", Format::Life106),
+    ("life", Format::Life106),
+    ("pbm", Format::Pbm),
+];
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// Write here, atomically. The name chooses the format (.rle .mc .cells .lif .pbm); .gz compresses
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// pairs, population, job, rle, mc, plaintext, life106 or pbm [default: by name, else pairs]
+    #[arg(long, value_name = "FORMAT", value_parser = values::writable_format)]
+    to: Option<Format>,
+    #[command(flatten)]
+    input: input::Args,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let (named_format, compress) = args.output.as_deref().map_or((None, false), format_of);
+    let format = args.to.or(named_format).unwrap_or(Format::Pairs);
+    let destination = Destination::open(args.output.as_deref())?;
+    let Start { mut universe, steps, job_steps, options, .. } = args.input.load()?;
+    format.check(&universe)?;
+    universe.advance_with(steps.or(job_steps).unwrap_or(0), &options)?;
+    destination.write(|out: &mut (dyn Write + Send)| {
+        if compress {
+            let mut out = GzEncoder::new(out, Compression::default());
+            universe.write_with(format, &mut out, &options)?;
+            out.try_finish()?;
+        } else {
+            universe.write_with(format, out, &options)?;
+        }
+        messages::check_strict()
+    })
+}
+
+/// The format that a file's name asks for, and whether it asks for gzip.
+fn format_of(path: &Path) -> (Option<Format>, bool) {
+    let ends_in =
+        |path: &Path, name| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(name));
+    let compress = ends_in(path, "gz");
+    let plain = if compress { path.with_extension("") } else { path.into() };
+    (EXTENSIONS.iter().find(|entry| ends_in(&plain, entry.0)).map(|entry| entry.1), compress)
+}

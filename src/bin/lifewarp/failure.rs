@@ -1,0 +1,55 @@
+//! How a command ends when it does not succeed.
+
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::messages;
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// Bad input, or a job that cannot be done.
+    Failed(String),
+    /// Options that contradict each other.
+    Usage(String),
+    /// Whoever reads the output has had enough.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        let (message, status) = match self {
+            Self::Failed(message) => (message, 1),
+            Self::Usage(message) => (message, 2),
+            Self::ClosedPipe => return ExitCode::SUCCESS,
+        };
+        messages::print("error: ", message);
+        ExitCode::from(status)
+    }
+
+    /// Says what could not be done to which file.
+    pub fn cannot(verb: &str, path: &Path, error: io::Error) -> Self {
+        match Self::from(error) {
+            Self::Failed(cause) => Self::Failed(format!("cannot {verb} {path:?}: {cause}")),
+            other => other,
+        }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Self::ClosedPipe
+        } else {
+            Self::Failed(error.to_string())
+        }
+    }
+}
+
+impl From<lifewarp::Error> for Failure {
+    fn from(error: lifewarp::Error) -> Self {
+        Self::Failed(error.to_string())
+    }
+}

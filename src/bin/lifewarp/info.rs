@@ -1,0 +1,71 @@
+//! `lifewarp info`: the facts about a universe.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::failure::Outcome;
+use crate::input::{self, Start};
+use crate::output::Destination;
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(mut_arg("steps", |steps| steps.help("Steps to take first, such as 1000, 1e12 or 2^40 [default: 0]")))]
+pub struct Args {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: input::Args,
+}
+
+#[derive(Serialize)]
+struct Facts {
+    format: String,
+    rule: String,
+    topology: String,
+    rows: Option<u64>,
+    cols: Option<u64>,
+    generation: u128,
+    population: u128,
+    bounding_box: Option<[i64; 4]>,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let Start { mut universe, format, steps, options, .. } = args.input.load()?;
+    universe.advance_with(steps.unwrap_or(0), &options)?;
+    let (rows, cols) = universe.grid().size().unzip();
+    let facts = Facts {
+        format: format.map_or("soup".into(), |format| format.to_string()),
+        rule: universe.rule().to_string(),
+        topology: universe.grid().topology().to_string(),
+        rows,
+        cols,
+        generation: universe.generation(),
+        population: universe.population(),
+        bounding_box: universe.bounding_box().map(|b| [b.min_row, b.min_col, b.max_row, b.max_col]),
+    };
+    Destination::Stdout
+        .write(|out| Ok(if args.json { facts.write_json(out) } else { facts.write_text(out) }?))
+}
+
+impl Facts {
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{}", serde_json::to_string(self)?)
+    }
+
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let or_none = |value: Option<String>| value.unwrap_or("none".into());
+        let lines = [
+            ("format", self.format.clone()),
+            ("rule", self.rule.clone()),
+            ("topology", self.topology.clone()),
+            ("rows", or_none(self.rows.map(|rows| rows.to_string()))),
+            ("cols", or_none(self.cols.map(|cols| cols.to_string()))),
+            ("generation", self.generation.to_string()),
+            ("population", self.population.to_string()),
+            ("bounding_box", or_none(self.bounding_box.map(|edges| format!("{edges:?}")))),
+        ];
+        lines.iter().try_for_each(|(name, value)| writeln!(out, "{name}: {value}"))
+    }
+}

@@ -1,0 +1,191 @@
+//! The options that every command takes: what to start from, how far to go, and with what.
+
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use lifewarp::{Format, Grid, Options, Reader, Rule, Simd, Topology, Universe, parse_count};
+
+use crate::failure::{Failure, Outcome};
+use crate::messages;
+use crate::values::{self, EngineName};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// A job or pattern file, which may be gzipped [default: standard input]
+    file: Option<PathBuf>,
+    /// Steps to take, such as 1000, 1e12 or 2^40 [default: the job's, else 0]
+    #[arg(short = 'n', long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    steps: Option<u128>,
+    /// Step to this generation, counted from 0
+    #[arg(long, value_name = "GENERATION", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(conflicts_with = "steps")]
+    until: Option<u128>,
+    #[command(flatten)]
+    universe: UniverseArgs,
+    #[command(flatten)]
+    resources: ResourceArgs,
+    #[command(flatten)]
+    messages: messages::Args,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Universe")]
+struct UniverseArgs {
+    /// The grid's size. A job's cells keep their coordinates; a pattern is placed as in Golly
+    #[arg(long, value_name = "ROWSxCOLS", value_parser = values::size)]
+    grid: Option<(u64, u64)>,
+    /// walled, torus or infinite [default: the file's, else walled with a grid and infinite without]
+    #[arg(long)]
+    topology: Option<Topology>,
+    /// A Life-like rule such as B36/S23. A suffix such as :T20,10 (columns first) sets the grid
+    #[arg(long, value_parser = Rule::parse_with_grid)]
+    rule: Option<(Rule, Option<Grid>)>,
+    /// Start from a random --grid with this share of live cells: 0.5 or 50%
+    #[arg(long, value_name = "DENSITY", value_parser = values::density, conflicts_with_all = ["file", "from"])]
+    soup: Option<f64>,
+    /// Which soup [default: 0]
+    #[arg(long, value_name = "N", value_parser = values::seed)]
+    seed: Option<u64>,
+    /// job, pairs, rle, mc, plaintext, life105, life106, apgcode or pbm [default: by content]
+    #[arg(long, value_name = "FORMAT", value_parser = values::readable_format)]
+    from: Option<Format>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Resources (none changes the result)")]
+struct ResourceArgs {
+    /// auto, naive, count, tiles, dense, hashlife or gpu
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = values::engine)]
+    engine: EngineName,
+    /// The most threads at work [default: all cores]
+    #[arg(long, value_name = "N", env = "LIFEWARP_THREADS", hide_env_values = true)]
+    #[arg(value_parser = values::threads)]
+    threads: Option<usize>,
+    /// The memory limit, such as 512M or 2G [default: half of what is available]
+    #[arg(long, value_name = "SIZE", env = "LIFEWARP_MEMORY", hide_env_values = true)]
+    #[arg(value_parser = values::memory)]
+    memory: Option<u64>,
+    /// auto, scalar, avx2, avx512 or neon
+    #[arg(long, value_name = "LEVEL", default_value = "auto")]
+    simd: Simd,
+}
+
+/// A loaded universe, and what the options ask of it.
+pub struct Start {
+    pub universe: Universe,
+    /// `None` for a soup.
+    pub format: Option<Format>,
+    /// From `--steps` or `--until`.
+    pub steps: Option<u128>,
+    pub job_steps: Option<u128>,
+    pub options: Options,
+}
+
+impl Args {
+    pub fn load(&self) -> Outcome<Start> {
+        self.messages.start_logging();
+        let options = self.resources.options()?;
+        let (universe, format, job_steps) = match self.universe.soup {
+            Some(density) => (self.universe.soup(density)?, None, None),
+            None => {
+                let input = read(self.universe.reader()?.options(&options), self.file.as_deref())?;
+                input.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+                (input.universe, Some(input.format), input.steps)
+            }
+        };
+        messages::check_strict()?;
+        let steps_until = |until: u128| {
+            let now = universe.generation();
+            let past = || Failure::Failed(format!("--until {until} is before the input's generation, {now}"));
+            until.checked_sub(now).ok_or_else(past)
+        };
+        let steps = self.until.map(steps_until).transpose()?.or(self.steps);
+        Ok(Start { universe, format, steps, job_steps, options })
+    }
+}
+
+fn read(reader: Reader, file: Option<&Path>) -> Outcome<lifewarp::Input> {
+    let Some(path) = file.filter(|path| path.as_os_str() != "-") else {
+        if file.is_none() && io::stdin().is_terminal() {
+            messages::print(
+                "",
+                "reading a job from the terminal; end it with Ctrl-D, or see lifewarp --help",
+            );
+        }
+        return Ok(reader.name("standard input").read(io::stdin())?);
+    };
+    let file = File::open(path).map_err(|error| Failure::cannot("read", path, error))?;
+    Ok(reader.name(&path.to_string_lossy()).read(file)?)
+}
+
+/// A size and a topology, each if the options give it.
+type Space = (Option<(u64, u64)>, Option<Topology>);
+
+impl UniverseArgs {
+    /// What `--grid`, `--topology` and the rule's suffix ask for together.
+    fn space(&self) -> Outcome<Space> {
+        let Some((_, Some(grid))) = self.rule else { return Ok((self.grid, self.topology)) };
+        let conflict = |option: &str| {
+            let size = grid.size().map(|(rows, cols)| format!(", {rows}x{cols}")).unwrap_or_default();
+            let message = format!("{option} conflicts with the suffix of --rule ({}{size})", grid.topology());
+            Err(Failure::Usage(message))
+        };
+        if self.topology.is_some_and(|topology| topology != grid.topology()) {
+            return conflict("--topology");
+        }
+        let is_patch = self.soup.is_some() && grid == Grid::INFINITE;
+        if self.grid.is_some() && self.grid != grid.size() && !is_patch {
+            return conflict("--grid");
+        }
+        Ok((grid.size().or(self.grid), Some(grid.topology())))
+    }
+
+    fn soup(&self, density: f64) -> Outcome<Universe> {
+        let (size, topology) = self.space()?;
+        let (rows, cols) = size.ok_or_else(|| Failure::Usage("--soup needs --grid ROWSxCOLS".into()))?;
+        let grid = match topology {
+            Some(Topology::Infinite) => Grid::INFINITE,
+            Some(Topology::Torus) => Grid::torus(rows, cols)?,
+            _ => Grid::walled(rows, cols)?,
+        };
+        let soup = Universe::soup(grid, (rows, cols), density, self.seed.unwrap_or(0))?;
+        Ok(soup.with_rule(self.rule.map_or(Rule::LIFE, |rule| rule.0)))
+    }
+
+    fn reader(&self) -> Outcome<Reader> {
+        if self.seed.is_some() {
+            return Err(Failure::Usage("--seed needs --soup DENSITY".into()));
+        }
+        let (size, topology) = self.space()?;
+        let mut reader = Reader::new();
+        if let Some((rows, cols)) = size {
+            reader = reader.size(rows, cols);
+        }
+        if let Some(topology) = topology {
+            reader = reader.topology(topology);
+        }
+        if let Some((rule, _)) = self.rule {
+            reader = reader.rule(rule);
+        }
+        if let Some(format) = self.from {
+            reader = reader.format(format);
+        }
+        Ok(reader)
+    }
+}
+
+impl ResourceArgs {
+    fn options(&self) -> Outcome<Options> {
+        let EngineName::Built(engine) = self.engine else {
+            let others = "auto, tiles and hashlife can do this job, and dense if the grid fits in memory";
+            return Err(Failure::Failed(format!("this build has no GPU engine; {others}")));
+        };
+        let options = Options::new().engine(engine).simd(self.simd).threads(self.threads.unwrap_or(0));
+        Ok(match self.memory.filter(|&bytes| bytes > 0) {
+            Some(bytes) => options.memory(bytes),
+            None => options,
+        })
+    }
+}

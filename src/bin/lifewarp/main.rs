@@ -1,0 +1,61 @@
+//! The `lifewarp` command. Each subcommand is a module with an `Args` and a `run`.
+
+mod advance;
+mod failure;
+mod info;
+mod input;
+mod interrupt;
+mod messages;
+mod output;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Failure;
+
+const AFTER_HELP: &str = "\
+A job is a grid size, a count, that many cells and a step count:
+  4 4    # rows, columns
+  3      # number of live cells
+  0 2    # row, column, from 0
+  1 1
+  2 2
+  1      # steps
+
+Examples:
+  lifewarp job.txt                                  Print the live cells after the job's steps
+  lifewarp gun.rle -n 1e12 --to population          Count the cells a trillion steps on
+  lifewarp gun.rle -n 2^20 -o later.mc.gz           Save a later generation for Golly
+  lifewarp --soup 50% --grid 512x512 -n 1000 -o ash.pbm
+  echo xq4_153 | lifewarp --grid 8x8 --topology torus -n 30 --to rle
+  lifewarp info gun.rle --json
+
+Exit status: 0 success, 1 bad input or failure, 2 bad usage, 130 interrupted.";
+
+/// Runs Conway's Game of Life and its relatives, exactly, on grids of any size.
+#[derive(Parser)]
+#[command(version, after_help = AFTER_HELP, args_conflicts_with_subcommands = true, args_override_self = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    advance: advance::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Describe an input: format, rule, grid, generation, population and bounding box
+    Info(info::Args),
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    interrupt::exit_on_ctrl_c();
+    let outcome = match cli.command {
+        None => advance::run(&cli.advance),
+        Some(Command::Info(args)) => info::run(&args),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,84 @@
+//! Parsers for the values of options.
+
+use lifewarp::{Engine, Format, Grid, parse_count};
+
+type Parsed<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// More threads than this exhaust the system long before they help.
+const MOST_THREADS: usize = 4096;
+
+/// `ROWSxCOLS`, or one side of a square.
+pub fn size(text: &str) -> Parsed<(u64, u64)> {
+    let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |text| -> Parsed<u64> {
+        let side =
+            parse_count(text).map_err(|error| format!("{error}; a grid is ROWSxCOLS, such as 100x200"))?;
+        Ok(u64::try_from(side).map_err(|_| "a side is at most 2^63-1")?)
+    };
+    let (rows, cols) = (side(rows)?, side(cols)?);
+    Grid::walled(rows, cols)?;
+    Ok((rows, cols))
+}
+
+pub fn seed(text: &str) -> Parsed<u64> {
+    Ok(u64::try_from(parse_count(text)?).map_err(|_| "a seed is at most 2^64-1")?)
+}
+
+/// `0.375` or `37.5%`, which give the same number to the last bit.
+pub fn density(text: &str) -> Parsed<f64> {
+    let fraction = text.strip_suffix('%').map_or(text.into(), |percent| format!("{}e-2", percent.trim_end()));
+    let density = fraction.parse().ok().filter(|density| (0.0..=1.0).contains(density));
+    Ok(density.ok_or("expected a density from 0 to 1, such as 0.5, or a percentage, such as 50%")?)
+}
+
+/// Bytes, with an optional unit that is a power of 1024: `512M`, `1.5G`, `2GiB`. An environment
+/// variable that is set but empty gives 0, for the default.
+pub fn memory(text: &str) -> Parsed<u64> {
+    if text.is_empty() {
+        return Ok(0);
+    }
+    let text = text.trim().to_ascii_uppercase();
+    let text = text.strip_suffix("IB").or(text.strip_suffix('B')).unwrap_or(&text);
+    let with_unit =
+        (1..).zip("KMGT".chars()).find_map(|(power, unit)| Some((text.strip_suffix(unit)?, power)));
+    let (amount, power) = with_unit.unwrap_or((text, 0));
+    let amount = amount.trim().parse().ok().or_else(|| Some(parse_count(amount).ok()? as f64));
+    let bytes = amount
+        .map(|amount: f64| amount * 1024f64.powi(power))
+        .filter(|bytes| (1.0..f64::INFINITY).contains(bytes));
+    Ok(bytes.ok_or("expected a size such as 512M or 2G")? as u64)
+}
+
+/// 0 means all cores, as does an environment variable that is set but empty.
+pub fn threads(text: &str) -> Parsed<usize> {
+    let count = if text.is_empty() { Some(0) } else { text.trim().parse().ok() };
+    let expected = || format!("expected from 1 to {MOST_THREADS} threads, or 0 for all cores");
+    Ok(count.filter(|&count| count <= MOST_THREADS).ok_or_else(expected)?)
+}
+
+/// An engine's name. `gpu` is good usage even in a build that lacks that engine.
+#[derive(Clone, Copy)]
+pub enum EngineName {
+    Built(Engine),
+    Gpu,
+}
+
+pub fn engine(text: &str) -> Parsed<EngineName> {
+    Ok(if text.eq_ignore_ascii_case("gpu") { EngineName::Gpu } else { EngineName::Built(text.parse()?) })
+}
+
+pub fn readable_format(text: &str) -> Parsed<Format> {
+    match text.parse()? {
+        Format::Population => Err("population is written but not read".into()),
+        format => Ok(format),
+    }
+}
+
+pub fn writable_format(text: &str) -> Parsed<Format> {
+    match text.parse()? {
+        format @ (Format::Life105 | Format::Apgcode) => {
+            Err(format!("{format} is read but not written").into())
+        }
+        format => Ok(format),
+    }
+}

@@ -1,0 +1,18 @@
+//! A `row col` line for each live cell, and nothing else.
+
+use std::io::Write;
+
+use super::limits::listed_population;
+use super::pair_lines::{self, Order};
+use super::source::{Content, Origin, Source};
+use crate::{Options, Result, Universe};
+
+pub(super) fn read(source: &mut Source) -> Result<Content> {
+    let pattern = pair_lines::read_all(source, source.grid(None)?, Order::RowFirst, "a row and a column")?;
+    Ok(Content::new(pattern, Origin::Grid))
+}
+
+pub(super) fn write(universe: &Universe, out: &mut (dyn Write + Send), options: &Options) -> Result<()> {
+    listed_population(universe)?;
+    pair_lines::write(&universe.pattern, Order::RowFirst, (0, 0), out, &options.workers)
+}

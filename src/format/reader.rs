@@ -1,0 +1,135 @@
+//! Turns a stream of bytes into a universe.
+
+use std::io::Read;
+
+use super::decode::{Bytes, decoded};
+use super::lines::Lines;
+use super::source::{Content, Overrides, Source};
+use super::{Format, detect, job, pairs};
+use crate::rect::Rect;
+use crate::text::printable;
+use crate::{Error, ErrorKind, Options, Result, Rule, Topology, Universe};
+
+/// Reads any [`Format`], gzipped or not, and tells them apart by their content.
+///
+/// ```
+/// use lifewarp::{Format, Reader};
+///
+/// let mut input = Reader::new().read("4 4\n3\n0 2\n1 1\n2 2\n1\n".as_bytes())?;
+/// assert_eq!((input.format, input.steps), (Format::Job, Some(1)));
+/// input.universe.advance(1)?;
+/// assert_eq!(input.universe.population(), 2);
+/// # Ok::<(), lifewarp::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Reader {
+    name: Option<String>,
+    format: Option<Format>,
+    overrides: Overrides,
+    options: Options,
+}
+
+/// What a [`Reader`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Input {
+    /// The cells, on their grid and at their generation.
+    pub universe: Universe,
+    /// The format it was in.
+    pub format: Format,
+    /// The steps that a job asks for. Other formats ask for none.
+    pub steps: Option<u128>,
+    /// What was ignored or is in doubt, fit to show to a user.
+    pub warnings: Vec<String>,
+}
+
+impl Reader {
+    /// A reader that takes the format, grid and rule from the input.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the name that errors and warnings start with, such as the file's.
+    pub fn name(self, name: &str) -> Self {
+        Self { name: Some(printable(name)), ..self }
+    }
+
+    /// Sets the format. [`Format::Pairs`] is read only when it is set here.
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Overrides the grid's size. The cells of a job or of pairs keep their coordinates, and those
+    /// outside are ignored with a warning. A pattern file is placed as Golly places it, and must fit.
+    pub fn size(self, rows: u64, cols: u64) -> Self {
+        Self { overrides: Overrides { size: Some((rows, cols)), ..self.overrides }, ..self }
+    }
+
+    /// Overrides the topology, which moves no cell. Where the input names none, it is walled if
+    /// there is a size, and else infinite.
+    pub fn topology(self, topology: Topology) -> Self {
+        Self { overrides: Overrides { topology: Some(topology), ..self.overrides }, ..self }
+    }
+
+    /// Overrides the rule, and keeps the input's grid.
+    pub fn rule(self, rule: Rule) -> Self {
+        Self { overrides: Overrides { rule: Some(rule), ..self.overrides }, ..self }
+    }
+
+    /// Sets the threads and the memory limit for reading.
+    pub fn options(self, options: &Options) -> Self {
+        Self { options: options.clone(), ..self }
+    }
+
+    /// Reads `bytes` to their end. They need no buffering.
+    ///
+    /// # Errors
+    /// If reading fails, or the input is malformed, has an unsupported rule or topology, does not
+    /// fit its grid, or passes a limit. The message gives the line where there is one.
+    pub fn read(&self, bytes: impl Read + Send) -> Result<Input> {
+        let input = self.read_unnamed(Box::new(bytes));
+        let Some(name) = &self.name else { return input };
+        let input = input.map_err(|error| error.at(name))?;
+        Ok(Input {
+            warnings: input.warnings.iter().map(|warning| format!("{name}: {warning}")).collect(),
+            ..input
+        })
+    }
+
+    fn read_unnamed(&self, bytes: Bytes) -> Result<Input> {
+        let (memory, workers) = (&self.options.ledger(), &*self.options.workers);
+        let mut lines = Lines::new(decoded(bytes)?, memory)?;
+        let format = self.format.map_or_else(|| detect::format(&mut lines), Ok)?;
+        let mut source = Source { lines, memory, workers, overrides: self.overrides, warnings: Vec::new() };
+        let content = match format {
+            Format::Job => job::read(&mut source),
+            Format::Pairs => pairs::read(&mut source),
+            _ => Err(Error::new(ErrorKind::Unsupported, format!("{format} cannot be read"))),
+        }?;
+        // A gzip stream's checksum comes last.
+        while let rest @ 1.. = source.lines.bytes(1)?.len() {
+            source.lines.skip(rest, 0);
+        }
+        let steps = content.steps;
+        Ok(Input { universe: place(content, &source)?, format, steps, warnings: source.warnings })
+    }
+}
+
+fn place(content: Content, source: &Source) -> Result<Universe> {
+    let grid = source.grid(content.grid)?;
+    let (down, right) = content.origin.within(source.overrides.size(content.grid));
+    let _unmoved = source.memory.claim("the pattern", content.pattern.bytes())?;
+    let pattern = content.pattern.moved(down.into(), right.into(), source.memory, source.workers)?;
+    if let Some(rect) = grid.rect().filter(|&rect| !pattern.is_within(rect))
+        && let Some(cells) = pattern.bounds()
+    {
+        let size = |rect: Rect| format!("{}x{}", rect.rows(), rect.cols());
+        let (pattern, grid) = (size(cells), size(rect));
+        let corner = format!("row {}, column {}", cells.top, cells.left);
+        let error = Error::input(format!("the {pattern} pattern at {corner} does not fit the {grid} grid"));
+        return Err(error.with_hint("use a larger --grid"));
+    }
+    let rule = source.overrides.rule.unwrap_or(content.rule);
+    Ok(Universe { rule, generation: content.generation, ..Universe::from_pattern(grid, pattern)? })
+}

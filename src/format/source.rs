@@ -1,0 +1,127 @@
+//! What each format's reader is given, and what it gives back.
+
+use super::lines::Lines;
+use crate::memory::Memory;
+use crate::pattern::Pattern;
+use crate::rule::{spelling, suffix};
+use crate::workers::Workers;
+use crate::{Error, ErrorKind, Grid, Result, Rule, Topology};
+
+/// What the caller wants instead of what the file says.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Overrides {
+    pub size: Option<(u64, u64)>,
+    pub topology: Option<Topology>,
+    pub rule: Option<Rule>,
+}
+
+impl Overrides {
+    /// The size that cells are placed in. It counts even if the topology is made infinite.
+    pub fn size(&self, own: Option<Grid>) -> Option<(u64, u64)> {
+        self.size.or(own.and_then(Grid::size))
+    }
+
+    /// The universe's grid, for a file that names the grid `own`.
+    pub fn grid(&self, own: Option<Grid>) -> Result<Grid> {
+        let topology = self.topology.or(own.filter(|&own| own != Grid::INFINITE).map(Grid::topology));
+        match (topology, self.size(own)) {
+            (Some(Topology::Infinite), _) | (None, None) => Ok(Grid::INFINITE),
+            (topology, Some((rows, cols))) => Grid::finite(topology.unwrap_or(Topology::Walled), rows, cols),
+            (Some(topology), None) => {
+                let error = Error::input(format!("a {topology} grid needs a size, and the input gives none"));
+                Err(error.with_hint("use --grid ROWSxCOLS"))
+            }
+        }
+    }
+}
+
+/// An input being read.
+pub(super) struct Source<'a> {
+    pub lines: Lines<'a>,
+    pub memory: &'a Memory,
+    pub workers: &'a Workers,
+    pub overrides: Overrides,
+    pub warnings: Vec<String>,
+}
+
+impl Source<'_> {
+    pub fn warn(&mut self, line: u64, message: impl AsRef<str>) {
+        self.warnings.push(format!("line {line}: {}", message.as_ref()));
+    }
+
+    pub fn grid(&self, own: Option<Grid>) -> Result<Grid> {
+        self.overrides.grid(own)
+    }
+}
+
+/// What a file's rule line says.
+#[derive(Clone, Copy, Default)]
+pub(super) struct RuleLine {
+    pub rule: Rule,
+    pub grid: Option<Grid>,
+    /// Whether cells have LifeHistory's states.
+    pub history: bool,
+}
+
+impl RuleLine {
+    /// A rule or grid that is overridden need not be a supported one.
+    pub fn parse(text: &[u8], overrides: Overrides) -> Result<Self> {
+        let text = String::from_utf8_lossy(text);
+        let rule = overrides.rule.map_or_else(|| spelling::parse(&text), Ok)?;
+        let replaced = overrides.size.is_some() && overrides.topology.is_some();
+        let grid = match suffix::parse(&text) {
+            Err(error) if replaced && error.kind() == ErrorKind::Unsupported => None,
+            grid => grid?,
+        };
+        Ok(Self { rule, grid, history: spelling::has_history(&text) })
+    }
+}
+
+/// Where a pattern's cell (0, 0) belongs on a finite grid.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    /// At the grid's corner: the cells keep their rows and columns.
+    Grid,
+    /// At the grid's centre, as in Golly's coordinates.
+    Centre,
+    /// At the corner of a centred box of this size, or at the grid's if the box is empty or too large.
+    Box { rows: u128, cols: u128 },
+}
+
+impl Origin {
+    /// The row and column of the pattern's (0, 0).
+    pub fn within(self, size: Option<(u64, u64)>) -> (i64, i64) {
+        let Some((grid_rows, grid_cols)) = size else { return (0, 0) };
+        let centre = ((grid_rows / 2) as i64, (grid_cols / 2) as i64);
+        match self {
+            Self::Centre => centre,
+            Self::Box { rows, cols }
+                if (1..=grid_rows.into()).contains(&rows) && (1..=grid_cols.into()).contains(&cols) =>
+            {
+                (centre.0 - (rows / 2) as i64, centre.1 - (cols / 2) as i64)
+            }
+            Self::Grid | Self::Box { .. } => (0, 0),
+        }
+    }
+}
+
+/// What a file holds, before it is placed on its grid.
+pub(super) struct Content {
+    pub pattern: Pattern,
+    pub origin: Origin,
+    pub grid: Option<Grid>,
+    pub rule: Rule,
+    pub generation: u128,
+    pub steps: Option<u128>,
+}
+
+impl Content {
+    /// Cells alone.
+    pub fn new(pattern: Pattern, origin: Origin) -> Self {
+        Self { pattern, origin, grid: None, rule: Rule::LIFE, generation: 0, steps: None }
+    }
+
+    pub fn with_rule(self, line: RuleLine) -> Self {
+        Self { rule: line.rule, grid: line.grid, ..self }
+    }
+}
