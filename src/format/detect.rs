@@ -31,9 +31,7 @@ pub(super) fn format(lines: &mut Lines) -> Result<Format> {
                 () if header(b"#Life 1.05") => return Ok(Format::Life105),
                 () if header(b"#Life 1.06") => return Ok(Format::Life106),
                 () if header(b"#MCell") => return Err(mcell_refusal(lines)?),
-                () if is_blank(line.text) => {
-                    has_blocks |= fields(&line.text[line.text.len().min(1)..]).next() == Some(b"P")
-                }
+                () if is_blank(line.text) => has_blocks |= line.tagged(b"#P").is_some(),
                 () => return of_first_line(line, has_blocks),
             }
         }

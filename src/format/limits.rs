@@ -8,6 +8,9 @@ pub(super) const MOST_UNPACKED_BYTES: u64 = 4 << 30;
 pub(super) const MOST_LISTED_CELLS: u128 = 10_000_000_000;
 /// For the formats whose size follows the area.
 pub(super) const MOST_PICTURE_BYTES: u128 = 16 << 30;
+/// A few bytes of RLE must not claim gigabytes. Longer runs are written in parts.
+pub(super) const MOST_LIVE_RUN: u64 = 100_000_000;
+pub(super) const MOST_TREE_LEVELS: u32 = 1000;
 /// Golly clamps a longer side.
 pub(super) const GOLLY_SIDE: u64 = 2_000_000_000;
 

@@ -66,7 +66,20 @@ pub(super) struct Line<'a> {
     pub text: &'a [u8],
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
+    /// Whether it is blank or starts with `#`.
+    pub fn is_comment(&self) -> bool {
+        matches!(self.text, [] | [b'#', ..])
+    }
+
+    /// What follows `tag`, if the line starts with it. `#R` does not match a word such as `#Rabbits`,
+    /// though it does match `#RB3/S23`.
+    pub fn tagged(&self, tag: &[u8]) -> Option<&'a [u8]> {
+        let rest = self.text.strip_prefix(tag)?;
+        (!matches!(rest, [a, b, ..] if a.is_ascii_alphabetic() && b.is_ascii_alphabetic()))
+            .then(|| trim_start(rest))
+    }
+
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::input(message).at_line(self.number)
     }

@@ -2,17 +2,25 @@
 //!
 //! Reading goes [`decode`] → [`lines`] → [`detect`] → the format's `read` → placement in [`reader`].
 
+mod apgcode;
 mod decode;
 mod detect;
 mod fields;
 mod job;
+mod life105;
+mod life106;
 mod limits;
 mod lines;
+mod macrocell;
 mod pair_lines;
 mod pairs;
 mod pbm;
+mod plaintext;
 mod reader;
+mod rle;
+mod runs;
 mod source;
+mod states;
 mod writer;
 
 use std::fmt;

@@ -5,7 +5,7 @@ use std::io::Read;
 use super::decode::{Bytes, decoded};
 use super::lines::Lines;
 use super::source::{Content, Overrides, Source};
-use super::{Format, detect, job, pairs};
+use super::{Format, apgcode, detect, job, life105, life106, macrocell, pairs, pbm, plaintext, rle};
 use crate::rect::Rect;
 use crate::text::printable;
 use crate::{Error, ErrorKind, Options, Result, Rule, Topology, Universe};
@@ -105,7 +105,16 @@ impl Reader {
         let content = match format {
             Format::Job => job::read(&mut source),
             Format::Pairs => pairs::read(&mut source),
-            _ => Err(Error::new(ErrorKind::Unsupported, format!("{format} cannot be read"))),
+            Format::Rle => rle::read(&mut source),
+            Format::Macrocell => macrocell::read(&mut source),
+            Format::Plaintext => plaintext::read(&mut source),
+            Format::Life105 => life105::read(&mut source),
+            Format::Life106 => life106::read(&mut source),
+            Format::Apgcode => apgcode::read(&mut source),
+            Format::Pbm => pbm::read(&mut source),
+            Format::Population => {
+                Err(Error::new(ErrorKind::Unsupported, "population is written but not read"))
+            }
         }?;
         // A gzip stream's checksum comes last.
         while let rest @ 1.. = source.lines.bytes(1)?.len() {

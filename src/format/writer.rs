@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Write};
 
 use super::limits::GOLLY_SIDE;
-use super::{Format, job, pairs, pbm};
+use super::{Format, job, life106, macrocell, pairs, pbm, plaintext, rle};
 use crate::{Error, ErrorKind, Options, Result, Rule, Topology, Universe};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -86,7 +86,11 @@ fn write(universe: &Universe, format: Format, out: &mut (dyn Write + Send), opti
         Format::Pairs => pairs::write(universe, out, options)?,
         Format::Population => writeln!(out, "{}", universe.population())?,
         Format::Pbm => pbm::write(universe, out, options)?,
-        _ => return Err(Error::new(ErrorKind::Unsupported, format!("{format} cannot be written"))),
+        Format::Rle => rle::write(universe, out)?,
+        Format::Macrocell => macrocell::write(universe, out, options)?,
+        Format::Plaintext => plaintext::write(universe, out)?,
+        Format::Life106 => life106::write(universe, out, options)?,
+        Format::Life105 | Format::Apgcode => unreachable!("the check refuses formats that are only read"),
     }
     Ok(out.flush()?)
 }

@@ -2,12 +2,14 @@
 
 use super::bitmap::transpose_bytes;
 use super::{Bitmap, Block, Blocks, Pattern, Rows};
-use crate::Result;
 use crate::memory::{Claim, Memory};
 use crate::rect::Rect;
 use crate::workers::Workers;
+use crate::{Grid, Result};
 
 const WHAT: &str = "the pattern";
+/// How many words wait to be moved into a bitmap.
+const STAGED_WORDS: usize = 2048;
 
 /// The cells of `row` from column `64 * index`.
 #[derive(Clone, Copy)]
@@ -20,13 +22,22 @@ struct Word {
 /// Memory follows the cells given. Neighbours in a row that arrive one after another share a word.
 pub(crate) struct Collector<'a> {
     words: Vec<Word>,
+    /// Holds every cell, if that is known.
+    frame: Option<Rect>,
+    /// The frame's bitmap, once enough cells have come to justify it.
+    dense: Option<(Bitmap, Claim<'a>)>,
     memory: &'a Memory,
     claim: Claim<'a>,
 }
 
 impl<'a> Collector<'a> {
     pub fn new(memory: &'a Memory) -> Result<Self> {
-        Ok(Self { words: Vec::new(), memory, claim: memory.claim(WHAT, 0)? })
+        Ok(Self { words: Vec::new(), frame: None, dense: None, memory, claim: memory.claim(WHAT, 0)? })
+    }
+
+    /// For cells that all lie in `grid`. A crowded grid then takes little more than a bit a cell.
+    pub fn within(grid: Grid, memory: &'a Memory) -> Result<Self> {
+        Ok(Self { frame: grid.rect(), ..Self::new(memory)? })
     }
 
     #[inline]
@@ -58,8 +69,11 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
-    /// Takes over the cells of `other`, which is left empty and can be used again.
+    /// Takes over the cells of `other`, which comes from [`Self::new`] and can be used again.
     pub fn append(&mut self, other: &mut Self) -> Result<()> {
+        if let Some((bitmap, _)) = &mut self.dense {
+            drain_into(bitmap, &mut other.words);
+        }
         self.reserve(other.words.len() as u128)?;
         self.words.append(&mut other.words);
         Ok(())
@@ -72,20 +86,45 @@ impl<'a> Collector<'a> {
 
     #[cold]
     fn grow(&mut self, more: u128) -> Result<()> {
+        if self.drain_if_dense()? && more <= self.words.capacity() as u128 {
+            return Ok(());
+        }
         let more = more.max(self.words.len() as u128 / 2 + 16);
         self.claim.resize((self.words.len() as u128 + more) * size_of::<Word>() as u128)?;
         let refused = |_| self.memory.exceeded(WHAT, more * size_of::<Word>() as u128);
         self.words.try_reserve_exact(more as usize).map_err(refused)
     }
 
-    /// A bitmap where that is the smaller form, else blocks.
+    /// Moves the words into the frame's bitmap, if there is one or they take an eighth as much memory.
+    fn drain_if_dense(&mut self) -> Result<bool> {
+        let listed = size_of_val(&self.words[..]) as u128;
+        if self.dense.is_none()
+            && self.words.len() >= STAGED_WORDS
+            && let Some(frame) = self.frame.filter(|&frame| Bitmap::bytes_for(frame) <= 8 * listed)
+            && let Ok(bitmap) = Bitmap::empty(frame, self.memory)
+        {
+            self.dense = Some((bitmap, self.memory.claim(WHAT, Bitmap::bytes_for(frame))?));
+        }
+        let Some((bitmap, _)) = &mut self.dense else { return Ok(false) };
+        drain_into(bitmap, &mut self.words);
+        self.words.shrink_to(STAGED_WORDS);
+        self.claim.resize((self.words.capacity() * size_of::<Word>()) as u128).map(|()| true)
+    }
+
+    /// A bitmap where that is about as small, else blocks.
     pub fn finish(mut self, workers: &Workers) -> Result<Pattern> {
+        if let Some((mut bitmap, _)) = self.dense {
+            drain_into(&mut bitmap, &mut self.words);
+            return Ok(Pattern::Bitmap(bitmap));
+        }
         let rect_of = |word: &Word| Rect::at(word.row.into(), i128::from(word.index) * 64, 1, 64);
         let Some(rect) = self.words.iter().map(rect_of).reduce(Rect::union) else {
             return Ok(Pattern::default());
         };
         if Bitmap::bytes_for(rect) <= size_of_val(&self.words[..]) as u128 / 2 {
-            return self.to_bitmap(rect).map(Pattern::Bitmap);
+            let mut bitmap = Bitmap::empty(rect, self.memory)?;
+            drain_into(&mut bitmap, &mut self.words);
+            return Ok(Pattern::Bitmap(bitmap));
         }
         let square = |word: &Word| (word.row >> 3, word.index);
         workers.sort_by_key(&mut self.words, square);
@@ -104,14 +143,14 @@ impl<'a> Collector<'a> {
         }
         Ok(Pattern::Blocks(Blocks::new(blocks, workers)))
     }
+}
 
-    fn to_bitmap(&self, rect: Rect) -> Result<Bitmap> {
-        let mut bitmap = Bitmap::empty(rect, self.memory)?;
-        let (stride, top, left) = (bitmap.words_per_row(), rect.top as i64, (rect.left >> 6) as i64);
-        let target = bitmap.words_mut();
-        for word in &self.words {
-            target[(word.row - top) as usize * stride + (word.index - left) as usize] |= word.bits;
-        }
-        Ok(bitmap)
+/// The bitmap holds all the words, and its left edge is a multiple of 64.
+fn drain_into(bitmap: &mut Bitmap, words: &mut Vec<Word>) {
+    let (stride, rect) = (bitmap.words_per_row(), bitmap.rect());
+    let (top, left) = (rect.top as i64, (rect.left >> 6) as i64);
+    let target = bitmap.words_mut();
+    for word in words.drain(..) {
+        target[(word.row - top) as usize * stride + (word.index - left) as usize] |= word.bits;
     }
 }

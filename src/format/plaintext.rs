@@ -1,0 +1,88 @@
+//! LifeWiki's plaintext (`.cells`): a picture in `.` and `O`, with `!` comments.
+
+use std::io::{self, Read, Write};
+
+use super::limits::MOST_PICTURE_BYTES;
+use super::lines::{Line, trim_start};
+use super::runs::for_each_run;
+use super::source::{Content, Origin, Source};
+use crate::memory::size_text;
+use crate::pattern::Collector;
+use crate::text::quoted;
+use crate::{Error, ErrorKind, Result, Universe};
+
+pub(super) fn read(source: &mut Source) -> Result<Content> {
+    let mut cells = Collector::new(source.memory)?;
+    let (mut row, mut rows, mut cols) = (0, 0, 0);
+    while let Some(line) = source.lines.next()? {
+        match line.text {
+            [b'!' | b'#', ..] => {}
+            [] => row += i64::from(row > 0),
+            _ => {
+                cols = read_row(line, (row, 0), &mut cells)?.max(cols);
+                row += 1;
+                rows = row;
+            }
+        }
+    }
+    let origin = Origin::Box { rows: rows as u128, cols: cols as u128 };
+    Ok(Content::new(cells.finish(source.workers)?, origin))
+}
+
+/// Adds a line of a picture whose first cell is at `start`, and returns its width. A space is a dead cell.
+pub(super) fn read_row(line: Line, start: (i64, i64), cells: &mut Collector) -> Result<i64> {
+    let (mut text, mut width) = (line.indented, 0);
+    while let [byte, rest @ ..] = text {
+        match byte {
+            b'O' | b'o' | b'*' | b'X' => {
+                let col = start.1.checked_add(width).ok_or_else(Error::beyond_coordinates);
+                line.locate(col.and_then(|col| cells.add_cell(start.0, col)))?;
+            }
+            b'.' | b' ' => {}
+            // Word processors turn three dots into one character.
+            0xe2 if text.starts_with("…".as_bytes()) => {
+                (text, width) = (&text["…".len()..], width + 3);
+                continue;
+            }
+            _ if width == 0 && trim_start(text).len() < text.len() => {
+                text = trim_start(text);
+                continue;
+            }
+            _ => {
+                return Err(
+                    line.error(format!("expected '.' or a live cell, 'O' or '*', found {}", quoted(text)))
+                );
+            }
+        }
+        (text, width) = (rest, width + 1);
+    }
+    Ok(width)
+}
+
+/// Writes the bounding box. No line is empty, because Golly would skip it.
+pub(super) fn write(universe: &Universe, out: &mut impl Write) -> Result<()> {
+    let Some(bounds) = universe.pattern.bounds() else { return Ok(writeln!(out, ".")?) };
+    if bounds.area().saturating_add(bounds.rows() as u128) > MOST_PICTURE_BYTES {
+        let (rows, cols, most) = (bounds.rows(), bounds.cols(), size_text(MOST_PICTURE_BYTES));
+        let message = format!("the plaintext format cannot hold {rows}x{cols} cells in its limit of {most}");
+        return Err(
+            Error::new(ErrorKind::Limit, message).with_hint("use --to rle, --to mc or --to population")
+        );
+    }
+    for_each_run(&universe.pattern, bounds, |run| {
+        if run.rows_down > 0 {
+            out.write_all(b"\n")?;
+            (1..run.rows_down).try_for_each(|_| out.write_all(b".\n"))?;
+        }
+        repeat(b'.', run.dead, out)?;
+        Ok(repeat(b'O', run.alive, out)?)
+    })?;
+    Ok(writeln!(out)?)
+}
+
+fn repeat(byte: u8, count: u64, out: &mut impl Write) -> io::Result<()> {
+    match [byte; 64].get(..count as usize) {
+        Some(few) => out.write_all(few),
+        None => io::copy(&mut io::repeat(byte).take(count), out).map(drop),
+    }
+}
