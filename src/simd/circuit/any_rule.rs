@@ -1,44 +1,82 @@
 //! One circuit for every rule, which it takes as data.
+//!
+//! The next state is a polynomial over GF(2) in the four bits of the 3 × 3 total, and each coefficient
+//! is one of the four functions of the centre. Those four are put in a small array and picked by index,
+//! which takes loads in place of logic operations: computing them from masks would double the cost.
 
-use super::{Circuit, Line};
+use super::total::total;
+use super::{Half, Line};
 use crate::Rule;
 use crate::simd::Bits;
 
+/// A function of the centre.
 #[derive(Clone, Copy)]
-pub(crate) struct AnyRule(Rule);
+enum Coefficient {
+    Never,
+    IfDead,
+    IfAlive,
+    Always,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct AnyRule {
+    /// Entry `n` multiplies those bits of the total that are set in `n`.
+    coefficients: [Coefficient; 9],
+}
 
 impl AnyRule {
     pub fn new(rule: Rule) -> Self {
-        Self(rule)
+        let [dead, alive] = [false, true].map(|alive| polynomial(rule, alive));
+        let coefficients = std::array::from_fn(|n| match (dead[n], alive[n]) {
+            (false, false) => Coefficient::Never,
+            (true, false) => Coefficient::IfDead,
+            (false, true) => Coefficient::IfAlive,
+            (true, true) => Coefficient::Always,
+        });
+        Self { coefficients }
     }
 }
 
-impl Circuit for AnyRule {
-    #[inline(always)]
-    fn next<B: Bits>(&self, lines: [Line<B>; 4], centres: [B; 2]) -> [B; 2] {
-        let mut next = [B::splat(0); 2];
-        for i in 0..2 {
-            let mut sum = [B::splat(0); 4];
-            for line in &lines[i..i + 3] {
-                for (mut carry, first) in [(line.odd, 0), (line.odd.xor(line.mixed), 1)] {
-                    for bit in &mut sum[first..] {
-                        (*bit, carry) = (bit.xor(carry), bit.and(carry));
-                    }
-                }
-            }
-            for (alive, count) in (0..18).map(|case| (case >= 9, case % 9)) {
-                let mut term = B::splat(if self.0.next(alive, count) { u64::MAX } else { 0 });
-                term = if alive { term.and(centres[i]) } else { term.and_not(centres[i]) };
-                for (k, &bit) in sum.iter().enumerate() {
-                    term = if (count + u32::from(alive)) >> k & 1 == 1 {
-                        term.and(bit)
-                    } else {
-                        term.and_not(bit)
-                    };
-                }
-                next[i] = next[i].or(term);
-            }
-        }
-        next
+/// The coefficients for one state of the centre.
+fn polynomial(rule: Rule, alive: bool) -> [bool; 9] {
+    // A live centre has a total of 1 to 9 and a dead one 0 to 8. Modulo 8, only no neighbours and
+    // eight neighbours look alike, and the total's top bit tells those apart.
+    let top = rule.next(alive, 8) ^ rule.next(alive, 0);
+    let mut terms = [top; 9];
+    for neighbours in 0..8 {
+        let total = neighbours + u32::from(alive);
+        terms[total as usize % 8] = rule.next(alive, neighbours) ^ (total == 8 && top);
     }
+    for bit in [1, 2, 4] {
+        for n in (0..8).filter(|n| n & bit != 0) {
+            terms[n] ^= terms[n ^ bit];
+        }
+    }
+    terms
+}
+
+impl Half for AnyRule {
+    #[inline(always)]
+    fn next_centre<B: Bits>(&self, a: Line<B>, b: Line<B>, outer: Line<B>, centre: B) -> B {
+        let [ones, twos, fours, eights] = total(a, b, outer);
+        let always = B::splat(u64::MAX);
+        let values = [B::splat(0), centre.xor(always), centre, always];
+        let k = &self.coefficients;
+        let low = add_product(
+            add_product(values[k[0] as usize], ones, values[k[1] as usize]),
+            twos,
+            add_product(values[k[2] as usize], ones, values[k[3] as usize]),
+        );
+        let high = add_product(
+            add_product(values[k[4] as usize], ones, values[k[5] as usize]),
+            twos,
+            add_product(values[k[6] as usize], ones, values[k[7] as usize]),
+        );
+        add_product(add_product(low, fours, high), eights, values[k[8] as usize])
+    }
+}
+
+#[inline(always)]
+fn add_product<B: Bits>(sum: B, x: B, y: B) -> B {
+    if B::TERNARY { B::ternary::<0x78>(sum, x, y) } else { sum.xor(x.and(y)) }
 }

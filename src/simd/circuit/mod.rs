@@ -3,22 +3,32 @@
 //! A step has two stages. First each cell is summed with its two neighbours along one axis, which
 //! gives a [`Line`]. Then a [`Circuit`] takes four lines in a row along the other axis and gives the
 //! next state of the middle two cells, so that work on the two lines they share is done once.
+//!
+//! The gates come from `tools/circuit-search`, and most have no meaning of their own. Those named `s…`
+//! are shared by the two cells, and those named `g…` are not. See `docs/circuits.md`.
 
 mod any_rule;
+mod day_and_night;
+mod highlife;
+mod life;
+#[cfg(test)]
+mod tests;
+mod total;
 
 pub(crate) use any_rule::AnyRule;
+pub(crate) use day_and_night::DayAndNight;
+pub(crate) use highlife::HighLife;
+pub(crate) use life::Life;
 
 use super::Bits;
 
-pub(crate) type Life = AnyRule;
-pub(crate) type HighLife = AnyRule;
-pub(crate) type DayAndNight = AnyRule;
-
-/// How many of three cells in a line are alive: 0 to 3.
+/// How many of three cells in a line are alive: 0 to 3. Both planes are zero for none.
 #[derive(Clone, Copy)]
 pub(crate) struct Line<B> {
     pub odd: B,
-    /// One or two. Cheaper than a carry bit, as the differences of neighbouring cells are shared.
+    /// One or two: cheaper than a carry bit, as the differences of neighbouring cells are shared.
+    /// With three-input logic the carry bit (two or three) costs the same and gives shorter circuits,
+    /// so there this plane holds that.
     pub mixed: B,
 }
 
@@ -28,7 +38,7 @@ impl<B: Bits> Line<B> {
         if B::TERNARY {
             Self {
                 odd: B::ternary::<0x96>(first, centre, last),
-                mixed: B::ternary::<0x7e>(first, centre, last),
+                mixed: B::ternary::<0xe8>(first, centre, last),
             }
         } else {
             let step = first.xor(centre);
@@ -40,4 +50,18 @@ impl<B: Bits> Line<B> {
 pub(crate) trait Circuit: Copy {
     /// The next state of `centres`, which are the middle cells of `lines[1]` and `lines[2]`.
     fn next<B: Bits>(&self, lines: [Line<B>; 4], centres: [B; 2]) -> [B; 2];
+}
+
+/// A circuit written for one of its two cells. Once both copies are inlined, the compiler merges
+/// the gates that read only `a` and `b`.
+trait Half: Copy {
+    /// The next state of `centre`, which is the middle cell of `a` or of `b`.
+    fn next_centre<B: Bits>(&self, a: Line<B>, b: Line<B>, outer: Line<B>, centre: B) -> B;
+}
+
+impl<H: Half> Circuit for H {
+    #[inline(always)]
+    fn next<B: Bits>(&self, [first, a, b, last]: [Line<B>; 4], centres: [B; 2]) -> [B; 2] {
+        [self.next_centre(a, b, first, centres[0]), self.next_centre(a, b, last, centres[1])]
+    }
 }

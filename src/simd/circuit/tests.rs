@@ -1,0 +1,172 @@
+use std::cell::RefCell;
+use std::{array, iter};
+
+use super::*;
+use crate::Rule;
+
+/// A word that takes the three-input circuits.
+#[derive(Clone, Copy)]
+struct Ternary(u64);
+
+impl Bits for Ternary {
+    const TERNARY: bool = true;
+
+    fn splat(word: u64) -> Self {
+        Self(word)
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    fn xor(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
+    }
+
+    fn and_not(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+fn step<B: Bits>(circuit: impl Circuit, cells: [u64; 12]) -> [B; 2] {
+    let cells = cells.map(B::splat);
+    let lines = array::from_fn(|line| Line::of(cells[3 * line], cells[3 * line + 1], cells[3 * line + 2]));
+    circuit.next(lines, [cells[4], cells[7]])
+}
+
+/// Every block of 4 × 3 cells, 64 to a word.
+struct Blocks {
+    cells: [u64; 12],
+    /// For each centre and each neighbour count (plus 9 if the centre is alive), the blocks that have it.
+    cases: [[u64; 18]; 2],
+}
+
+impl Blocks {
+    fn all() -> Vec<Self> {
+        let batch = |batch: u32| {
+            let word =
+                |has: &dyn Fn(u32) -> bool| (0..64).map(|bit| u64::from(has(64 * batch + bit)) << bit).sum();
+            let case_of = |square: u32| (square & 0b111_101_111).count_ones() + 9 * (square >> 4 & 1);
+            Self {
+                cells: array::from_fn(|cell| word(&|block| block >> cell & 1 == 1)),
+                cases: [0, 3]
+                    .map(|skip| array::from_fn(|case| word(&|block| case_of(block >> skip) == case as u32))),
+            }
+        };
+        (0..64).map(batch).collect()
+    }
+
+    fn check(&self, circuit: impl Circuit, rule: Rule) {
+        let living = (0..18).filter(|case| rule.next(*case >= 9, case % 9));
+        let expected = self.cases.map(|cases| living.clone().map(|case| cases[case as usize]).sum());
+        assert_eq!(step::<u64>(circuit, self.cells), expected, "{rule} in two-input gates");
+        assert_eq!(
+            step::<Ternary>(circuit, self.cells).map(|next| next.0),
+            expected,
+            "{rule} in three-input gates"
+        );
+    }
+}
+
+#[test]
+fn the_fixed_circuits_are_right_on_every_neighbourhood() {
+    for blocks in Blocks::all() {
+        blocks.check(Life::new(Rule::LIFE), Rule::LIFE);
+        blocks.check(HighLife::new(Rule::HIGHLIFE), Rule::HIGHLIFE);
+        blocks.check(DayAndNight::new(Rule::DAY_AND_NIGHT), Rule::DAY_AND_NIGHT);
+    }
+}
+
+#[test]
+fn the_general_circuit_is_right_for_every_rule_on_every_neighbourhood() {
+    let all = Blocks::all();
+    for sets in (0..1_u32 << 18).step_by(2) {
+        let counts = |set: u32| (0..9).filter(move |count| set >> count & 1 == 1);
+        let rule = Rule::new(counts(sets), counts(sets >> 9)).unwrap();
+        let circuit = AnyRule::new(rule);
+        all.iter().for_each(|blocks| blocks.check(circuit, rule));
+    }
+}
+
+thread_local! {
+    /// The distinct operations so far, as truth table and operands.
+    static OPERATIONS: RefCell<Vec<(i32, [u64; 3])>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The name of a value. As in compiled code, repeating an operation on the same operands is free.
+#[derive(Clone, Copy)]
+struct Counted<const TERNARY: bool>(u64);
+
+impl<const TERNARY: bool> Bits for Counted<TERNARY> {
+    const TERNARY: bool = TERNARY;
+
+    fn splat(word: u64) -> Self {
+        Self(word)
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self::ternary::<0x88>(self, self, other)
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self::ternary::<0xee>(self, self, other)
+    }
+
+    fn xor(self, other: Self) -> Self {
+        Self::ternary::<0x66>(self, self, other)
+    }
+
+    fn and_not(self, other: Self) -> Self {
+        Self::ternary::<0x44>(self, self, other)
+    }
+
+    fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        assert!(TERNARY || a.0 == b.0, "a three-input gate in a two-input circuit");
+        let operation = (TABLE, [a.0, b.0, c.0]);
+        OPERATIONS.with_borrow_mut(|done| {
+            let index = done.iter().position(|&old| old == operation).unwrap_or_else(|| {
+                done.push(operation);
+                done.len() - 1
+            });
+            Self(1000 + index as u64)
+        })
+    }
+}
+
+fn inputs<B: Bits>() -> impl FnMut() -> B {
+    let mut names = 1..;
+    move || B::splat(names.next().unwrap())
+}
+
+fn gates<B: Bits>(circuit: impl Circuit) -> usize {
+    let mut input = inputs::<B>();
+    circuit.next(array::from_fn(|_| Line { odd: input(), mixed: input() }), [input(), input()]);
+    OPERATIONS.take().len()
+}
+
+#[test]
+fn gate_counts_are_as_documented() {
+    fn both(circuit: impl Circuit) -> [usize; 2] {
+        [gates::<Counted<false>>(circuit), gates::<Counted<true>>(circuit)]
+    }
+    assert_eq!(both(Life), [25, 11]);
+    assert_eq!(both(HighLife), [28, 13]);
+    assert_eq!(both(DayAndNight), [26, 14]);
+    // No two of this rule's products are equal, so none is merged.
+    assert_eq!(both(AnyRule::new(Rule::new([3, 6, 7, 8], [1, 2, 4, 5, 6]).unwrap())), [60, 31]);
+}
+
+#[test]
+fn sliding_lines_share_their_differences() {
+    fn ten_lines<B: Bits>() -> usize {
+        for cells in iter::repeat_with(inputs::<B>()).take(12).collect::<Vec<_>>().windows(3) {
+            Line::of(cells[0], cells[1], cells[2]);
+        }
+        OPERATIONS.take().len()
+    }
+    assert_eq!([ten_lines::<Counted<false>>(), ten_lines::<Counted<true>>()], [31, 20]);
+}
