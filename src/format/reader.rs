@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::decode::{Bytes, decoded};
 use super::lines::Lines;
-use super::source::{Content, Overrides, Source};
+use super::source::{Content, Origin, Overrides, Source};
 use super::{Format, apgcode, detect, job, life105, life106, macrocell, pairs, pbm, plaintext, rle};
 use crate::rect::Rect;
 use crate::text::printable;
@@ -130,15 +130,17 @@ fn place(content: Content, source: &Source) -> Result<Universe> {
     let (down, right) = content.origin.within(source.overrides.size(content.grid));
     let _unmoved = source.memory.claim("the pattern", content.pattern.bytes())?;
     let pattern = content.pattern.moved(down.into(), right.into(), source.memory, source.workers)?;
-    if let Some(rect) = grid.rect().filter(|&rect| !pattern.is_within(rect))
-        && let Some(cells) = pattern.bounds()
-    {
-        let size = |rect: Rect| format!("{}x{}", rect.rows(), rect.cols());
-        let (pattern, grid) = (size(cells), size(rect));
-        let corner = format!("row {}, column {}", cells.top, cells.left);
-        let error = Error::input(format!("the {pattern} pattern at {corner} does not fit the {grid} grid"));
+    let frame = grid.rect().unwrap_or(Rect::ADDRESSABLE);
+    // The readers of rows and columns drop the cells outside the grid themselves.
+    if !matches!(content.origin, Origin::Grid) && !pattern.is_within(frame) {
+        let (Some(cells), Some((rows, cols))) = (pattern.bounds(), grid.size()) else {
+            return Err(Error::beyond_coordinates());
+        };
+        let placed =
+            format!("{}x{} pattern at row {}, column {}", cells.rows(), cells.cols(), cells.top, cells.left);
+        let error = Error::input(format!("the {placed} does not fit the {rows}x{cols} grid"));
         return Err(error.with_hint("use a larger --grid"));
     }
     let rule = source.overrides.rule.unwrap_or(content.rule);
-    Ok(Universe { rule, generation: content.generation, ..Universe::from_pattern(grid, pattern)? })
+    Ok(Universe { grid, rule, generation: content.generation, pattern: pattern.into() })
 }

@@ -10,7 +10,7 @@ const LEFT_COLUMN: u64 = 0x0101_0101_0101_0101;
 ///
 /// Counting in eighths leaves room for cells somewhat beyond `i64`, so engines can step up to that
 /// edge without checks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Zeroable)]
 pub(crate) struct Block {
     pub row: i64,
     pub col: i64,

@@ -26,6 +26,14 @@ impl Blocks {
         Self(blocks)
     }
 
+    /// For blocks that are already sorted, distinct and not empty.
+    pub(super) fn from_sorted(blocks: Vec<Block>) -> Self {
+        debug_assert!(
+            blocks.is_sorted_by(|a, b| a.place() < b.place()) && blocks.iter().all(|b| b.bits != 0)
+        );
+        Self(blocks)
+    }
+
     pub fn into_vec(self) -> Vec<Block> {
         self.0
     }
@@ -66,13 +74,31 @@ impl Blocks {
     }
 
     pub(super) fn strips(&self) -> impl Iterator<Item = Strip> + Send {
-        self.chunk_by(|a, b| a.row == b.row).flat_map(|band| {
-            (0..8).flat_map(move |line| {
-                band.iter().filter_map(move |block| {
+        let mut bands = self.chunk_by(|a, b| a.row == b.row);
+        let (mut band, mut unread): (&[Block], &[Block]) = (&[], &[]);
+        // The band's blocks laid over each other, less the lines that have been started.
+        let (mut lines, mut line) = (0u64, 0);
+        std::iter::from_fn(move || {
+            loop {
+                while let [block, rest @ ..] = unread {
+                    unread = rest;
                     let bits = block.bits >> (8 * line) & 0xff;
-                    (bits != 0).then(|| Strip { row: block.row * 8 + line, col: block.col * 8, bits })
-                })
-            })
+                    if bits != 0 {
+                        return Some(Strip {
+                            row: block.row * 8 + i64::from(line),
+                            col: block.col * 8,
+                            bits,
+                        });
+                    }
+                }
+                if lines == 0 {
+                    band = bands.next()?;
+                    lines = band.iter().fold(0, |all, block| all | block.bits);
+                }
+                line = lines.trailing_zeros() / 8;
+                lines &= !(0xff << (8 * line));
+                unread = band;
+            }
         })
     }
 }

@@ -1,6 +1,9 @@
 //! Gathers cells, in any order, into a pattern.
 
+use bytemuck::Zeroable;
+
 use super::bitmap::transpose_bytes;
+use super::sort::sort_by_place;
 use super::{Bitmap, Block, Blocks, Pattern, Rows};
 use crate::memory::{Claim, Memory};
 use crate::rect::Rect;
@@ -8,15 +11,24 @@ use crate::workers::Workers;
 use crate::{Grid, Result};
 
 const WHAT: &str = "the pattern";
+const EACH_BYTE: u64 = u64::MAX / 0xff;
 /// How many words wait to be moved into a bitmap.
 const STAGED_WORDS: usize = 2048;
 
 /// The cells of `row` from column `64 * index`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 struct Word {
     row: i64,
     index: i64,
     bits: u64,
+}
+
+impl Word {
+    /// The place of the eight rows of 64 cells that it is one of.
+    #[inline]
+    fn band(&self) -> (i64, i64) {
+        (self.row >> 3, self.index)
+    }
 }
 
 /// Memory follows the cells given. Neighbours in a row that arrive one after another share a word.
@@ -46,7 +58,11 @@ impl<'a> Collector<'a> {
     }
 
     /// Adds columns `first..=last`.
+    #[inline]
     pub fn add_run(&mut self, row: i64, first: i64, last: i64) -> Result<()> {
+        if first >> 6 == last >> 6 {
+            return self.add_word(row, first >> 6, u64::MAX << (first & 63) & u64::MAX >> (63 - (last & 63)));
+        }
         self.reserve(((last >> 6) - (first >> 6) + 1) as u128)?;
         (first >> 6..=last >> 6).try_for_each(|index| {
             let from = if index == first >> 6 { first & 63 } else { 0 };
@@ -117,32 +133,76 @@ impl<'a> Collector<'a> {
             drain_into(&mut bitmap, &mut self.words);
             return Ok(Pattern::Bitmap(bitmap));
         }
-        let rect_of = |word: &Word| Rect::at(word.row.into(), i128::from(word.index) * 64, 1, 64);
-        let Some(rect) = self.words.iter().map(rect_of).reduce(Rect::union) else {
+        let extremes = |word: &Word| [word.row, word.index, !word.row, !word.index];
+        let least = |a: [i64; 4], b: [i64; 4]| std::array::from_fn(|i| a[i].min(b[i]));
+        let Some(least) = self.words.iter().map(extremes).reduce(least) else {
             return Ok(Pattern::default());
         };
+        let [top, first, bottom, last] = [least[0], least[1], !least[2], !least[3]].map(i128::from);
+        let rect = Rect { top, left: 64 * first, bottom: bottom + 1, right: 64 * (last + 1) };
         if Bitmap::bytes_for(rect) <= size_of_val(&self.words[..]) as u128 / 2 {
             let mut bitmap = Bitmap::empty(rect, self.memory)?;
             drain_into(&mut bitmap, &mut self.words);
             return Ok(Pattern::Bitmap(bitmap));
         }
-        let square = |word: &Word| (word.row >> 3, word.index);
-        workers.sort_by_key(&mut self.words, square);
-        let squares = self.words.chunk_by(|a, b| square(a) == square(b));
-        let columns = |words: &[Word]| words.iter().fold(0, |all, word| all | word.bits).to_le_bytes();
-        let count: usize =
-            squares.clone().map(|words| columns(words).iter().filter(|&&b| b != 0).count()).sum();
-        self.memory.check(WHAT, (count * size_of::<Block>()) as u128)?;
-        let mut blocks = Vec::with_capacity(count);
-        for words in squares {
+        sort_by_place(
+            &mut self.words,
+            Word::band,
+            (top >> 3) as i64..=(bottom >> 3) as i64,
+            self.memory,
+            workers,
+        );
+        Ok(Pattern::Blocks(Blocks::from_sorted(to_blocks(&self.words, self.memory, workers)?)))
+    }
+}
+
+/// `words` are sorted by band.
+fn to_blocks(mut words: &[Word], memory: &Memory, workers: &Workers) -> Result<Vec<Block>> {
+    const PIECE: usize = 1 << 15;
+    let mut pieces = Vec::new();
+    while let Some(last) = words.get(PIECE - 1).or(words.last()) {
+        pieces.extend(words.split_off(..words.partition_point(|word| word.band() <= last.band())));
+    }
+    let count_blocks = |piece: &[Word]| {
+        // Without branches, which scattered cells would mispredict.
+        let (mut band, mut seen, mut count) = (piece[0].band(), 0, 0);
+        for word in piece {
+            seen &= u64::from((word.band().0 == band.0) & (word.band().1 == band.1)).wrapping_neg();
+            let new = occupied_bytes(word.bits) & !seen;
+            count += new.wrapping_mul(EACH_BYTE) >> 56;
+            (band, seen) = (word.band(), seen | new);
+        }
+        count as usize
+    };
+    let counts = workers.map(true, pieces.clone(), count_blocks);
+    let total: usize = counts.iter().sum();
+    memory.check(WHAT, (total * size_of::<Block>()) as u128)?;
+    let mut blocks = bytemuck::zeroed_vec(total);
+    let mut unfilled = &mut blocks[..];
+    let targets = counts.iter().filter_map(|&count| unfilled.split_off_mut(..count));
+    workers.map(true, pieces.into_iter().zip(targets).collect(), |(piece, target)| {
+        let mut filled = 0;
+        for words in piece.chunk_by(|a, b| a.band() == b.band()) {
             let mut lines = [0; 8];
             words.iter().for_each(|word| lines[word.row as usize & 7] |= word.bits);
-            let (row, index) = square(&words[0]);
-            let found = (8 * index..).zip(transpose_bytes(lines)).filter(|found| found.1 != 0);
-            blocks.extend(found.map(|(col, bits)| Block { row, col, bits }));
+            let mut occupied = occupied_bytes(lines.iter().fold(0, |all, line| all | line));
+            let ((row, index), squares) = (words[0].band(), transpose_bytes(lines));
+            while occupied != 0 {
+                let byte = occupied.trailing_zeros() / 8;
+                target[filled] =
+                    Block { row, col: 8 * index + i64::from(byte), bits: squares[byte as usize] };
+                (filled, occupied) = (filled + 1, occupied & (occupied - 1));
+            }
         }
-        Ok(Pattern::Blocks(Blocks::new(blocks, workers)))
-    }
+    });
+    Ok(blocks)
+}
+
+/// 1 in each byte that is not 0.
+#[inline]
+fn occupied_bytes(bits: u64) -> u64 {
+    const LOW_BITS: u64 = 0x7f * EACH_BYTE;
+    (((bits & LOW_BITS) + LOW_BITS) | bits) >> 7 & EACH_BYTE
 }
 
 /// The bitmap holds all the words, and its left edge is a multiple of 64.

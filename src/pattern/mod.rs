@@ -10,6 +10,7 @@ mod blocks;
 mod cells;
 mod clusters;
 mod collector;
+mod sort;
 mod soup;
 mod tree;
 mod tree_builder;

@@ -2,6 +2,7 @@
 //! large inputs and outputs are shared among threads.
 
 mod scan;
+mod similar;
 mod write;
 
 use std::sync::{Mutex, PoisonError};

@@ -2,21 +2,20 @@
 //!
 //! Any line can go through the general field splitter. A line of two plain numbers is parsed eight
 //! digits at a time. And in sorted input most lines differ from the one before only in their last
-//! four digits: those are checked against it as a template, so that no step waits for a line's length.
+//! four digits: those go to [`similar`](super::similar).
 
 use super::Order;
+use super::similar::Similar;
 use crate::format::fields::{exactly, is_blank};
 use crate::format::lines::first_line;
 use crate::number::coordinate;
 use crate::pattern::Collector;
 use crate::{Grid, Result};
 
-const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-const ZEROS: u64 = b'0' as u64 * EACH_BYTE;
+pub(super) const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+pub(super) const ZEROS: u64 = b'0' as u64 * EACH_BYTE;
 /// The fast paths look this far ahead without further checks.
 const WINDOW: usize = 64;
-/// A template is its line's first 16 bytes and last 8.
-const LONGEST_TEMPLATE: usize = 24;
 
 /// What a stretch of text held.
 #[derive(Clone, Copy, Default)]
@@ -43,7 +42,7 @@ impl Tally {
 /// Adds up to `most` pairs to `cells`, and stops before any line that is not a pair, a comment or blank.
 pub(super) fn scan(text: &[u8], grid: Grid, order: Order, most: u64, cells: &mut Collector) -> Result<Tally> {
     let mut tally = Tally::default();
-    let mut last_row = None;
+    let (mut last, mut similar) = ((-1, -1), Similar::new());
     while tally.bytes < text.len() {
         let rest = &text[tally.bytes..];
         let plain = rest.first_chunk().and_then(PlainLine::parse);
@@ -68,16 +67,17 @@ pub(super) fn scan(text: &[u8], grid: Grid, order: Order, most: u64, cells: &mut
         let mut count = 1;
         if grid.contains(row, col) {
             cells.add_cell(row, col)?;
-            if let Some(line) = plain.filter(|_| last_row == Some(row) && order == Order::RowFirst) {
+            let follows = row == last.0 && Similar::is_near(last.1, col) && order == Order::RowFirst;
+            if let Some(line) = plain.filter(|_| follows) {
                 let last_col = grid.size().map_or(i64::MAX, |size| size.1 as i64 - 1);
-                let allowed = (most - tally.pairs).min(rest.len() as u64) as usize * length;
-                count += line.add_similar(&rest[..rest.len().min(allowed)], last_col, cells)?;
+                let allowed = ((most - tally.pairs).min(rest.len() as u64) as usize).saturating_mul(length);
+                count += similar.add(line, &rest[..rest.len().min(allowed)], last_col, cells)?;
             }
         } else {
             tally.outside += 1;
             tally.first_outside.get_or_insert(tally.lines + 1);
         }
-        last_row = Some(row);
+        last = (row, col);
         tally.bytes += count * length;
         tally.lines += count as u64;
         tally.pairs += count as u64;
@@ -92,7 +92,7 @@ fn general_pair(line: &[u8]) -> Option<(i64, i64)> {
 }
 
 #[inline(always)]
-fn word_at(bytes: &[u8], at: usize) -> u64 {
+pub(super) fn word_at(bytes: &[u8], at: usize) -> u64 {
     u64::from_le_bytes(std::array::from_fn(|i| bytes[at..at + 8][i]))
 }
 
@@ -110,50 +110,57 @@ fn value_of(digits: u64) -> u64 {
     fours.wrapping_mul(10_000 << 32 | 1) >> 32
 }
 
-/// The value and length of the first 1 to 16 digits from `at`.
+/// The value and length of the digits, if any, that start the eight bytes from `at`.
 #[inline(always)]
-fn digits_at(window: &[u8; WINDOW], at: usize) -> Option<(i64, usize)> {
+fn eight_at(window: &[u8; WINDOW], at: usize) -> (u64, usize) {
+    let digits = word_at(window, at) ^ ZEROS;
+    let count = above_nine(digits).trailing_zeros() / 8;
+    (value_of(digits.unbounded_shl(64 - 8 * count)), count as usize)
+}
+
+/// An optional minus sign and 1 to 16 digits from `at`: their value, the digits' count and their end.
+#[inline(always)]
+fn number_at(window: &[u8; WINDOW], at: usize) -> Option<(i64, usize, usize)> {
     const TENS: [u64; 9] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
-    let leading = |at: usize| {
-        let digits = word_at(window, at) ^ ZEROS;
-        let count = above_nine(digits).trailing_zeros() / 8;
-        (value_of(digits.unbounded_shl(64 - 8 * count)), count as usize)
+    let (sign, at) = match window[at] {
+        b'-' => negative(at),
+        _ => (1, at),
     };
-    match leading(at) {
-        (_, 0) => None,
+    let (size, count) = match eight_at(window, at) {
+        (_, 0) => return None,
         (high, 8) => {
-            let (low, count) = leading(at + 8);
-            Some(((high * TENS[count] + low) as i64, 8 + count))
+            let (low, count) = eight_at(window, at + 8);
+            (high * TENS[count] + low, 8 + count)
         }
-        (value, count) => Some((value as i64, count)),
-    }
+        short => short,
+    };
+    Some((sign * size as i64, count, at + count))
+}
+
+/// Being cold keeps the sign a branch, which the next load need not wait for.
+#[cold]
+fn negative(at: usize) -> (i64, usize) {
+    (-1, at + 1)
 }
 
 /// Two numbers with a space, a tab or a comma between them, and nothing else.
 #[derive(Clone, Copy)]
-struct PlainLine {
-    pair: (i64, i64),
+pub(super) struct PlainLine {
+    pub pair: (i64, i64),
     /// With the line ending.
-    length: usize,
+    pub length: usize,
     /// Where the second number's digits are.
-    digits_end: usize,
-    digits: usize,
+    pub digits_end: usize,
+    pub digits: usize,
 }
 
 impl PlainLine {
     #[inline(always)]
     fn parse(window: &[u8; WINDOW]) -> Option<Self> {
-        let signed = |at: usize| {
-            if window[at] == b'-' {
-                digits_at(window, at + 1).map(|(size, digits)| (-size, digits, at + 1 + digits))
-            } else {
-                digits_at(window, at).map(|(size, digits)| (size, digits, at + digits))
-            }
-        };
-        let (first, _, end) = signed(0)?;
+        let (first, _, end) = number_at(window, 0)?;
         let (second, digits, digits_end) = match window[end..] {
-            [b' ' | b'\t', ..] => signed(end + 1)?,
-            [b',', next, ..] => signed(end + 1 + usize::from(next == b' '))?,
+            [b' ' | b'\t', ..] => number_at(window, end + 1)?,
+            [b',', next, ..] => number_at(window, end + 1 + usize::from(next == b' '))?,
             _ => return None,
         };
         let length = match window[digits_end..] {
@@ -162,49 +169,5 @@ impl PlainLine {
             _ => return None,
         };
         Some(Self { pair: (first, second), length, digits_end, digits })
-    }
-
-    /// `text` starts with this line. Adds the cells of the lines after it that differ from it only in
-    /// their last four digits and lie within `last_col`, and returns how many there were.
-    #[inline(never)]
-    fn add_similar(self, text: &[u8], last_col: i64, cells: &mut Collector) -> Result<usize> {
-        let Self { pair: (row, col), length, .. } = self;
-        // A zero may follow a minus sign.
-        if col <= 0 || length > LONGEST_TEMPLATE || text.len() < length + WINDOW {
-            return Ok(0);
-        }
-        let varying = self.digits.min(4);
-        let (fixed, tail_at) = (self.digits_end - varying, length.saturating_sub(8));
-        let low_bytes = |count: usize| !u64::MAX.unbounded_shl(8 * count as u32);
-        let digit_mask = low_bytes(varying) << (8 * (fixed - tail_at));
-        let (head_mask, middle_mask) = (low_bytes(fixed), low_bytes(fixed.saturating_sub(8)));
-        let (head, middle) = (word_at(text, 0), word_at(text, 8));
-        let tail = word_at(text, tail_at) & !digit_mask | ZEROS & digit_mask;
-        // Added to a line's difference from `tail`, this carries into the top bit of any wrong byte.
-        let headroom = (0x7f * EACH_BYTE) & !digit_mask | (0x76 * EACH_BYTE) & digit_mask;
-        let top_bits = (0x80 * EACH_BYTE) & low_bytes(length);
-        let to_top = 8 * (8 - (self.digits_end - tail_at)) as u32;
-        let base = col - col % 10i64.pow(varying as u32);
-
-        let (mut at, mut index, mut bits) = (length, col >> 6, 0);
-        while let Some(line) = text.get(at..).and_then(<[u8]>::first_chunk::<WINDOW>) {
-            let digits = word_at(line, tail_at & 31) ^ tail;
-            let wrong = (word_at(line, 0) ^ head) & head_mask
-                | (word_at(line, 8) ^ middle) & middle_mask
-                | (digits.wrapping_add(headroom) | digits) & top_bits;
-            let twos = ((digits << to_top >> 32) as u32).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff;
-            let col = base + i64::from(twos.wrapping_mul(100 << 16 | 1) >> 16);
-            if wrong != 0 || col > last_col {
-                break;
-            }
-            if col >> 6 != index {
-                cells.add_word(row, index, bits)?;
-                (index, bits) = (col >> 6, 0);
-            }
-            bits |= 1 << (col & 63);
-            at += length;
-        }
-        cells.add_word(row, index, bits)?;
-        Ok(at / length - 1)
     }
 }

@@ -5,6 +5,7 @@ use std::io::Write;
 use rayon::prelude::*;
 
 use super::Order;
+use super::scan::ZEROS;
 use crate::Result;
 use crate::pattern::{Pattern, Strip};
 use crate::workers::Workers;
@@ -14,24 +15,27 @@ const CELLS_PER_BATCH: usize = 8192;
 const BATCHES_PER_THREAD: usize = 2;
 /// One thread writes, and cannot keep up with more than this.
 const MOST_THREADS: usize = 8;
-/// Holds any `i64`, and the byte after it.
-const NUMBER_BYTES: usize = 24;
+/// Holds any `i64` and the byte after it, in whole words.
+const NUMBER_BYTES: usize = 32;
 
 #[derive(Default)]
 struct Batch {
     strips: Vec<Strip>,
-    text: Vec<u8>,
+    cells: usize,
+    /// The text is the first `length` bytes.
+    buffer: Vec<u8>,
+    length: usize,
 }
 
 impl Batch {
     /// Returns whether more cells may follow.
     fn gather(&mut self, strips: &mut impl Iterator<Item = Strip>) -> bool {
         self.strips.clear();
-        let mut cells = 0;
+        self.cells = 0;
         for strip in strips {
             self.strips.push(strip);
-            cells += strip.bits.count_ones() as usize;
-            if cells >= CELLS_PER_BATCH {
+            self.cells += strip.bits.count_ones() as usize;
+            if self.cells >= CELLS_PER_BATCH {
                 return true;
             }
         }
@@ -39,47 +43,76 @@ impl Batch {
     }
 
     fn print(&mut self, order: Order, origin: (i64, i64)) {
-        self.text.clear();
-        let [row_end, col_end] = if order == Order::RowFirst { *b" \n" } else { *b"\n " };
-        let mut row = (0, Digits::new(-origin.0, row_end));
-        for strip in &self.strips {
-            if strip.row != row.0 {
-                row = (strip.row, Digits::new(strip.row - origin.0, row_end));
-            }
-            let mut bits = strip.bits;
-            while bits != 0 {
-                let col = Digits::new(strip.col + i64::from(bits.trailing_zeros()) - origin.1, col_end);
-                let (first, second) = if order == Order::RowFirst { (&row.1, &col) } else { (&col, &row.1) };
-                first.append_to(&mut self.text);
-                second.append_to(&mut self.text);
-                bits &= bits - 1;
+        let room = (self.cells + 1) * 2 * NUMBER_BYTES;
+        if self.buffer.len() < room {
+            // Zeroed pages cost nothing until they are written.
+            self.buffer = vec![0; room + 128 * NUMBER_BYTES];
+        }
+        let (text, mut at) = (&mut self.buffer[..], 0);
+        let mut row_text = [0; NUMBER_BYTES];
+        for strips in self.strips.chunk_by(|a, b| a.row == b.row) {
+            let row = strips[0].row - origin.0;
+            let row_length = put(&mut row_text, row, b' ');
+            for strip in strips {
+                let mut bits = strip.bits;
+                while bits != 0 {
+                    let col = strip.col + i64::from(bits.trailing_zeros()) - origin.1;
+                    if order == Order::RowFirst {
+                        text[at..][..NUMBER_BYTES].copy_from_slice(&row_text);
+                        at += row_length;
+                        at += put(&mut text[at..], col, b'\n');
+                    } else {
+                        at += put(&mut text[at..], col, b' ');
+                        at += put(&mut text[at..], row, b'\n');
+                    }
+                    bits &= bits - 1;
+                }
             }
         }
+        self.length = at;
+    }
+
+    fn text(&self) -> &[u8] {
+        &self.buffer[..self.length]
     }
 }
 
-/// A number in decimal and the byte that follows it, padded so that copying it takes no branch.
-struct Digits {
-    bytes: [u8; NUMBER_BYTES],
-    length: usize,
+/// The eight digits of a number below 10⁸ as bytes from 0 to 9, the first in the lowest byte.
+#[inline(always)]
+fn eight_digits(number: u64) -> u64 {
+    let fours = (number / 10_000) | (number % 10_000) << 32;
+    let hundreds = (fours * 10_486) >> 20 & 0x7f_0000_007f;
+    let twos = hundreds | (fours - 100 * hundreds) << 16;
+    let tens = (twos * 103) >> 10 & 0x000f_000f_000f_000f;
+    tens | (twos - 10 * tens) << 8
 }
 
-impl Digits {
-    #[inline(always)]
-    fn new(number: i64, end: u8) -> Self {
-        let mut buffer = itoa::Buffer::new();
-        let text = buffer.format(number).as_bytes();
-        let mut bytes = [end; NUMBER_BYTES];
-        bytes[..text.len()].copy_from_slice(text);
-        Self { bytes, length: text.len() + 1 }
+/// Writes `number` and `end`, and returns their length. It stores whole words, where `itoa` would
+/// need a copy of varying length, so it may change any of the first [`NUMBER_BYTES`].
+#[inline(always)]
+fn put(text: &mut [u8], number: i64, end: u8) -> usize {
+    const E8: u64 = 100_000_000;
+    let text = &mut text[..NUMBER_BYTES];
+    text[0] = b'-';
+    let (size, mut at) = (number.unsigned_abs(), usize::from(number < 0));
+    let mut store = |group: u64, is_first: bool| {
+        let digits = eight_digits(group);
+        let zeros = if is_first { (digits | 1 << 56).trailing_zeros() / 8 } else { 0 };
+        text[at..][..8].copy_from_slice(&((digits | ZEROS) >> (8 * zeros)).to_le_bytes());
+        at += 8 - zeros as usize;
+    };
+    if size < E8 {
+        store(size, true);
+    } else {
+        let has_three = size >= E8 * E8;
+        if has_three {
+            store(size / (E8 * E8), true);
+        }
+        store(size / E8 % E8, !has_three);
+        store(size % E8, false);
     }
-
-    #[inline(always)]
-    fn append_to(&self, text: &mut Vec<u8>) {
-        let end = text.len() + self.length;
-        text.extend_from_slice(&self.bytes);
-        text.truncate(end);
-    }
+    text[at] = end;
+    at + 1
 }
 
 /// Prints each cell's offset from the cell `origin`, in reading order.
@@ -100,7 +133,7 @@ pub(in crate::format) fn write(
         }
         let more = batch.gather(&mut strips);
         batch.print(order, origin);
-        out.write_all(&batch.text)?;
+        out.write_all(batch.text())?;
         if !more {
             break;
         }
@@ -119,7 +152,7 @@ fn write_shared(
         [(); 2].map(|()| (0..count).map(|_| Batch::default()).collect::<Vec<_>>());
     loop {
         let refill = |batch: &mut Batch| {
-            out.write_all(&batch.text)?;
+            out.write_all(batch.text())?;
             batch.gather(strips);
             Ok::<_, std::io::Error>(())
         };
