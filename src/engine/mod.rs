@@ -2,6 +2,7 @@
 
 pub(crate) mod count;
 pub(crate) mod dense;
+pub(crate) mod hashlife;
 pub(crate) mod naive;
 #[cfg(test)]
 pub(crate) mod testing;

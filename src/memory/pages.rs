@@ -22,13 +22,13 @@ struct Line([u8; CACHE_LINE]);
 
 enum Backing {
     Heap { _owner: Vec<Line> },
-    Mapped { _owner: MmapMut },
+    Mapped(MmapMut),
 }
 
 /// An array that starts zeroed and on a cache line. A large one takes no memory until it is written,
 /// and uses huge pages where the system offers them.
 pub(crate) struct Pages<T> {
-    _backing: Backing,
+    backing: Backing,
     start: *mut T,
     len: usize,
     items: PhantomData<T>,
@@ -40,6 +40,24 @@ unsafe impl<T: Send> Send for Pages<T> {}
 unsafe impl<T: Sync> Sync for Pages<T> {}
 
 impl<T> Pages<T> {
+    /// Gives the memory behind the items from `start` on back to the system, if it can. Those items
+    /// may become zero.
+    pub fn release_from(&mut self, start: usize) {
+        #[cfg(unix)]
+        if let Backing::Mapped(map) = &self.backing {
+            let from =
+                (self.start.addr() - map.as_ptr().addr() + start * size_of::<T>()).next_multiple_of(1 << 16);
+            if from < map.len() {
+                // SAFETY: the range holds only items from `start` on, `&mut self` rules out borrows of
+                // them, and the zeros that replace them are valid, as they were at the start.
+                let _ = unsafe {
+                    map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, from, map.len() - from)
+                };
+            }
+        }
+        let _ = (start, &self.backing);
+    }
+
     /// The first `len` items. No memory is returned.
     pub fn truncated(self, len: usize) -> Self {
         Self { len: len.min(self.len), ..self }
@@ -60,7 +78,7 @@ impl<T: Zeroable> Pages<T> {
         if bytes < LEAST_MAPPED {
             let mut lines = vec![Line([0; CACHE_LINE]); bytes.div_ceil(CACHE_LINE)];
             let start = lines.as_mut_ptr().cast();
-            return Ok(Self { _backing: Backing::Heap { _owner: lines }, start, len, items: PhantomData });
+            return Ok(Self { backing: Backing::Heap { _owner: lines }, start, len, items: PhantomData });
         }
         // The slack lets the array start on a huge page.
         let slack = if bytes >= HUGE_PAGE { HUGE_PAGE } else { 0 };
@@ -78,7 +96,7 @@ impl<T: Zeroable> Pages<T> {
             prefer_huge_pages(&map, offset + small_bytes, bytes - small_bytes);
         }
         let start = map[offset..].as_mut_ptr().cast();
-        Ok(Self { _backing: Backing::Mapped { _owner: map }, start, len, items: PhantomData })
+        Ok(Self { backing: Backing::Mapped(map), start, len, items: PhantomData })
     }
 }
 

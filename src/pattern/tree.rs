@@ -20,6 +20,12 @@ pub(crate) enum Node {
     Branch([NodeId; 4]),
 }
 
+impl Node {
+    pub fn is_empty(self) -> bool {
+        self == Self::Leaf(0) || self == Self::Branch([Tree::EMPTY; 4])
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Tree {
     pub(super) nodes: Vec<Node>,

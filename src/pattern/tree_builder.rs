@@ -27,8 +27,7 @@ impl<'a> TreeBuilder<'a> {
 
     /// A branch's children must come from this builder and be of one level.
     pub fn add(&mut self, node: Node) -> Result<NodeId> {
-        if matches!(node, Node::Leaf(0) | Node::Branch([Tree::EMPTY, Tree::EMPTY, Tree::EMPTY, Tree::EMPTY]))
-        {
+        if node.is_empty() {
             return Ok(Tree::EMPTY);
         }
         let count = self.nodes.len();

@@ -2,6 +2,7 @@
 
 use crate::engine::count::Count;
 use crate::engine::dense::Dense;
+use crate::engine::hashlife::HashLife;
 use crate::engine::naive::Naive;
 use crate::engine::tiles::Tiles;
 use crate::engine::{Budget, Context, Stepper};
@@ -29,6 +30,7 @@ pub(crate) fn run(
         Engine::Naive => Box::new(Naive::new(pattern, context)?),
         Engine::Count => Box::new(Count::new(pattern, context)?),
         Engine::Dense => Box::new(Dense::new(pattern, context)?),
+        Engine::HashLife => Box::new(HashLife::new(pattern, context)?),
         _ => Box::new(Tiles::new(pattern, context)?),
     };
     stepper.advance(steps, Budget::UNLIMITED)?;

@@ -9,6 +9,7 @@
 
 use super::circuit::Line;
 use super::{Circuit, MOST_QUADS, Quad, Vector};
+use crate::rect::Rect;
 
 pub(crate) type Window = [Quad; 8];
 
@@ -28,6 +29,28 @@ pub(crate) use each_quad;
 #[inline(always)]
 pub(crate) fn gather<V: Vector>(windows: [&Window; MOST_QUADS], j: usize) -> V {
     V::from_quads([&windows[0][j], &windows[1][j], &windows[2][j], &windows[3][j]])
+}
+
+/// The rows and the columns of a square that lie within the walls, one bit each.
+pub(crate) type Inside = (u32, u32);
+
+/// For a square of side at most 32.
+pub(crate) fn inside_of(walls: Rect, top: i128, left: i128, side: i128) -> Inside {
+    let part = walls.within_square(top, left, side);
+    let span = |from: i128, to: i128| ((1u64 << to) - (1 << from)) as u32;
+    if part.is_empty() { (0, 0) } else { (span(part.top, part.bottom), span(part.left, part.right)) }
+}
+
+/// For each window, the cells that lie within the walls.
+#[inline(always)]
+pub(crate) fn inside_masks<V: Vector>(windows: &[Inside]) -> [V; 8] {
+    let mut masks = [Window::default(); MOST_QUADS];
+    for (mask, &(rows, columns)) in masks.iter_mut().zip(&windows[..V::QUADS]) {
+        // Rows `j` and `j + 8`, or `j + 16` and `j + 24`, at bit `j` of a word's two lanes.
+        let pairs = [rows, rows >> 16].map(|rows| u64::from(rows & 0xff) | u64::from(rows >> 8 & 0xff) << 32);
+        *mask = each_quad!(j => pairs.map(|pair| (pair >> j & (1 << 32 | 1)) * u64::from(columns)));
+    }
+    each_quad!(j => gather([&masks[0], &masks[1], &masks[2], &masks[3]], j))
 }
 
 /// Takes `generations` steps, then drifts on until the cells have moved by `drift` in all.

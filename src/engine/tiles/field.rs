@@ -15,6 +15,7 @@ use crate::engine::{Budget, Context};
 use crate::memory::Claim;
 use crate::pattern::{Block, Blocks};
 use crate::rect::Rect;
+use crate::simd::window::{Inside, inside_of};
 
 pub(crate) const GENERATIONS_PER_ROUND: u128 = 2 * GENERATIONS_PER_VISIT as u128;
 
@@ -270,15 +271,9 @@ impl<'a> Field<'a> {
         let square = square_at(place);
         if let Some(walls) = self.context.grid.walls().filter(|walls| !walls.contains(square.grown(8))) {
             links.at_wall = true;
-            self.inside[id as usize] = [0, i128::from(GENERATIONS_PER_VISIT)].map(|back| {
-                let part = walls.within_square(square.top - back, square.left - back, 32);
-                let span = |from: i128, to: i128| ((1u64 << to) - (1 << from)) as u32;
-                if part.is_empty() {
-                    (0, 0)
-                } else {
-                    (span(part.top, part.bottom), span(part.left, part.right))
-                }
-            });
+            let backs = [0, i128::from(GENERATIONS_PER_VISIT)];
+            self.inside[id as usize] =
+                backs.map(|back| inside_of(walls, square.top - back, square.left - back, 32));
         } else {
             self.inside[id as usize] = [(u32::MAX, u32::MAX); 2];
         }

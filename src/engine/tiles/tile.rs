@@ -7,7 +7,7 @@
 //! north, north-west) and yields the tile at its first place, eight generations on.
 
 use crate::pattern::Block;
-use crate::simd::window::{Window, each_quad, evolve, gather};
+use crate::simd::window::{Inside, Window, each_quad, evolve, gather, inside_masks};
 use crate::simd::{Circuit, Kernel, MOST_QUADS, Quad, Vector};
 
 pub(super) const SIDE: i128 = 24;
@@ -108,9 +108,6 @@ impl Cells {
     }
 }
 
-/// The rows and the columns of a window that lie within the walls, one bit each.
-pub(super) type Inside = (u32, u32);
-
 /// Visits each tile of a queue, and notes who can see a change.
 pub(super) struct Visits<'a, const PHASE: usize> {
     pub queue: &'a [TileId],
@@ -160,12 +157,8 @@ impl<const PHASE: usize> Visits<'_, PHASE> {
         }
         let cells = each_quad!(j => joined::<V, PHASE>(&windows, j));
         let cells = if at_wall {
-            let mut masks = [Window::default(); MOST_QUADS];
-            for lane in 0..V::QUADS {
-                masks[lane] = mask(self.inside[tiles[lane]][PHASE]);
-            }
-            let mut inside = each_quad!(j => gather([&masks[0], &masks[1], &masks[2], &masks[3]], j));
-            evolve(circuit, cells, Some(&mut inside), self.generations, GENERATIONS_PER_VISIT)
+            let inside = tiles.map(|tile| self.inside[tile][PHASE]);
+            evolve(circuit, cells, Some(&mut inside_masks(&inside)), self.generations, GENERATIONS_PER_VISIT)
         } else {
             evolve(circuit, cells, None, self.generations, GENERATIONS_PER_VISIT)
         };
@@ -196,12 +189,4 @@ fn joined<V: Vector, const PHASE: usize>(windows: &[[&Window; MOST_QUADS]; 4], j
     } else {
         own.shl32(8).or(beside.shr32(16)).lanes_up(1).or(across.shl32(8).or(diagonal.shr32(16)).lanes_down(2))
     }
-}
-
-#[inline(always)]
-fn mask((rows, columns): Inside) -> Window {
-    // Rows `j` and `j + 8`, or `j + 16` and `j + 24`, in the low bits of a word's two lanes.
-    let pairs = [rows, rows >> 16].map(|rows| u64::from(rows & 0xff) | u64::from(rows >> 8 & 0xff) << 32);
-    let word = |pair: u64| (pair & (1 << 32 | 1)) * u64::from(columns);
-    each_quad!(j => [word(pairs[0] >> j), word(pairs[1] >> j)])
 }

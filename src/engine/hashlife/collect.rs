@@ -1,0 +1,136 @@
+//! Garbage collection: keeps the nodes in use, then the results most worth keeping, and compacts.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::store::*;
+
+const MARKED: u8 = 0x80;
+const PRIORITIES: usize = 64;
+
+impl Store<'_> {
+    /// Keeps `roots`, whose ids it updates, and other results until about `target` entries are kept.
+    /// Every other id, and every cursor, is void afterwards.
+    pub fn collect(&mut self, roots: &mut [Id], needed: &[Id], target: usize) {
+        let mut marker = Marker { store: self, pending: Vec::new(), count: FIRST_ENTRY };
+        roots.iter().for_each(|&root| marker.mark(root));
+        needed.iter().for_each(|&id| marker.mark_with_results(id));
+        if marker.count < target {
+            for slot in &self.index[..self.rank_results()] {
+                marker.mark_with_results(slot.load(Relaxed));
+                if marker.count >= target {
+                    break;
+                }
+            }
+        }
+        self.compact(roots);
+    }
+
+    /// Lists the branches that have a result in the index's memory, the best first, and counts them.
+    fn rank_results(&self) -> usize {
+        let now = self.clock();
+        let priority = |id: usize| {
+            let level = self.levels[id].load(Relaxed) & !MARKED;
+            let [full, short] = [2, 3].map(|word| self.entries[id][word].load(Relaxed));
+            let has_result = level > LEAF_LEVEL && (full as Id != UNKNOWN || short as Id != UNKNOWN);
+            has_result.then(|| rank(now.saturating_sub((full >> 32) as u32), level))
+        };
+        let mut starts = [0; PRIORITIES + 1];
+        (FIRST_ENTRY..self.len()).filter_map(priority).for_each(|priority| starts[priority + 1] += 1);
+        (0..PRIORITIES).for_each(|priority| starts[priority + 1] += starts[priority]);
+        for id in FIRST_ENTRY..self.len() {
+            if let Some(priority) = priority(id) {
+                self.index[starts[priority]].store(id as Id, Relaxed);
+                starts[priority] += 1;
+            }
+        }
+        starts[PRIORITIES]
+    }
+
+    /// Slides the marked entries to the front. Meanwhile the index's memory maps old ids to new.
+    fn compact(&mut self, roots: &mut [Id]) {
+        let (old_len, mut len) = (self.len(), 0);
+        for id in 0..old_len {
+            let kept = id < FIRST_ENTRY || self.levels[id].load(Relaxed) & MARKED != 0;
+            self.index[id].store(if kept { len as Id } else { UNKNOWN }, Relaxed);
+            len += usize::from(kept);
+        }
+        let renamed = |id: Id| match id {
+            FIRST_RESERVED.. => UNKNOWN,
+            _ => self.index[(id & !AT_WALL) as usize].load(Relaxed) | id & AT_WALL,
+        };
+        let low_renamed = |word: u64| word >> 32 << 32 | u64::from(renamed(word as Id));
+        for id in FIRST_ENTRY..old_len {
+            let level = self.levels[id].load(Relaxed);
+            self.levels[id].store(0, Relaxed);
+            if level & MARKED == 0 {
+                continue;
+            }
+            let words: [u64; 4] = self.key(id as Id);
+            let words = match level & !MARKED {
+                LEAF_LEVEL => words,
+                CUT_LEAF => [low_renamed(words[0]), words[1], words[2], words[3]],
+                _ => {
+                    let [north, south] = branch(children([words[0], words[1]]).map(renamed));
+                    [north, south, low_renamed(words[2]), low_renamed(words[3])]
+                }
+            };
+            let new = renamed(id as Id) as usize;
+            self.entries[new].iter().zip(words).for_each(|(stored, word)| stored.store(word, Relaxed));
+            self.levels[new].store(level & !MARKED, Relaxed);
+        }
+        roots.iter_mut().for_each(|root| *root = renamed(*root));
+        *self.handed_out.get_mut() = len;
+        self.dropped += old_len - len;
+        self.index.iter_mut().for_each(|slot| *slot.get_mut() = 0);
+        self.fill_index();
+    }
+}
+
+/// Lower is better: recently used results, and those of high levels, which cost most to find again.
+fn rank(age: u32, level: u8) -> usize {
+    let bonus = usize::from(level - LEAF_LEVEL).min(super::tune("BONUS_CAP", 8));
+    (age as usize * super::tune("AGE_W", 1) + 32 - bonus * super::tune("LEVEL_W", 1)).min(PRIORITIES - 1)
+}
+
+struct Marker<'s, 'a> {
+    store: &'s Store<'a>,
+    pending: Vec<Id>,
+    count: usize,
+}
+
+impl Marker<'_, '_> {
+    /// Marks a node and all that it is made of.
+    fn mark(&mut self, root: Id) {
+        self.visit(root);
+        while let Some(id) = self.pending.pop() {
+            match self.store.levels[id as usize].load(Relaxed) & !MARKED {
+                CUT_LEAF => self.visit(self.store.children(id)[0]),
+                _ => self.store.children(id).into_iter().for_each(|child| self.visit(child)),
+            }
+        }
+    }
+
+    #[inline]
+    fn visit(&mut self, id: Id) {
+        let index = (id & !AT_WALL) as usize;
+        if id >= FIRST_RESERVED || index < FIRST_ENTRY {
+            return;
+        }
+        let level = self.store.levels[index].load(Relaxed);
+        if level & MARKED == 0 {
+            self.store.levels[index].store(level | MARKED, Relaxed);
+            self.count += 1;
+            if level != LEAF_LEVEL {
+                self.pending.push(index as Id);
+            }
+        }
+    }
+
+    fn mark_with_results(&mut self, id: Id) {
+        self.mark(id);
+        if self.store.levels[(id & !AT_WALL) as usize].load(Relaxed) & !MARKED > LEAF_LEVEL {
+            let entry = self.store.entry(id);
+            entry[2..].iter().for_each(|word| self.mark(word.load(Relaxed) as Id));
+        }
+    }
+}

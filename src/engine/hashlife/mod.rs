@@ -1,0 +1,334 @@
+//! HashLife: a quadtree in which equal squares are one node that remembers its own future.
+//!
+//! The state changes only when a *jump* of the root is complete. A jump that runs out of room or time
+//! unwinds; the results that it found stay in the store, so after growing or collecting it starts
+//! again from the root and is soon back where it was.
+
+mod collect;
+mod convert;
+mod leaf;
+mod solve;
+mod store;
+
+use std::borrow::Cow;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use convert::{Builder, LEAST_ROOT_LEVEL, Root};
+use hashbrown::HashMap;
+use solve::{Jump, Scratch, Solver, Stop};
+use store::{Cursor, EMPTY, Full, Id, OUTSIDE, Store, WHAT};
+
+use super::{Budget, Context, Stepper};
+use crate::pattern::{Blocks, Pattern, Tree};
+use crate::rect::Rect;
+use crate::{Error, ErrorKind, Grid, Result, Topology};
+
+/// On the infinite plane: enough to carry anything that moves out of `i64` in a few jumps.
+const LONGEST_JUMP: u128 = 1 << 66;
+/// A root this large on the infinite plane has life far beyond `i64`.
+const LEVEL_OF_NO_RETURN: u8 = 72;
+/// Under a budget, jumps start at this length and double.
+const FIRST_STRIDE: u128 = 64;
+const MOST_BATCH: usize = 32;
+/// About a millisecond of work.
+const NODES_BEFORE_HELP: u64 = 8192;
+/// All threads descend from the root, so more would mostly repeat one another.
+const MOST_THREADS: usize = 8;
+
+pub(crate) fn tune(name: &'static str, default: usize) -> usize {
+    thread_local!(static SEEN: std::cell::RefCell<Vec<(&'static str, usize)>> = Default::default());
+    SEEN.with_borrow_mut(|seen| {
+        if let Some(found) = seen.iter().find(|s| s.0.as_ptr() == name.as_ptr()) {
+            return found.1;
+        }
+        seen.push((name, std::env::var(name).map_or(default, |v| v.parse().unwrap())));
+        seen.last().unwrap().1
+    })
+}
+
+pub(crate) struct HashLife<'a> {
+    context: Context<'a>,
+    store: Store<'a>,
+    /// A finite grid's root stays in place and covers it; a torus's holds a whole number of copies.
+    root: Root,
+    /// An earlier root, kept to see whether the state comes back to it.
+    landmark: Root,
+    highest_level: u8,
+    /// A number for each short step taken so far.
+    short_steps: HashMap<u128, u32>,
+    stride: u128,
+    /// One for each thread.
+    scratches: Vec<Scratch>,
+}
+
+impl<'a> HashLife<'a> {
+    /// A torus must be tiled by a square of side 2ⁿ.
+    pub fn holds(grid: Grid) -> bool {
+        let tiles = |(rows, cols): (u64, u64)| rows.is_power_of_two() && cols.is_power_of_two();
+        grid.topology() != Topology::Torus || grid.size().is_some_and(tiles)
+    }
+
+    pub fn new(pattern: &Pattern, context: Context<'a>) -> Result<Self> {
+        if !Self::holds(context.grid) {
+            let message = "the hashlife engine takes a torus only if both sides are powers of two; \
+                           tiles and dense take any";
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        let (tree, period) = match context.grid.rect().filter(|_| context.grid.topology() == Topology::Torus)
+        {
+            Some(torus) => torus_tree(pattern, torus, context)?,
+            None => (pattern.to_tree(context.memory, context.workers)?, (u8::MAX, u8::MAX)),
+        };
+        let tree = match tree.rect() {
+            small if tree.level() < LEAST_ROOT_LEVEL.into() => {
+                Cow::Owned(tree.window(small.top, small.left, LEAST_ROOT_LEVEL.into(), context.memory)?)
+            }
+            _ => tree,
+        };
+        let store = Store::new(context.memory)?;
+        let nothing = Root { id: EMPTY, level: LEAST_ROOT_LEVEL, top: 0, left: 0 };
+        let mut engine = Self {
+            context,
+            store,
+            root: nothing,
+            landmark: nothing,
+            highest_level: LEVEL_OF_NO_RETURN.max(tree.level() as u8),
+            short_steps: HashMap::new(),
+            stride: FIRST_STRIDE,
+            scratches: vec![Scratch::default()],
+        };
+        let size = |tree: &Tree| tree.nodes().len() / 2;
+        while engine.store.capacity < size(&tree) && engine.store.grow()? {}
+        engine.root = engine.build(|builder, _| {
+            let mut root = builder.import(&tree, period)?;
+            let Some(walls) = context.grid.walls() else { return Ok(root) };
+            while !root.rect().contains(walls) {
+                root = builder.padded(root, EMPTY)?;
+            }
+            root.id = builder.walled(root, walls, &mut HashMap::new())?;
+            builder.trimmed(root, OUTSIDE)
+        })?;
+        Ok(engine)
+    }
+
+    /// Runs `make` on the root, and again with more room if the store fills.
+    fn build<T>(&mut self, make: impl Fn(&mut Builder<'_, '_>, Root) -> Result<T, Full>) -> Result<T> {
+        let mut collected = false;
+        loop {
+            match make(&mut Builder { store: &self.store, cursor: &mut self.scratches[0].cursor }, self.root)
+            {
+                Ok(made) => return Ok(made),
+                Err(Full) if collected => return Err(self.too_large()),
+                Err(Full) => collected = self.make_room()?,
+            }
+        }
+    }
+
+    fn too_large(&self) -> Error {
+        let memory = self.context.memory;
+        memory.exceeded(WHAT, u128::from(memory.limit()) * 9 / 8)
+    }
+
+    /// Grows the store or, failing that, collects. Returns whether it collected.
+    fn make_room(&mut self) -> Result<bool> {
+        if self.store.grow()? {
+            return Ok(false);
+        }
+        let capacity = self.store.capacity;
+        self.collect(capacity * tune("KEEP", 50) / 100);
+        if self.store.len() > capacity / 8 * 7 { Err(self.too_large()) } else { Ok(true) }
+    }
+
+    fn collect(&mut self, target: usize) {
+        let needed: Vec<Id> =
+            self.scratches.iter_mut().flat_map(|scratch| scratch.needed.drain(..)).collect();
+        let mut roots = [self.root.id, self.landmark.id];
+        self.store.collect(&mut roots, &needed, target);
+        [self.root.id, self.landmark.id] = roots;
+        self.scratches.iter_mut().for_each(|scratch| scratch.cursor = Cursor::default());
+    }
+
+    fn longest_jump(&self) -> u128 {
+        if self.context.grid == Grid::INFINITE { LONGEST_JUMP } else { 1 << (self.root.level - 1) }
+    }
+
+    /// Returns false if the budget ran out first.
+    fn jump(&mut self, steps: u128, budget: Budget) -> Result<bool> {
+        let topology = self.context.grid.topology();
+        loop {
+            let outer = self.build(|builder, root| surrounded(builder, root, topology, steps))?;
+            let centre = match self.solve(outer, steps, budget) {
+                Ok(id) => outer.inner(id),
+                Err(Stop::BudgetSpent) => return Ok(false),
+                Err(Stop::Full) => {
+                    self.make_room()?;
+                    continue;
+                }
+                Err(Stop::WantsHelp | Stop::Told) => continue,
+            };
+            self.root =
+                if topology == Topology::Torus { Root { id: centre.id, ..self.root } } else { centre };
+            self.root = self.build(|builder, root| match topology {
+                Topology::Walled => Ok(root),
+                Topology::Infinite => builder.trimmed(root, EMPTY),
+                // The centre of four copies is the torus moved by half its side.
+                Topology::Torus => {
+                    let [nw, ne, sw, se] = builder.store.children(root.id);
+                    Ok(Root { id: builder.join([se, sw, ne, nw], root.level)?, ..root })
+                }
+            })?;
+            return if self.root.level > self.highest_level {
+                Err(Error::beyond_coordinates())
+            } else {
+                Ok(true)
+            };
+        }
+    }
+
+    fn solve(&mut self, outer: Root, steps: u128, budget: Budget) -> Result<Id, Stop> {
+        let short_steps: Vec<u32> = (0..=outer.level)
+            .map(|level| {
+                let count = self.short_steps.len() as u32;
+                *self.short_steps.entry(steps & ((1 << level.saturating_sub(2)) - 1)).or_insert(count)
+            })
+            .collect();
+        // A batch's nodes are kept through a collection, so a small store needs small batches.
+        let room = self.store.entries.len() / (512 * usize::from(outer.level));
+        let solved = self.scratches[0].solved;
+        let pool = self.context.workers.pool_if(solved >= NODES_BEFORE_HELP);
+        let threads = pool.map_or(1, |pool| pool.current_num_threads().min(MOST_THREADS).min(room.max(1)));
+        self.scratches.resize_with(threads.max(self.scratches.len()), Scratch::default);
+        let jump = Jump {
+            store: &self.store,
+            logic: self.context.logic,
+            short_steps: &short_steps,
+            budget,
+            batch: (room / threads).clamp(1, tune("BATCH", MOST_BATCH)),
+            threads,
+            nodes_alone: if solved < NODES_BEFORE_HELP { NODES_BEFORE_HELP } else { u64::MAX },
+            over: AtomicBool::new(false),
+        };
+        let work = |(thread, scratch): (usize, &mut Scratch)| {
+            let outcome = Solver::new(&jump, scratch, thread).result(outer.id, outer.level, steps);
+            jump.over.store(true, Relaxed);
+            outcome
+        };
+        let outcomes =
+            self.context.workers.map(true, self.scratches[..threads].iter_mut().enumerate().collect(), work);
+        let importance = |outcome: &Result<Id, Stop>| (outcome.is_ok(), *outcome != Err(Stop::Told));
+        let outcome = outcomes.into_iter().max_by_key(importance).unwrap_or(Err(Stop::Told));
+        if outcome != Err(Stop::Full) {
+            self.scratches.iter_mut().for_each(|scratch| scratch.needed.clear());
+        }
+        outcome
+    }
+}
+
+/// A node whose centre, `steps` later, holds all that the root has become.
+fn surrounded(
+    builder: &mut Builder<'_, '_>,
+    mut root: Root,
+    topology: Topology,
+    steps: u128,
+) -> Result<Root, Full> {
+    match topology {
+        Topology::Walled => builder.padded(root, OUTSIDE),
+        Topology::Torus => {
+            Ok(Root { id: builder.join([root.id; 4], root.level + 1)?, level: root.level + 1, ..root })
+        }
+        Topology::Infinite => {
+            let level = root.level.max(steps.next_power_of_two().ilog2() as u8 + 1) + 2;
+            while root.level < level {
+                root = builder.padded(root, EMPTY)?;
+            }
+            Ok(root)
+        }
+    }
+}
+
+/// The torus's cells at the corner of a square tree, and the levels above which they repeat.
+fn torus_tree<'p>(pattern: &Pattern, torus: Rect, context: Context<'_>) -> Result<(Cow<'p, Tree>, (u8, u8))> {
+    let Context { memory, workers, .. } = context;
+    // Within a leaf, copies are made cell by cell.
+    let [rows, cols] = [torus.rows(), torus.cols()].map(|side| side.max(16));
+    let repeated;
+    let pattern = if (rows, cols) == (torus.rows(), torus.cols()) {
+        pattern
+    } else {
+        let (blocks, mut copies) = (pattern.to_blocks(memory, workers)?, Vec::new());
+        memory.check(WHAT, 32 * size_of_val(&blocks[..]) as u128)?;
+        for down in (0..rows / torus.rows()).map(|lap| lap * torus.rows()) {
+            (0..cols / torus.cols())
+                .try_for_each(|lap| blocks.push_moved(&mut copies, down, lap * torus.cols()))?;
+        }
+        repeated = Pattern::Blocks(Blocks::new(copies, workers));
+        &repeated
+    };
+    let level = rows.max(cols).ilog2().max(LEAST_ROOT_LEVEL.into());
+    let tree = pattern.to_tree(memory, workers)?.window(0, 0, level, memory)?;
+    Ok((Cow::Owned(tree), (rows.ilog2() as u8, cols.ilog2() as u8)))
+}
+
+impl Stepper for HashLife<'_> {
+    fn advance(&mut self, steps: u128, budget: Budget) -> Result<u128> {
+        // Brent's method: the landmark moves up at doubling intervals. Equal ids are equal cells.
+        let (mut left, mut since_landmark, mut interval) = (steps, 0, 0);
+        self.landmark = self.root;
+        while left > 0 {
+            let length =
+                self.longest_jump().min(if budget.is_limited() { self.stride } else { u128::MAX }).min(left);
+            if !self.jump(length, budget)? {
+                break;
+            }
+            if length == self.stride {
+                self.stride *= 2;
+            }
+            (left, since_landmark) = (left - length, since_landmark + length);
+            if self.root == self.landmark {
+                left %= since_landmark;
+            } else if since_landmark > interval {
+                (self.landmark, interval, since_landmark) = (self.root, since_landmark.saturating_mul(2), 0);
+            }
+            if budget.is_spent() {
+                break;
+            }
+        }
+        self.landmark.id = EMPTY;
+        log::debug!(
+            "hashlife: {} nodes, solved {:?}",
+            self.store.len() + self.store.dropped,
+            self.scratches.iter().map(|s| s.solved).collect::<Vec<_>>()
+        );
+        if tune("STATS", 0) == 1 {
+            eprintln!(
+                "hashlife: {} nodes, solved {:?}",
+                self.store.len() + self.store.dropped,
+                self.scratches.iter().map(|s| s.solved).collect::<Vec<_>>()
+            );
+        }
+        Ok(steps - left)
+    }
+
+    fn pattern(&mut self) -> Result<Pattern> {
+        let whole = self.root.rect();
+        let kept = self
+            .context
+            .grid
+            .rect()
+            .filter(|_| self.context.grid.topology() == Topology::Torus)
+            .unwrap_or(whole);
+        let size = (kept.rows(), kept.cols());
+        convert::export(&self.store, self.root, size)
+            .or_else(|_| {
+                // The remembered results give way to the pattern.
+                self.collect(0);
+                self.store.resize((self.store.len() * 9 / 8 + 512).min(self.store.capacity))?;
+                convert::export(&self.store, self.root, size)
+            })
+            .map(Pattern::Tree)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,365 @@
+//! The recursion that finds a node's result: its centre, some generations on.
+//!
+//! A node of level `n` can go 2ⁿ⁻² generations, in two halves: nine overlapping nodes of the level
+//! below take the first, and four made from their results take the second. A shorter step takes a
+//! full first half or none, by one bit of the step count, and leaves the lower bits to the second.
+//! Any count is thus one pass, with one short step size at each level.
+//!
+//! Nodes of one level are solved in batches, stage by stage, so that cache misses overlap and the
+//! leaf kernel's vectors are full.
+//!
+//! All threads start at the root. Each claims the nodes that it starts on and passes over those that
+//! others have claimed; when only such are left it descends into them too, and finds unclaimed work
+//! below. Any two threads find the same result, so no race can change one.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use super::leaf::LeafBatch;
+use super::store::*;
+use crate::engine::Budget;
+use crate::simd::{Logic, prefetch};
+
+/// Nodes solved between looks at the clock and at the other threads.
+const NODES_PER_CHECK: u64 = 256;
+/// Up to this level a claimed node is done sooner than another thread could be of help.
+const HIGHEST_WAITING_LEVEL: u8 = 7;
+/// A thread may have lost its processor, so waiting is bounded.
+const MOST_SPINS: u32 = 2000;
+
+/// The state of a node that another thread changed while this one tried to claim it.
+const CONTESTED: Id = UNKNOWN - 1;
+
+/// Why the recursion unwound. All results so far are kept, so it can simply start again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stop {
+    Full,
+    BudgetSpent,
+    /// The jump has lasted long enough to be worth more threads.
+    WantsHelp,
+    /// Another thread has finished or stopped.
+    Told,
+}
+
+impl From<Full> for Stop {
+    fn from(_: Full) -> Self {
+        Self::Full
+    }
+}
+
+/// What the threads of one jump share.
+pub(super) struct Jump<'a> {
+    pub store: &'a Store<'a>,
+    pub logic: &'a Logic,
+    /// For each level, a number that stands for its short step.
+    pub short_steps: &'a [u32],
+    pub budget: Budget,
+    pub batch: usize,
+    pub threads: usize,
+    /// A lone thread stops with [`Stop::WantsHelp`] once it has solved this many nodes.
+    pub nodes_alone: u64,
+    pub over: AtomicBool,
+}
+
+/// Where the nodes of one level keep their results for one step size.
+#[derive(Clone, Copy)]
+struct Memo {
+    level: u8,
+    generations: u128,
+    /// `None` for a full step, whose word has the time of last use in its high half instead.
+    short_step: Option<u32>,
+}
+
+impl Memo {
+    #[inline(always)]
+    fn word(self, entry: &Entry) -> &AtomicU64 {
+        &entry[if self.short_step.is_some() { 3 } else { 2 }]
+    }
+
+    /// A result, a claim, or [`UNKNOWN`].
+    #[inline(always)]
+    fn state(self, word: u64) -> Id {
+        if self.short_step.is_none_or(|step| step == (word >> 32) as u32) { word as Id } else { UNKNOWN }
+    }
+}
+
+/// Lists that one level of the recursion reuses.
+#[derive(Default)]
+struct Frame {
+    batch: Vec<Id>,
+    deferred: Vec<Id>,
+    keys: Vec<Branch>,
+    nodes: Vec<Id>,
+    missing: Vec<Id>,
+    results: Vec<Id>,
+}
+
+/// One thread's state, kept from jump to jump.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub cursor: Cursor,
+    /// After a stop, the nodes that the unwound frames were using.
+    pub needed: Vec<Id>,
+    pub solved: u64,
+    frames: Vec<Frame>,
+    leaves: LeafBatch,
+}
+
+pub(super) struct Solver<'a> {
+    jump: &'a Jump<'a>,
+    store: &'a Store<'a>,
+    scratch: &'a mut Scratch,
+    claim: Id,
+    now: u32,
+    check_at: u64,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(jump: &'a Jump<'a>, scratch: &'a mut Scratch, thread: usize) -> Self {
+        scratch.cursor.shared = jump.threads > 1;
+        scratch.needed.clear();
+        scratch.frames.resize_with(scratch.frames.len().max(jump.short_steps.len()), Frame::default);
+        let (claim, check_at) = (FIRST_RESERVED + thread as Id, scratch.solved + NODES_PER_CHECK);
+        Self { jump, store: jump.store, scratch, claim, now: jump.store.clock(), check_at }
+    }
+
+    /// `generations` is from 1 to a full step.
+    pub fn result(&mut self, root: Id, level: u8, generations: u128) -> Result<Id, Stop> {
+        let memo = self.memo(level, generations);
+        if self.state(root, memo) >= FIRST_RESERVED {
+            self.solve_all(&[root], memo)?;
+        }
+        Ok(self.state(root, memo))
+    }
+
+    fn memo(&self, level: u8, generations: u128) -> Memo {
+        let short_step = (generations < 1 << (level - 2)).then(|| self.jump.short_steps[usize::from(level)]);
+        Memo { level, generations, short_step }
+    }
+
+    #[inline(always)]
+    fn state(&self, id: Id, memo: Memo) -> Id {
+        let state = memo.state(memo.word(self.store.entry(id)).load(Acquire));
+        if id == EMPTY { EMPTY } else { state }
+    }
+
+    #[inline(always)]
+    fn word_for(&self, memo: Memo, state: Id) -> u64 {
+        u64::from(memo.short_step.unwrap_or(self.now)) << 32 | u64::from(state)
+    }
+
+    /// Gives each of `ids` its result. They may repeat.
+    fn solve_all(&mut self, ids: &[Id], memo: Memo) -> Result<(), Stop> {
+        let mut frame = std::mem::take(&mut self.scratch.frames[usize::from(memo.level)]);
+        let outcome = self.solve_in_batches(ids, memo, &mut frame);
+        if outcome.is_err() {
+            for &id in &frame.batch {
+                let freed = |old: u64| (old as Id == self.claim).then_some(old | u64::from(UNKNOWN));
+                let _ = memo.word(self.store.entry(id)).fetch_update(Relaxed, Relaxed, freed);
+            }
+            self.scratch.needed.extend(frame.batch.iter().chain(&frame.nodes));
+        }
+        self.scratch.frames[usize::from(memo.level)] = frame;
+        outcome
+    }
+
+    fn solve_in_batches(&mut self, ids: &[Id], memo: Memo, frame: &mut Frame) -> Result<(), Stop> {
+        let size = self.jump.batch.min(ids.len().div_ceil(self.jump.threads));
+        frame.deferred.clear();
+        frame.batch.clear();
+        for &id in ids {
+            match self.try_claim(id, memo) {
+                UNKNOWN => frame.batch.push(id),
+                state if state >= FIRST_RESERVED && state != self.claim => frame.deferred.push(id),
+                _ => {}
+            }
+            if frame.batch.len() == size {
+                self.solve_batch(memo, frame)?;
+            }
+        }
+        self.solve_batch(memo, frame)?;
+
+        let mut spins = if memo.level <= super::tune("WAIT", HIGHEST_WAITING_LEVEL as usize) as u8 {
+            MOST_SPINS
+        } else {
+            0
+        };
+        while let Some(id) = frame.deferred.pop() {
+            while spins > 0 && self.state(id, memo) >= FIRST_RESERVED && !self.jump.over.load(Relaxed) {
+                std::hint::spin_loop();
+                spins -= 1;
+            }
+            if self.state(id, memo) >= FIRST_RESERVED && !frame.batch.contains(&id) {
+                frame.batch.push(id);
+            }
+            if frame.batch.len() == size {
+                self.solve_batch(memo, frame)?;
+            }
+        }
+        self.solve_batch(memo, frame)
+    }
+
+    /// Returns the state found; if that is [`UNKNOWN`], the node is now this thread's.
+    #[inline(always)]
+    fn try_claim(&self, id: Id, memo: Memo) -> Id {
+        let word = memo.word(self.store.entry(id));
+        let old = word.load(Acquire);
+        if memo.state(old) != UNKNOWN {
+            return memo.state(old);
+        }
+        let claimed = self.word_for(memo, self.claim);
+        if !self.scratch.cursor.shared {
+            word.store(claimed, Relaxed);
+        } else if word.compare_exchange(old, claimed, Relaxed, Relaxed).is_err() {
+            return CONTESTED;
+        }
+        UNKNOWN
+    }
+
+    /// Solves and empties `frame.batch`.
+    fn solve_batch(&mut self, memo: Memo, frame: &mut Frame) -> Result<(), Stop> {
+        if frame.batch.is_empty() {
+            return Ok(());
+        }
+        let store = self.store;
+        frame.keys.clear();
+        frame.nodes.clear();
+        frame.results.clear();
+        self.check(frame.batch.len())?;
+        frame.batch.iter().flat_map(|&id| store.children(id)).for_each(|child| prefetch(store.entry(child)));
+        if memo.level == LEAF_LEVEL + 1 {
+            frame.keys.extend(frame.batch.iter().map(|&id| store.key(id)));
+            self.step_leaves(frame, memo.generations as u32)?;
+        } else {
+            self.step_branches(frame, memo)?;
+        }
+        for (&id, &result) in frame.batch.iter().zip(&frame.results) {
+            let entry = store.entry(id);
+            memo.word(entry).store(self.word_for(memo, result), Release);
+            if memo.short_step.is_some() {
+                self.touch(entry);
+            }
+        }
+        frame.batch.clear();
+        Ok(())
+    }
+
+    /// Notes a use of the node, for the collector. With ample memory the clock stands, and so this
+    /// writes nothing.
+    #[inline(always)]
+    fn touch(&self, entry: &Entry) {
+        let old = entry[2].load(Relaxed);
+        if ((old >> 32) as u32) < self.now {
+            let _ = entry[2].compare_exchange(
+                old,
+                u64::from(self.now) << 32 | u64::from(old as Id),
+                Relaxed,
+                Relaxed,
+            );
+        }
+    }
+
+    #[inline]
+    fn check(&mut self, nodes: usize) -> Result<(), Stop> {
+        self.scratch.solved += nodes as u64;
+        if self.jump.over.load(Relaxed) {
+            return Err(Stop::Told);
+        }
+        if self.scratch.solved >= self.check_at {
+            (self.check_at, self.now) = (self.scratch.solved + NODES_PER_CHECK, self.store.clock());
+            if self.jump.budget.is_spent() {
+                return Err(Stop::BudgetSpent);
+            }
+            if self.scratch.solved >= self.jump.nodes_alone {
+                return Err(Stop::WantsHelp);
+            }
+        }
+        Ok(())
+    }
+
+    fn step_leaves(&mut self, frame: &mut Frame, generations: u32) -> Result<(), Full> {
+        let Scratch { leaves, cursor, .. } = self.scratch;
+        leaves.step(self.store, cursor, self.jump.logic, &frame.keys, generations, &mut frame.results)
+    }
+
+    /// Leaves the batch's results in `frame.results`.
+    fn step_branches(&mut self, frame: &mut Frame, memo: Memo) -> Result<(), Stop> {
+        let (store, below, count) = (self.store, memo.level - 1, frame.batch.len());
+        let half = 1 << (below - 2);
+        let first = if memo.generations >= half { half } else { 0 };
+
+        // The nine: first the four corners of every node, which are its children, then five others.
+        frame.nodes.extend(frame.batch.iter().flat_map(|&id| store.children(id)));
+        if first == 0 {
+            frame.keys.extend(frame.nodes.drain(..).map(|id| store.key(id)));
+        }
+        for &id in &frame.batch {
+            let [nw, ne, sw, se] = store.children(id).map(|child| store.key::<2>(child));
+            let between = |west: u64, east: u64| west >> 32 | east << 32;
+            let middle =
+                [between(nw[0], ne[0]), between(nw[1], ne[1]), between(sw[0], se[0]), between(sw[1], se[1])];
+            let (north, centre, south) =
+                ([middle[0], middle[1]], [middle[1], middle[2]], [middle[2], middle[3]]);
+            frame.keys.extend([north, [nw[1], sw[0]], centre, [ne[1], se[0]], south]);
+        }
+        self.find_results(frame, 0, below, first)?;
+
+        let (corners, others) = frame.results.split_at(4 * count);
+        frame.keys.clear();
+        for (&[nw, ne, sw, se], &[n, w, c, e, s]) in corners.as_chunks().0.iter().zip(others.as_chunks().0) {
+            frame.keys.extend([[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]].map(branch));
+        }
+        // The nine stay in `frame.nodes`, so that a collection keeps their results.
+        self.find_results(frame, frame.nodes.len(), below, memo.generations - first)?;
+
+        frame.keys.clear();
+        frame.keys.extend(frame.results.as_chunks().0.iter().map(|&quarters| branch(quarters)));
+        frame.results.clear();
+        Ok(store.intern_all(&mut self.scratch.cursor, &frame.keys, below, &mut frame.results)?)
+    }
+
+    /// Sets `frame.results` to the results of `frame.nodes[start..]`, then of `frame.keys`.
+    /// With no generations to take there must be keys alone, and they need not become nodes.
+    fn find_results(
+        &mut self,
+        frame: &mut Frame,
+        start: usize,
+        level: u8,
+        generations: u128,
+    ) -> Result<(), Stop> {
+        frame.results.clear();
+        if generations == 0 {
+            return Ok(self.find_centres(frame, level)?);
+        }
+        self.store.intern_all(&mut self.scratch.cursor, &frame.keys, level, &mut frame.nodes)?;
+        let (memo, nodes) = (self.memo(level, generations), &frame.nodes[start..]);
+        frame.missing.resize(nodes.len(), EMPTY);
+        let mut missing = 0;
+        frame.results.extend(nodes.iter().map(|&id| {
+            let state = self.state(id, memo);
+            frame.missing[missing] = id;
+            missing += usize::from(state >= FIRST_RESERVED);
+            state
+        }));
+        if self.now > 0 {
+            let real = nodes.iter().filter(|&&id| id != EMPTY);
+            real.for_each(|&id| self.touch(self.store.entry(id)));
+        }
+        if missing > 0 {
+            frame.results.clear();
+            self.solve_all(&frame.missing[..missing], memo)?;
+            frame.results.extend(nodes.iter().map(|&id| self.state(id, memo)));
+        }
+        Ok(())
+    }
+
+    fn find_centres(&mut self, frame: &mut Frame, level: u8) -> Result<(), Full> {
+        let store = self.store;
+        frame.keys.iter().flat_map(|&key| children(key)).for_each(|child| prefetch(store.entry(child)));
+        if level == LEAF_LEVEL + 1 {
+            return self.step_leaves(frame, 0);
+        }
+        frame.keys.iter_mut().for_each(|key| *key = store.centre(*key));
+        store.intern_all(&mut self.scratch.cursor, &frame.keys, level - 1, &mut frame.results)
+    }
+}

@@ -1,0 +1,67 @@
+use std::time::Instant;
+
+use fastrand::Rng;
+
+use super::*;
+use crate::Rule;
+use crate::engine::testing::{Bench, after, finite_grid, pattern_of, soup};
+use crate::memory::Memory;
+use crate::simd::Platform;
+
+#[test]
+fn constant_collection_changes_nothing() {
+    let mut dropped = 0;
+    for seed in 0..24 {
+        let rng = &mut Rng::with_seed(seed);
+        let grid = match seed % 3 {
+            0 => Grid::INFINITE,
+            1 => finite_grid(rng, (64, 128)),
+            _ => Grid::walled(rng.u64(50..90), rng.u64(50..90)).unwrap(),
+        };
+        let mut bench = Bench::new(grid, Rule::LIFE, rng.choice(Platform::all()).unwrap(), rng.usize(1..=5));
+        bench.memory = Memory::new(Some(if seed % 2 == 0 { 40 << 10 } else { 400 << 10 }));
+        let (cells, steps) = (soup(rng, (0, 0), (50, 50)), rng.u128(700..1500));
+        let mut engine = HashLife::new(&pattern_of(&cells), bench.context()).unwrap();
+        assert_eq!(after(&mut engine, steps), bench.expected(&cells, steps), "seed {seed}");
+        dropped += engine.store.dropped / engine.store.capacity;
+    }
+    assert!(dropped > 50, "only {dropped} stores' worth were collected");
+}
+
+#[test]
+fn threads_share_a_store_that_is_collected() {
+    let rng = &mut Rng::with_seed(1);
+    let cells = soup(rng, (0, 0), (250, 250));
+    let mut bench = Bench::new(Grid::walled(250, 250).unwrap(), Rule::LIFE, Platform::best(), 4);
+    bench.memory = Memory::new(Some(2 << 20));
+    let mut engine = HashLife::new(&pattern_of(&cells), bench.context()).unwrap();
+    assert_eq!(after(&mut engine, 1001), bench.expected(&cells, 1001));
+    assert!(engine.scratches.len() > 1 && engine.store.dropped > engine.store.capacity);
+}
+
+#[test]
+fn a_jump_given_up_leaves_a_valid_state_and_is_resumed() {
+    let rng = &mut Rng::with_seed(2);
+    let cells = soup(rng, (0, 0), (100, 100));
+    let bench = Bench::new(Grid::walled(100, 100).unwrap(), Rule::LIFE, Platform::best(), 2);
+    let mut engine = HashLife::new(&pattern_of(&cells), bench.context()).unwrap();
+    let spent = Budget::until(Instant::now());
+    assert_eq!(engine.advance(300, spent).unwrap(), 0);
+    assert_eq!(after(&mut engine, 0), cells);
+    let taken = (0..10_000).fold(0, |taken, _| taken + engine.advance(300 - taken, spent).unwrap());
+    assert_eq!(taken, 300);
+    assert_eq!(after(&mut engine, 0), bench.expected(&cells, 300));
+}
+
+#[test]
+fn one_step_size_keeps_the_work_of_another() {
+    let cells = soup(&mut Rng::with_seed(3), (0, 0), (40, 40));
+    let bench = Bench::new(Grid::INFINITE, Rule::LIFE, Platform::best(), 1);
+    let mut engine = HashLife::new(&pattern_of(&cells), bench.context()).unwrap();
+    let start = engine.root;
+    engine.advance(1024, Budget::UNLIMITED).unwrap();
+    let first = engine.scratches[0].solved;
+    engine.root = start;
+    assert_eq!(after(&mut engine, 1001), bench.expected(&cells, 1001));
+    assert!(engine.scratches[0].solved - first < first / 4);
+}
