@@ -19,6 +19,7 @@ const SOUPS: [Soup; 3] = [
     Soup { rows: 10_000, cols: 15_001, steps: 512 },
     Soup { rows: 32_768, cols: 32_768, steps: 128 },
 ];
+const SMALL_SOUP: Soup = Soup { rows: 200, cols: 300, steps: 100 };
 const HUGE_SOUP: Soup = Soup { rows: 131_072, cols: 131_072, steps: 64 };
 
 /// The last has no circuit of its own.
@@ -147,11 +148,23 @@ fn other_rules(bench: &Bench, soup: Soup) -> Result<()> {
     let rates =
         soup.rates(bench, &RULES.map(|rule| soup.lifewarp(bench, "dense", 1).args(["--rule", rule])))?;
     for (rule, (rate, _)) in RULES.into_iter().zip(&rates) {
-        let [dense, tiles] = ["dense", "tiles"].map(|engine| {
-            soup.lifewarp(bench, engine, bench.threads).args(["--rule", rule, "-n", &soup.steps.to_string()])
-        });
-        let check = if same_cells(&dense, &tiles, bench.limit())? { "`tiles`" } else { "none" };
-        row([rule.to_owned(), significant(*rate), percent(*rate, rates[0].0), check.to_owned()]);
+        let mut checks = Vec::new();
+        // `tiles` runs the same circuit, so only `naive` can show that it is the rule's.
+        for (engine, soup) in [("tiles", soup), ("naive", SMALL_SOUP)] {
+            let [dense, other] = ["dense", engine].map(|engine| {
+                soup.lifewarp(bench, engine, bench.threads).args([
+                    "--rule",
+                    rule,
+                    "-n",
+                    &soup.steps.to_string(),
+                ])
+            });
+            if same_cells(&dense, &other, bench.limit())? {
+                checks.push(format!("`{engine}` on {}", soup.name()));
+            }
+        }
+        let check = if checks.is_empty() { "none".to_owned() } else { checks.join(", ") };
+        row([rule.to_owned(), significant(*rate), percent(*rate, rates[0].0), check]);
     }
     Ok(())
 }

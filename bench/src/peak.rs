@@ -63,8 +63,9 @@ pub fn best_vectors() -> Option<Vectors> {
     // declared clobbered.
     let burst = || unsafe {
         std::arch::asm!(
-            "2:", ".rept 4", ".irp n,16,17,18,19,20,21,22,23,24,25,26,27",
-            r"eor v\n\().16b, v\n\().16b, v31.16b", ".endr", ".endr", "subs x0, x0, 1", "b.ne 2b",
+            "2:", ".rept 4",
+            ".irp n,v16.16b,v17.16b,v18.16b,v19.16b,v20.16b,v21.16b,v22.16b,v23.16b,v24.16b,v25.16b,v26.16b,v27.16b",
+            r"eor \n, \n, v31.16b", ".endr", ".endr", "subs x0, x0, 1", "b.ne 2b",
             inout("x0") ROUNDS => _, clobber_abi("C"), options(nomem, nostack),
         )
     };
