@@ -51,6 +51,8 @@ fn of_first_line(line: Line, has_blocks: bool) -> Result<Format> {
         [b'[', b'M', b'2', b']', ..] => Format::Macrocell,
         [b'x' | b'X', rest @ ..] if trim_start(rest).starts_with(b"=") => Format::Rle,
         [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..] => Format::Apgcode,
+        // These apgcodes hold no cells, which their reader says.
+        [b'y', b'l', b'0'..=b'9', ..] | [b'o', b'v', b'_', ..] | [b'z', b'z', b'_', ..] => Format::Apgcode,
         [b'!', ..] => Format::Plaintext,
         _ if made_of(text, b".*Oo") && has_blocks => Format::Life105,
         _ if made_of(text, b".*OoX ") => Format::Plaintext,

@@ -2,6 +2,10 @@
 
 use super::lines::trim_start;
 
+/// These stand where a number was lost, and must not pass for comments.
+const SPREADSHEET_ERRORS: [&[u8]; 7] =
+    [b"#N/A", b"#REF!", b"#VALUE!", b"#DIV/0!", b"#NAME?", b"#NUM!", b"#NULL!"];
+
 /// The fields before any `#` comment. A missing one, as in `0,,2`, is given as an empty field, so
 /// that the next is not taken for it. Commas at the end, which spreadsheets add, count for nothing.
 pub(super) fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -11,7 +15,7 @@ pub(super) fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
         loop {
             rest = trim_start(rest);
             match rest.first()? {
-                b'#' => return None,
+                b'#' if !SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error)) => return None,
                 b',' | b';' => commas += 1,
                 byte if is_bracket(*byte) => {}
                 _ => break,

@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use super::fields::{exactly, fields, is_blank};
-use super::limits::listed_population;
 use super::lines::{Line, Lines};
 use super::pair_lines::{self, Order};
 use super::source::{Content, Origin, Source};
@@ -86,7 +85,7 @@ fn read_steps(source: &mut Source, declared: &str) -> Result<u128> {
 
 pub(super) fn write(universe: &Universe, out: &mut (dyn Write + Send), options: &Options) -> Result<()> {
     let (rows, cols) = universe.grid.size().unwrap_or_default();
-    writeln!(out, "{rows} {cols}\n{}", listed_population(universe)?)?;
+    writeln!(out, "{rows} {cols}\n{}", universe.population())?;
     pair_lines::write(&universe.pattern, Order::RowFirst, (0, 0), out, &options.workers)?;
     Ok(writeln!(out, "0")?)
 }

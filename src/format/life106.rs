@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use super::life105::rule_of;
-use super::limits::listed_population;
 use super::lines::Line;
 use super::pair_lines::{self, Order};
 use super::source::{Content, Origin, RuleLine, Source};
@@ -22,7 +21,6 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
 }
 
 pub(super) fn write(universe: &Universe, out: &mut (dyn Write + Send), options: &Options) -> Result<()> {
-    listed_population(universe)?;
     writeln!(out, "#Life 1.06")?;
     let centre = Origin::Centre.within(universe.grid.size());
     pair_lines::write(&universe.pattern, Order::ColumnFirst, centre, out, &options.workers)

@@ -1,11 +1,15 @@
 //! The limits that `docs/formats.md` states. Each is far above what real files need.
 
-use crate::{Error, ErrorKind, Result, Universe};
+use crate::memory::Memory;
+use crate::pattern::{Node, Pattern, Rows};
+use crate::{Error, ErrorKind, Result};
 
 pub(super) const MOST_GZIP_LAYERS: usize = 4;
 pub(super) const MOST_UNPACKED_BYTES: u64 = 4 << 30;
+/// Also bounds the comments that come before a format can be told.
+pub(super) const MOST_LINE_BYTES: usize = 64 << 20;
 /// For the formats whose size follows the population. A few lines of macrocell can hold far more.
-pub(super) const MOST_LISTED_CELLS: u128 = 10_000_000_000;
+const MOST_LISTED_CELLS: u128 = 10_000_000_000;
 /// For the formats whose size follows the area.
 pub(super) const MOST_PICTURE_BYTES: u128 = 16 << 30;
 /// A few bytes of RLE must not claim gigabytes. Longer runs are written in parts.
@@ -14,12 +18,42 @@ pub(super) const MOST_TREE_LEVELS: u32 = 1000;
 /// Golly clamps a longer side.
 pub(super) const GOLLY_SIDE: u64 = 2_000_000_000;
 
-/// The population, if a list of that many cells may be written.
-pub(super) fn listed_population(universe: &Universe) -> Result<u128> {
-    let population = universe.population();
-    if population > MOST_LISTED_CELLS {
-        let message = format!("{population} live cells are too many to list: the most is 10^10");
-        return Err(Error::new(ErrorKind::Limit, message).with_hint("use --to mc or --to population"));
+/// Fails if the pattern has too many cells to list.
+pub(super) fn check_population(pattern: &Pattern) -> Result<()> {
+    let too_many = match pattern {
+        _ if pattern.as_rows().is_some_and(|rows| rows.rect().area() <= MOST_LISTED_CELLS) => false,
+        // Counting a vast soup would take hours.
+        Pattern::Soup(soup)
+            if soup.density() * soup.rect().area() as f64 > 1.01 * MOST_LISTED_CELLS as f64 =>
+        {
+            true
+        }
+        _ => pattern.population() > MOST_LISTED_CELLS,
+    };
+    if too_many {
+        let error = Error::new(ErrorKind::Limit, "the live cells are too many to list: the most is 10^10");
+        return Err(error.with_hint("use --to mc or --to population"));
     }
-    Ok(population)
+    Ok(())
+}
+
+/// Fails if reading the pattern in order would pass the memory limit. A tree is unfolded a row of leaves
+/// at a time, and a tiny one can have a vast row.
+pub(super) fn check_widest_row(pattern: &Pattern, memory: &Memory) -> Result<()> {
+    /// A leaf's place in its row, and as much again for the rows of nodes above it.
+    const BYTES_PER_LEAF: u128 = 64;
+    let Pattern::Tree(tree) = pattern else { return Ok(()) };
+    let mut widths: Vec<u64> = Vec::with_capacity(tree.nodes().len());
+    for node in tree.nodes() {
+        widths.push(match *node {
+            Node::Leaf(bits) => (bits != 0).into(),
+            Node::Branch(ids) => {
+                let [nw, ne, sw, se] = ids.map(|id| widths[id as usize]);
+                nw.saturating_add(ne).max(sw.saturating_add(se))
+            }
+        });
+    }
+    let fits =
+        memory.check("a row of the pattern", u128::from(widths[tree.root() as usize]) * BYTES_PER_LEAF);
+    fits.map_err(|error| error.with_hint("use --to mc or --to population"))
 }

@@ -6,9 +6,10 @@ use std::io::{self, Read};
 use memchr::{memchr2, memrchr2};
 
 use super::decode::Bytes;
-use crate::memory::{Claim, Memory};
+use super::limits::MOST_LINE_BYTES;
+use crate::memory::{Claim, Memory, size_text};
 use crate::text::quoted;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 const FIRST_READ: usize = 4 << 10;
 /// Few system calls, and the text is still in cache when it is parsed.
@@ -210,11 +211,16 @@ impl<'a> Lines<'a> {
             (self.start, self.whole, self.end) =
                 (0, self.whole.saturating_sub(self.start), self.end - self.start);
         }
-        let doubled = (2 * self.buffer.len()).max(FIRST_READ);
-        // A buffer that is larger than it must be is not worth failing for.
+        if self.end >= MOST_LINE_BYTES {
+            let what = if self.keep { "a line, with the comments before it, is" } else { "a line is" };
+            let message = format!("{what} at most {} long", size_text(MOST_LINE_BYTES as u128));
+            return Err(Error::new(ErrorKind::Limit, message).at_line(self.number + 1));
+        }
+        let doubled = (2 * self.buffer.len()).clamp(FIRST_READ, MOST_LINE_BYTES);
         if self.end == self.buffer.len() {
             self.grow_to(doubled).map_err(|error| error.at_line(self.number + 1))?;
         } else if was_full && doubled <= LARGEST_READ {
+            // Larger reads are quicker, but not worth failing for.
             self.grow_to(doubled).ok();
         }
         let count = read_some(&mut self.source, &mut self.buffer[self.end..])?;

@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use super::limits::listed_population;
 use super::pair_lines::{self, Order};
 use super::source::{Content, Origin, Source};
 use crate::{Options, Result, Universe};
@@ -13,6 +12,5 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
 }
 
 pub(super) fn write(universe: &Universe, out: &mut (dyn Write + Send), options: &Options) -> Result<()> {
-    listed_population(universe)?;
     pair_lines::write(&universe.pattern, Order::RowFirst, (0, 0), out, &options.workers)
 }

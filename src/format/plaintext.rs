@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use super::limits::MOST_PICTURE_BYTES;
+use super::limits::{MOST_LINE_BYTES, MOST_PICTURE_BYTES};
 use super::lines::{Line, trim_start};
 use super::runs::for_each_run;
 use super::source::{Content, Origin, Source};
@@ -62,9 +62,13 @@ pub(super) fn read_row(line: Line, start: (i64, i64), cells: &mut Collector) -> 
 /// Writes the bounding box. No line is empty, because Golly would skip it.
 pub(super) fn write(universe: &Universe, out: &mut impl Write) -> Result<()> {
     let Some(bounds) = universe.pattern.bounds() else { return Ok(writeln!(out, ".")?) };
-    if bounds.area().saturating_add(bounds.rows() as u128) > MOST_PICTURE_BYTES {
-        let (rows, cols, most) = (bounds.rows(), bounds.cols(), size_text(MOST_PICTURE_BYTES));
-        let message = format!("the plaintext format cannot hold {rows}x{cols} cells in its limit of {most}");
+    // The reader's buffer also holds a line ending and the byte after it.
+    let too_wide = bounds.cols() > MOST_LINE_BYTES as i128 - 2;
+    if too_wide || bounds.area() + bounds.rows() as u128 > MOST_PICTURE_BYTES {
+        let [line, file] = [MOST_LINE_BYTES as u128, MOST_PICTURE_BYTES].map(size_text);
+        let size = format!("{}x{}", bounds.rows(), bounds.cols());
+        let message =
+            format!("the plaintext format cannot hold {size} cells in {file}, with lines of {line}");
         return Err(
             Error::new(ErrorKind::Limit, message).with_hint("use --to rle, --to mc or --to population")
         );

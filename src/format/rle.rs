@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::limits::{GOLLY_SIDE, MOST_LIVE_RUN, listed_population};
+use super::limits::{GOLLY_SIDE, MOST_LIVE_RUN};
 use super::lines::{Line, trim_start};
 use super::runs::for_each_run;
 use super::source::{Content, Origin, Overrides, RuleLine, Source};
@@ -238,7 +238,6 @@ impl<'a> Body<'a> {
 }
 
 pub(super) fn write(universe: &Universe, out: &mut impl Write) -> Result<()> {
-    listed_population(universe)?;
     let (down, right) = Origin::Centre.within(universe.grid.size());
     let bounds = universe.pattern.bounds();
     let placed = bounds.map_or(Rect::at(0, 0, 0, 0), |bounds| bounds.moved((-down).into(), (-right).into()));

@@ -2,7 +2,7 @@
 
 use std::io::{BufWriter, Write};
 
-use super::limits::GOLLY_SIDE;
+use super::limits::{GOLLY_SIDE, check_population, check_widest_row};
 use super::{Format, job, life106, macrocell, pairs, pbm, plaintext, rle};
 use crate::{Error, ErrorKind, Options, Result, Rule, Topology, Universe};
 
@@ -80,6 +80,12 @@ impl Universe {
 
 fn write(universe: &Universe, format: Format, out: &mut (dyn Write + Send), options: &Options) -> Result<()> {
     format.check(universe)?;
+    if matches!(format, Format::Job | Format::Pairs | Format::Life106 | Format::Rle) {
+        check_population(&universe.pattern)?;
+    }
+    if !matches!(format, Format::Macrocell | Format::Population) {
+        check_widest_row(&universe.pattern, &options.ledger())?;
+    }
     let out = &mut BufWriter::with_capacity(BUFFER_BYTES, out);
     match format {
         Format::Job => job::write(universe, out, options)?,

@@ -51,9 +51,9 @@ impl Similar {
             ..=16 => template.mark::<false>(&text[length..], first, allowed),
             _ => template.mark::<true>(&text[length..], first, allowed),
         };
-        let words = self.marks.as_chunks_mut::<64>().0;
-        for index in (offset + first) / 64..=(offset + last) / 64 {
-            let marks = std::mem::replace(&mut words[index], [0; 64]);
+        let words = &mut self.marks.as_chunks_mut().0[..=(offset + last) / 64];
+        for (index, marks) in words.iter_mut().enumerate().skip((offset + first) / 64) {
+            let marks = std::mem::replace(marks, [0; 64]);
             let byte = |i: usize| (word_at(&marks, 8 * i).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
             cells.add_word(row, (base >> 6) + index as i64, u64::from_le_bytes(std::array::from_fn(byte)))?;
         }
