@@ -39,3 +39,8 @@ pub use rect::BoundingBox;
 pub use rule::Rule;
 pub use simd::Simd;
 pub use universe::Universe;
+
+/// Runs the manual's examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
