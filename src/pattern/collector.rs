@@ -111,12 +111,10 @@ impl<'a> Collector<'a> {
         self.words.try_reserve_exact(more as usize).map_err(refused)
     }
 
-    /// Moves the words into the frame's bitmap, if there is one or they take an eighth as much memory.
+    /// Moves the words into the frame's bitmap, if there is one or they justify making it.
     fn drain_if_dense(&mut self) -> Result<bool> {
-        let listed = size_of_val(&self.words[..]) as u128;
         if self.dense.is_none()
-            && self.words.len() >= STAGED_WORDS
-            && let Some(frame) = self.frame.filter(|&frame| Bitmap::bytes_for(frame) <= 8 * listed)
+            && let Some(frame) = self.frame.filter(|&frame| justify_bitmap(&self.words, frame))
             && let Ok(bitmap) = Bitmap::empty(frame, self.memory)
         {
             self.dense = Some((bitmap, self.memory.claim(WHAT, Bitmap::bytes_for(frame))?));
@@ -154,6 +152,14 @@ impl<'a> Collector<'a> {
         );
         Ok(Pattern::Blocks(Blocks::from_sorted(to_blocks(&self.words, self.memory, workers)?)))
     }
+}
+
+/// Words of several cells each promise a crowded grid, so they need not first grow as large as its bitmap.
+fn justify_bitmap(words: &[Word], frame: Rect) -> bool {
+    let Some(latest) = words.last_chunk::<STAGED_WORDS>() else { return false };
+    let is_crowded =
+        latest.iter().map(|word| word.bits.count_ones() as usize).sum::<usize>() >= 2 * STAGED_WORDS;
+    Bitmap::bytes_for(frame) <= size_of_val(words) as u128 * if is_crowded { 8 } else { 1 }
 }
 
 /// `words` are sorted by band.
