@@ -22,7 +22,7 @@ pub(super) fn format(lines: &mut Lines) -> Result<Format> {
         _ => {}
     }
     lines.peek(|lines| {
-        let mut has_blocks = false;
+        let mut has_tags = false;
         while let Some(line) = lines.next()? {
             let header = |name: &[u8]| {
                 line.text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name))
@@ -31,8 +31,8 @@ pub(super) fn format(lines: &mut Lines) -> Result<Format> {
                 () if header(b"#Life 1.05") => return Ok(Format::Life105),
                 () if header(b"#Life 1.06") => return Ok(Format::Life106),
                 () if header(b"#MCell") => return Err(mcell_refusal(lines)?),
-                () if is_blank(line.text) => has_blocks |= line.tagged(b"#P").is_some(),
-                () => return of_first_line(line, has_blocks),
+                () if is_blank(line.text) => has_tags |= line.tagged(b"#P").or(line.tagged(b"#R")).is_some(),
+                () => return of_first_line(line, has_tags),
             }
         }
         let found = if lines.number() == 0 { "an empty input" } else { "only comments and blank lines" };
@@ -40,13 +40,14 @@ pub(super) fn format(lines: &mut Lines) -> Result<Format> {
     })
 }
 
-/// `line` is the first that is not a comment. `has_blocks` says whether a `#P` line came before it.
-fn of_first_line(line: Line, has_blocks: bool) -> Result<Format> {
+/// `line` is the first that is not a comment. `has_tags` says whether a `#P` or `#R` line came before.
+fn of_first_line(line: Line, has_tags: bool) -> Result<Format> {
     let text = line.text;
     let made_of = |text: &[u8], letters: &[u8]| text.iter().all(|byte| letters.contains(byte));
     let before_end = text.split(|&byte| byte == b'!').next().unwrap_or(text);
     let is_rle_body =
         made_of(before_end, b"0123456789bo.A$ \t") && text.iter().any(|byte| b"bo$!".contains(byte));
+    let is_numeric = |field: &[u8]| is_number(field) || field.first().is_some_and(u8::is_ascii_digit);
     Ok(match text {
         [b'[', b'M', b'2', b']', ..] => Format::Macrocell,
         [b'x' | b'X', rest @ ..] if trim_start(rest).starts_with(b"=") => Format::Rle,
@@ -54,15 +55,10 @@ fn of_first_line(line: Line, has_blocks: bool) -> Result<Format> {
         // These apgcodes hold no cells, which their reader says.
         [b'y', b'l', b'0'..=b'9', ..] | [b'o', b'v', b'_', ..] | [b'z', b'z', b'_', ..] => Format::Apgcode,
         [b'!', ..] => Format::Plaintext,
-        _ if made_of(text, b".*Oo") && has_blocks => Format::Life105,
+        _ if made_of(text, b".*Oo") && has_tags => Format::Life105,
         _ if made_of(text, b".*OoX ") => Format::Plaintext,
         _ if is_rle_body => Format::Rle,
-        _ if fields(text)
-            .next()
-            .is_some_and(|first| is_number(first) || first.first().is_some_and(u8::is_ascii_digit)) =>
-        {
-            Format::Job
-        }
+        _ if fields(text).next().is_some_and(is_numeric) => Format::Job,
         _ => return Err(line.error(format!("format not recognised: {READABLE}, found {}", quoted(text)))),
     })
 }

@@ -31,6 +31,7 @@ fn life_files_give_x_before_y_and_may_have_a_rule() {
         ("#Life 1.05\n#P 0 9223372036854775807\n*\n*", "line 4: a live cell would lie beyond"),
         ("#Life 1.05\n#P 9223372036854775807 0\n**", "line 3: a live cell would lie beyond"),
         ("#Life 1.06\n#R /2/3\n0 0", "line 2: the rule \"/2/3\" is unsupported"),
+        ("#R /2/3\n**", "line 1: the rule \"/2/3\" is unsupported"),
         ("#Life 1.06\n0 0\n1", "line 3: expected an x and a y"),
     ]);
 }

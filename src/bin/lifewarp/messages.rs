@@ -18,9 +18,9 @@ pub struct Args {
     /// Print no warnings
     #[arg(short, long, conflicts_with = "verbose")]
     quiet: bool,
-    /// Say which engine ran when, and why
-    #[arg(short, long)]
-    verbose: bool,
+    /// Say which engine ran when, and why; -vv says more
+    #[arg(short, long, action = clap::ArgAction::Count)]
+    verbose: u8,
 }
 
 /// Under `--strict`, the warnings that have not yet ended the command.
@@ -30,7 +30,11 @@ impl Args {
     pub fn start_logging(self) {
         static LOGGER: OnceLock<Args> = OnceLock::new();
         if log::set_logger(LOGGER.get_or_init(|| self)).is_ok() {
-            log::set_max_level(if self.verbose { LevelFilter::Info } else { LevelFilter::Warn });
+            log::set_max_level(match self.verbose {
+                0 => LevelFilter::Warn,
+                1 => LevelFilter::Info,
+                _ => LevelFilter::Debug,
+            });
         }
     }
 }
