@@ -101,6 +101,11 @@ impl Grid {
         self.size().map(|(rows, cols)| Rect::at(0, 0, rows.into(), cols.into()))
     }
 
+    /// All cells of a torus.
+    pub(crate) fn torus_rect(self) -> Option<Rect> {
+        self.rect().filter(|_| self.topology == Topology::Torus)
+    }
+
     /// All cells of a walled grid.
     pub(crate) fn walls(self) -> Option<Rect> {
         self.rect().filter(|_| self.topology == Topology::Walled)

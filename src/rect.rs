@@ -57,6 +57,12 @@ impl Rect {
         !self.intersection(other).is_empty()
     }
 
+    /// The empty rows or columns between two rectangles, whichever are more; negative if they overlap.
+    pub fn gap(self, other: Self) -> i128 {
+        let common = self.intersection(other);
+        -common.rows().min(common.cols())
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self {
             top: self.top.min(other.top),

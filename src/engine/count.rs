@@ -55,7 +55,7 @@ impl<'a> Count<'a> {
 }
 
 impl Stepper for Count<'_> {
-    fn advance(&mut self, steps: u128, budget: Budget) -> Result<u128> {
+    fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         for taken in 0..steps {
             if self.alive.is_empty() {
                 break;

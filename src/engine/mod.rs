@@ -8,10 +8,13 @@ pub(crate) mod naive;
 pub(crate) mod testing;
 pub(crate) mod tiles;
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use crate::memory::Memory;
 use crate::pattern::Pattern;
+use crate::rect::Rect;
 use crate::simd::Logic;
 use crate::workers::Workers;
 use crate::{Grid, Result, Rule};
@@ -30,33 +33,58 @@ pub(crate) struct Context<'a> {
 }
 
 /// When an engine should stop short of the steps it was asked for.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Budget {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget<'a> {
     deadline: Option<Instant>,
+    cancelled: Option<&'a AtomicBool>,
 }
 
-impl Budget {
-    pub const UNLIMITED: Self = Self { deadline: None };
+impl<'a> Budget<'a> {
+    pub const UNLIMITED: Self = Self { deadline: None, cancelled: None };
 
     pub fn until(deadline: Instant) -> Self {
-        Self { deadline: Some(deadline) }
+        Self { deadline: Some(deadline), cancelled: None }
+    }
+
+    /// Also spent once another thread sets `flag`.
+    pub fn unless(self, flag: &'a AtomicBool) -> Self {
+        Self { cancelled: Some(flag), ..self }
+    }
+
+    /// For work that would be lost if it stopped at the deadline.
+    pub fn without_deadline(self) -> Self {
+        Self { deadline: None, ..self }
     }
 
     pub fn is_limited(self) -> bool {
-        self.deadline.is_some()
+        self.deadline.is_some() || self.cancelled.is_some()
     }
 
     pub fn is_spent(self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.cancelled.is_some_and(|flag| flag.load(Relaxed))
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
+}
+
+/// How busy a pattern is, as far as an engine can tell cheaply.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Activity {
+    /// About how many tiles the tiles engine would have awake.
+    pub awake_tiles: f64,
+    /// About where the live cells are.
+    pub extent: Option<Rect>,
 }
 
 /// A pattern held in an engine's own layout.
 pub(crate) trait Stepper: Send {
     /// Takes up to `steps` steps and returns how many. It takes fewer, perhaps none, only once the
     /// budget is spent. After an error the stepper must be dropped.
-    fn advance(&mut self, steps: u128, budget: Budget) -> Result<u128>;
+    fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128>;
 
     /// The present cells.
     fn pattern(&mut self) -> Result<Pattern>;
+
+    fn activity(&self) -> Activity {
+        Activity::default()
+    }
 }

@@ -55,7 +55,7 @@ impl<'a> Naive<'a> {
 }
 
 impl Stepper for Naive<'_> {
-    fn advance(&mut self, steps: u128, budget: Budget) -> Result<u128> {
+    fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         for taken in 0..steps {
             if budget.is_spent() {
                 return Ok(taken);

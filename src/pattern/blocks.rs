@@ -63,6 +63,27 @@ impl Blocks {
         })
     }
 
+    /// Adds to an unsorted list the copies of these cells, a whole number of laps of `torus` away, that
+    /// come within `margin` of its grid.
+    pub fn push_wrapped(&self, list: &mut Vec<Block>, torus: Rect, margin: i128) -> Result<()> {
+        let laps = |from: i128, to: i128, start: i128, end: i128, side: i128| {
+            (start - to).div_euclid(side) + 1..=(end - from - 1).div_euclid(side)
+        };
+        let (area, inland) = (torus.grown(margin), torus.grown(-margin));
+        for block in self.iter().filter(|block| !inland.contains(block.rect())) {
+            let cells = block.bounds();
+            for down in laps(cells.top, cells.bottom, area.top, area.bottom, torus.rows()) {
+                for right in laps(cells.left, cells.right, area.left, area.right, torus.cols()) {
+                    if (down, right) != (0, 0) {
+                        let copy = block.rect().moved(down * torus.rows(), right * torus.cols());
+                        Block::push_unaligned(list, copy.top, copy.left, block.bits)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// The cells that lie in `rect`.
     pub fn cropped(&self, rect: Rect) -> Self {
         let crop = |block: &Block| {

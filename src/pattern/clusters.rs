@@ -4,14 +4,14 @@ use super::Block;
 use crate::workers::Workers;
 
 /// A union-find forest. The root of a set is its least member.
-pub(crate) struct Groups(Vec<u32>);
+struct Groups(Vec<u32>);
 
 impl Groups {
-    pub fn singletons(count: usize) -> Self {
+    fn singletons(count: usize) -> Self {
         Self((0..count as u32).collect())
     }
 
-    pub fn root(&mut self, mut member: usize) -> usize {
+    fn root(&mut self, mut member: usize) -> usize {
         while self.0[member] as usize != member {
             self.0[member] = self.0[self.0[member] as usize];
             member = self.0[member] as usize;
@@ -19,7 +19,7 @@ impl Groups {
         member
     }
 
-    pub fn join(&mut self, a: usize, b: usize) {
+    fn join(&mut self, a: usize, b: usize) {
         let (a, b) = (self.root(a), self.root(b));
         self.0[a.max(b)] = a.min(b) as u32;
     }

@@ -21,7 +21,7 @@ pub(crate) use bitmap::Bitmap;
 pub(crate) use block::Block;
 pub(crate) use blocks::Blocks;
 pub use cells::Cells;
-pub(crate) use clusters::{Clusters, Groups};
+pub(crate) use clusters::Clusters;
 pub(crate) use collector::Collector;
 pub(crate) use soup::Soup;
 pub(crate) use tree::{Node, NodeId, Tree};
@@ -102,6 +102,25 @@ impl Pattern {
             Self::Bitmap(bitmap) => bitmap::bounds(bitmap),
             Self::Tree(tree) => tree.bounds(),
             Self::Soup(soup) => bitmap::bounds(soup),
+        }
+    }
+
+    /// A rectangle that holds the live cells, found without reading a whole bitmap or soup.
+    pub fn extent(&self) -> Option<Rect> {
+        self.as_rows().map_or_else(|| self.bounds(), |rows| Some(rows.rect()).filter(|rect| !rect.is_empty()))
+    }
+
+    /// About how many 8×8 squares hold life.
+    pub fn rough_block_count(&self) -> f64 {
+        let scattered =
+            |density: f64, rect: Rect| rect.area() as f64 / 64.0 * (1.0 - (1.0 - density).powi(64));
+        match self {
+            Self::Blocks(blocks) => blocks.len() as f64,
+            Self::Bitmap(bitmap) => {
+                scattered(bitmap.population() as f64 / bitmap.rect().area().max(1) as f64, bitmap.rect())
+            }
+            Self::Tree(tree) => tree.occupied_squares() as f64,
+            Self::Soup(soup) => scattered(soup.density(), soup.rect()),
         }
     }
 

@@ -14,13 +14,29 @@ pub(super) fn run<K: Kernel, C: Circuit>(kernel: K, circuit: &C) -> K::Output {
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 
+/// As an intrinsic, the compiler would take this apart and rebuild the circuits with more operations.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn opaque_and_not(kept: __m256i, dropped: __m256i) -> __m256i {
+    let result;
+    // SAFETY: one AVX2 instruction on registers alone.
+    unsafe {
+        std::arch::asm!(
+            "vpandn {}, {}, {}",
+            lateout(ymm_reg) result, in(ymm_reg) dropped, in(ymm_reg) kept,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    result
+}
+
 impl Bits for Avx2 {
     intrinsics! {
         fn splat(word: u64) -> Self { Self(_mm256_set1_epi64x(word as i64)) }
         fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
         fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) }
         fn xor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0)) }
-        fn and_not(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
+        fn and_not(self, other: Self) -> Self { Self(opaque_and_not(self.0, other.0)) }
     }
 }
 

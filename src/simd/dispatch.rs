@@ -102,9 +102,9 @@ impl Platform {
     #[inline]
     fn run<K: Kernel, C: Circuit>(self, kernel: K, circuit: &C) -> K::Output {
         match self.0 {
-            BackEnd::Scalar => run_scalar::<1, K, C>(kernel, circuit),
+            BackEnd::Scalar => run_scalar::<Scalar, K, C>(kernel, circuit),
             #[cfg(test)]
-            BackEnd::WideScalar => run_scalar::<4, K, C>(kernel, circuit),
+            BackEnd::WideScalar => run_scalar::<super::scalar::Wide, K, C>(kernel, circuit),
             #[cfg(target_arch = "x86_64")]
             // SAFETY: a `Platform` holds this back end only if the processor has its features.
             BackEnd::Avx2 => unsafe { super::avx2::run(kernel, circuit) },
@@ -119,8 +119,8 @@ impl Platform {
 }
 
 #[inline(never)]
-fn run_scalar<const QUADS: usize, K: Kernel, C: Circuit>(kernel: K, circuit: &C) -> K::Output {
-    kernel.run::<Scalar<QUADS>, C>(circuit)
+fn run_scalar<V: Vector, K: Kernel, C: Circuit>(kernel: K, circuit: &C) -> K::Output {
+    kernel.run::<V, C>(circuit)
 }
 
 impl Logic {

@@ -1,62 +1,122 @@
 //! Vectors made of plain integers: the fallback, and the oracle for the other back ends.
 
-use std::array::from_fn;
-
 use super::{Bits, MOST_QUADS, Quad, Vector};
 
-/// One quad. Tests also use four, with three-input circuits: the shape of AVX-512 on any processor.
+/// One quad.
 #[derive(Clone, Copy)]
-pub(super) struct Scalar<const QUADS: usize>([Quad; QUADS]);
+pub(super) struct Scalar(u64, u64);
 
 const EACH_LANE: u64 = 1 << 32 | 1;
-
-impl<const QUADS: usize> Scalar<QUADS> {
-    #[inline(always)]
-    fn zip(self, other: Self, f: impl Fn(u64, u64) -> u64) -> Self {
-        Self(from_fn(|i| [f(self.0[i][0], other.0[i][0]), f(self.0[i][1], other.0[i][1])]))
-    }
-
-    #[inline(always)]
-    fn map_quads(self, f: impl Fn(u128) -> u128) -> Self {
-        Self(from_fn(|i| {
-            let quad = f(u128::from(self.0[i][0]) | u128::from(self.0[i][1]) << 64);
-            [quad as u64, (quad >> 64) as u64]
-        }))
-    }
-}
 
 macro_rules! inlined {
     ($($method:item)*) => {$(#[inline(always)] $method)*};
 }
 
-impl<const QUADS: usize> Bits for Scalar<QUADS> {
-    const TERNARY: bool = QUADS == MOST_QUADS;
-
+impl Scalar {
     inlined! {
-        fn splat(word: u64) -> Self { Self([[word; 2]; QUADS]) }
-        fn and(self, other: Self) -> Self { self.zip(other, |a, b| a & b) }
-        fn or(self, other: Self) -> Self { self.zip(other, |a, b| a | b) }
-        fn xor(self, other: Self) -> Self { self.zip(other, |a, b| a ^ b) }
-        fn and_not(self, other: Self) -> Self { self.zip(other, |a, b| a & !b) }
+        fn whole(self) -> u128 { u128::from(self.0) | u128::from(self.1) << 64 }
+        fn of_whole(quad: u128) -> Self { Self(quad as u64, (quad >> 64) as u64) }
     }
 }
 
-impl<const QUADS: usize> Vector for Scalar<QUADS> {
-    const QUADS: usize = QUADS;
+impl Bits for Scalar {
+    inlined! {
+        fn splat(word: u64) -> Self { Self(word, word) }
+        fn and(self, other: Self) -> Self { Self(self.0 & other.0, self.1 & other.1) }
+        fn or(self, other: Self) -> Self { Self(self.0 | other.0, self.1 | other.1) }
+        fn xor(self, other: Self) -> Self { Self(self.0 ^ other.0, self.1 ^ other.1) }
+        fn and_not(self, other: Self) -> Self { Self(self.0 & !other.0, self.1 & !other.1) }
+    }
+}
+
+impl Vector for Scalar {
+    const QUADS: usize = 1;
 
     inlined! {
-        fn load(words: &[u64]) -> Self { Self(from_fn(|i| [words[2 * i], words[2 * i + 1]])) }
-        fn store(self, words: &mut [u64]) { words[..Self::WORDS].copy_from_slice(self.0.as_flattened()) }
-        fn from_quads(quads: [&Quad; MOST_QUADS]) -> Self { Self(from_fn(|i| *quads[i])) }
-        fn quad(self, index: usize) -> Quad { self.0[index] }
-        fn is_zero(self) -> bool { self.0 == [[0; 2]; QUADS] }
-        fn shl32(self, count: u32) -> Self { self.shl64(count).and(Self::splat(u64::from(u32::MAX << count) * EACH_LANE)) }
-        fn shr32(self, count: u32) -> Self { self.shr64(count).and(Self::splat(u64::from(u32::MAX >> count) * EACH_LANE)) }
-        fn shl64(self, count: u32) -> Self { self.zip(self, |word, _| word << count) }
-        fn shr64(self, count: u32) -> Self { self.zip(self, |word, _| word >> count) }
-        fn lanes_up(self, count: u32) -> Self { self.map_quads(|quad| quad << (32 * count)) }
-        fn lanes_down(self, count: u32) -> Self { self.map_quads(|quad| quad >> (32 * count)) }
-        fn low_words(self, other: Self) -> Self { Self(from_fn(|i| [self.0[i][0], other.0[i][0]])) }
-        fn high_words(self, other: Self) -> Self { Self(from_fn(|i| [self.0[i][1], other.0[i][1]])) }
+        fn load(words: &[u64]) -> Self { Self(words[0], words[1]) }
+        fn store(self, words: &mut [u64]) { (words[0], words[1]) = (self.0, self.1) }
+        fn from_quads(quads: [&Quad; MOST_QUADS]) -> Self { Self(quads[0][0], quads[0][1]) }
+        fn quad(self, _index: usize) -> Quad { [self.0, self.1] }
+        fn is_zero(self) -> bool { self.0 | self.1 == 0 }
+        fn shl32(self, count: u32) -> Self {
+            self.shl64(count).and(Self::splat(u64::from(u32::MAX << count) * EACH_LANE))
+        }
+        fn shr32(self, count: u32) -> Self {
+            self.shr64(count).and(Self::splat(u64::from(u32::MAX >> count) * EACH_LANE))
+        }
+        fn shl64(self, count: u32) -> Self { Self(self.0 << count, self.1 << count) }
+        fn shr64(self, count: u32) -> Self { Self(self.0 >> count, self.1 >> count) }
+        fn lanes_up(self, count: u32) -> Self { Self::of_whole(self.whole() << (32 * count)) }
+        fn lanes_down(self, count: u32) -> Self { Self::of_whole(self.whole() >> (32 * count)) }
+        fn low_words(self, other: Self) -> Self { Self(self.0, other.0) }
+        fn high_words(self, other: Self) -> Self { Self(self.1, other.1) }
+    }
+}
+
+#[cfg(test)]
+pub(super) use wide::Wide;
+
+#[cfg(test)]
+mod wide {
+    use std::array::from_fn;
+
+    use super::*;
+
+    /// Four quads and three-input circuits: the shape of AVX-512, to test on any processor.
+    /// Nothing is inlined, which keeps it quick to compile.
+    #[derive(Clone, Copy)]
+    pub(in crate::simd) struct Wide([Scalar; MOST_QUADS]);
+
+    macro_rules! by_quad {
+        ($($name:ident($($other:ident)?; $($count:ident)?))*) => {$(
+            #[inline(never)]
+            fn $name(self $(, $other: Self)? $(, $count: u32)?) -> Self {
+                Self(from_fn(|i| self.0[i].$name($($other.0[i])? $($count)?)))
+            }
+        )*};
+    }
+
+    impl Bits for Wide {
+        const TERNARY: bool = true;
+
+        by_quad! { and(other;) or(other;) xor(other;) and_not(other;) }
+
+        fn splat(word: u64) -> Self {
+            Self([Scalar::splat(word); MOST_QUADS])
+        }
+
+        #[inline(never)]
+        fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+            Self(from_fn(|i| Scalar::ternary::<TABLE>(a.0[i], b.0[i], c.0[i])))
+        }
+    }
+
+    impl Vector for Wide {
+        const QUADS: usize = MOST_QUADS;
+
+        by_quad! {
+            shl32(; count) shr32(; count) shl64(; count) shr64(; count)
+            lanes_up(; count) lanes_down(; count) low_words(other;) high_words(other;)
+        }
+
+        fn load(words: &[u64]) -> Self {
+            Self(from_fn(|i| Scalar::load(&words[2 * i..])))
+        }
+
+        fn store(self, words: &mut [u64]) {
+            (0..MOST_QUADS).for_each(|i| self.0[i].store(&mut words[2 * i..]));
+        }
+
+        fn from_quads(quads: [&Quad; MOST_QUADS]) -> Self {
+            Self(quads.map(|quad| Scalar::load(quad)))
+        }
+
+        fn quad(self, index: usize) -> Quad {
+            self.0[index].quad(0)
+        }
+
+        fn is_zero(self) -> bool {
+            self.0.into_iter().all(Scalar::is_zero)
+        }
     }
 }

@@ -86,13 +86,21 @@ fn drifted<V: Vector>(cells: [V; 8]) -> [V; 8] {
 
 #[inline(always)]
 fn stepped<V: Vector, C: Circuit>(circuit: &C, cells: [V; 8]) -> [V; 8] {
-    let centres = each_quad!(j => cells[j].shr32(1));
-    let [l0, l1, l2, l3, l4, l5, l6, l7] = each_quad!(j => Line::of(cells[j], centres[j], cells[j].shr32(2)));
-    let [n0, n1] = circuit.next([l0, l1, l2, l3], [centres[1], centres[2]]);
-    let [n2, n3] = circuit.next([l2, l3, l4, l5], [centres[3], centres[4]]);
-    let [n4, n5] = circuit.next([l4, l5, l6, l7], [centres[5], centres[6]]);
-    let [n6, n7] = circuit.next([l6, l7, lower(l0), lower(l1)], [centres[7], centres[0].lanes_down(1)]);
+    // Each line is made just before its first use, which is the order that spills fewest registers.
+    let [l0, l1, l2, l3] = each_quad!(j => line(cells[j]); 0 1 2 3);
+    let [n0, n1] = circuit.next([l0, l1, l2, l3], [cells[1].shr32(1), cells[2].shr32(1)]);
+    let [l4, l5] = each_quad!(j => line(cells[j]); 4 5);
+    let [n2, n3] = circuit.next([l2, l3, l4, l5], [cells[3].shr32(1), cells[4].shr32(1)]);
+    let [l6, l7] = each_quad!(j => line(cells[j]); 6 7);
+    let [n4, n5] = circuit.next([l4, l5, l6, l7], [cells[5].shr32(1), cells[6].shr32(1)]);
+    let [n6, n7] =
+        circuit.next([l6, l7, lower(l0), lower(l1)], [cells[7].shr32(1), cells[0].shr32(1).lanes_down(1)]);
     [n0, n1, n2, n3, n4, n5, n6, n7]
+}
+
+#[inline(always)]
+fn line<V: Vector>(row: V) -> Line<V> {
+    Line::of(row, row.shr32(1), row.shr32(2))
 }
 
 /// The line eight rows further down.

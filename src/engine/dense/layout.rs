@@ -10,8 +10,8 @@ use std::ops::Range;
 const MOST_BLOCK_WIDTH: usize = 256;
 /// Taller bands waste less on overlap; shorter ones balance threads and find quiet regions.
 const MOST_BAND_HEIGHT: usize = 512;
-/// Two passes of each span a multiple of the commonest periods, 2 and 3, where they can.
-const DEPTHS: [usize; 6] = [1, 2, 3, 6, 9, 12];
+/// Even where possible, so that a blinker looks the same from one pass to the next.
+const DEPTHS: [usize; 6] = [1, 2, 4, 6, 8, 12];
 
 /// One direction of the layout.
 #[derive(Clone, Copy, Debug)]

@@ -14,7 +14,7 @@ use block::{StepBlock, ring_len};
 use edges::{Edges, Mend};
 use layout::Layout;
 
-use super::{Budget, Context, Stepper};
+use super::{Activity, Budget, Context, Stepper};
 use crate::memory::{Claim, Pages};
 use crate::pattern::{Bitmap, Pattern, Rows};
 use crate::rect::Rect;
@@ -168,7 +168,7 @@ impl<'a> Dense<'a> {
         Ok(())
     }
 
-    fn run(&mut self, steps: u128, budget: Budget) -> Result<u128> {
+    fn run(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         let depth = self.layout.depth as u128;
         let mut left = steps;
         while left > 0 {
@@ -207,7 +207,7 @@ fn mend_rows(context: Context<'_>, layout: &Layout, edges: &[Edges; 2], array: &
 }
 
 impl Stepper for Dense<'_> {
-    fn advance(&mut self, steps: u128, budget: Budget) -> Result<u128> {
+    fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         self.context.workers.enter(self.layout.shared, || self.run(steps, budget))
     }
 
@@ -229,6 +229,33 @@ impl Stepper for Dense<'_> {
             transpose::export(platform, layout, &self.cells, layout.down.block(index), &mut targets);
         });
         Ok(Pattern::Bitmap(bitmap))
+    }
+
+    /// Compares the last two states in a few squares of the array, each of which samples every piece.
+    fn activity(&self) -> Activity {
+        /// The tiles engine wakes 24×24 cells for a change within 32×32.
+        const WINDOW: usize = 32;
+        const TILE_CELLS: f64 = 24.0 * 24.0;
+        let Layout { down, across, depth, words, .. } = self.layout;
+        let (mut changed, mut sampled) = (0, 0);
+        let corners = |span: usize| (0..span.div_ceil(4 * WINDOW).min(4)).map(move |i| i * (span / 4));
+        for (top, left) in
+            corners(down.span).flat_map(|top| corners(across.span).map(move |left| (top, left)))
+        {
+            let mut differences = vec![if self.spare.is_some() { 0 } else { u64::MAX }; words];
+            for (row, spare) in (top..down.span.min(top + WINDOW)).zip(self.spare.iter().cycle()) {
+                let first = (row + depth) * self.layout.stride() + self.layout.first_column() + left * words;
+                for index in 0..WINDOW.min(across.span - left) * words {
+                    differences[index & (words - 1)] |= self.cells[first + index] ^ spare[first + index];
+                }
+            }
+            changed += differences.iter().map(|word| word.count_ones()).sum::<u32>();
+            sampled += 64 * words;
+        }
+        // A piece smaller than a window is less likely to show a change.
+        let scale = (WINDOW * WINDOW) as f64 / (down.span.min(WINDOW) * across.span.min(WINDOW)) as f64;
+        let share = (f64::from(changed) / sampled as f64 * scale.sqrt()).min(1.0);
+        Activity { awake_tiles: share * self.area.area() as f64 / TILE_CELLS, extent: Some(self.area) }
     }
 }
 

@@ -42,7 +42,7 @@ impl Store<'_> {
     #[inline]
     pub fn unwalled(&self, id: Id) -> (Id, Inside) {
         match id {
-            ..AT_WALL => (id, WHOLE_LEAF),
+            _ if id & AT_WALL == 0 => (id, WHOLE_LEAF),
             OUTSIDE => (EMPTY, (0, 0)),
             _ => {
                 let [cells, inside, ..] = self.children(id);
@@ -129,11 +129,13 @@ impl Kernel for StepLeaves<'_> {
             let windows = &self.batch.windows[first..][..V::QUADS];
             let inside = &self.batch.inside[first..][..V::QUADS];
             let cells = each_quad!(j => window_quad::<V>(windows, j));
-            let cells = if inside.iter().all(|&inside| inside == WHOLE_WINDOW) {
-                evolve(circuit, cells, None, self.generations, 8)
-            } else {
-                evolve(circuit, cells, Some(&mut inside_masks(inside)), self.generations, 8)
-            };
+            let mut masks;
+            let mut walls = None;
+            if inside.iter().any(|&inside| inside != WHOLE_WINDOW) {
+                masks = inside_masks(inside);
+                walls = Some(&mut masks);
+            }
+            let cells = evolve(circuit, cells, walls, self.generations, 8);
             let words = each_quad!(w => cells[w].and(low).or(cells[w + 4].shl32(16)); 0 1 2 3);
             let halves = [words[0].low_words(words[1]), words[2].low_words(words[3])];
             for (lane, centre) in self.batch.centres[first..][..V::QUADS].iter_mut().enumerate() {

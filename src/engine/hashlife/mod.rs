@@ -75,8 +75,7 @@ impl<'a> HashLife<'a> {
                            tiles and dense take any";
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        let (tree, period) = match context.grid.rect().filter(|_| context.grid.topology() == Topology::Torus)
-        {
+        let (tree, period) = match context.grid.torus_rect() {
             Some(torus) => torus_tree(pattern, torus, context)?,
             None => (pattern.to_tree(context.memory, context.workers)?, (u8::MAX, u8::MAX)),
         };
@@ -154,7 +153,7 @@ impl<'a> HashLife<'a> {
     }
 
     /// Returns false if the budget ran out first.
-    fn jump(&mut self, steps: u128, budget: Budget) -> Result<bool> {
+    fn jump(&mut self, steps: u128, budget: Budget<'_>) -> Result<bool> {
         let topology = self.context.grid.topology();
         loop {
             let outer = self.build(|builder, root| surrounded(builder, root, topology, steps))?;
@@ -186,7 +185,7 @@ impl<'a> HashLife<'a> {
         }
     }
 
-    fn solve(&mut self, outer: Root, steps: u128, budget: Budget) -> Result<Id, Stop> {
+    fn solve(&mut self, outer: Root, steps: u128, budget: Budget<'_>) -> Result<Id, Stop> {
         let short_steps: Vec<u32> = (0..=outer.level)
             .map(|level| {
                 let count = self.short_steps.len() as u32;
@@ -271,7 +270,7 @@ fn torus_tree<'p>(pattern: &Pattern, torus: Rect, context: Context<'_>) -> Resul
 }
 
 impl Stepper for HashLife<'_> {
-    fn advance(&mut self, steps: u128, budget: Budget) -> Result<u128> {
+    fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         // Brent's method: the landmark moves up at doubling intervals. Equal ids are equal cells.
         let (mut left, mut since_landmark, mut interval) = (steps, 0, 0);
         self.landmark = self.root;
@@ -312,12 +311,7 @@ impl Stepper for HashLife<'_> {
 
     fn pattern(&mut self) -> Result<Pattern> {
         let whole = self.root.rect();
-        let kept = self
-            .context
-            .grid
-            .rect()
-            .filter(|_| self.context.grid.topology() == Topology::Torus)
-            .unwrap_or(whole);
+        let kept = self.context.grid.torus_rect().unwrap_or(whole);
         let size = (kept.rows(), kept.cols());
         convert::export(&self.store, self.root, size)
             .or_else(|_| {

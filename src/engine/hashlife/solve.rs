@@ -53,7 +53,7 @@ pub(super) struct Jump<'a> {
     pub logic: &'a Logic,
     /// For each level, a number that stands for its short step.
     pub short_steps: &'a [u32],
-    pub budget: Budget,
+    pub budget: Budget<'a>,
     pub batch: usize,
     pub threads: usize,
     /// A lone thread stops with [`Stop::WantsHelp`] once it has solved this many nodes.

@@ -15,6 +15,7 @@ use crate::engine::{Budget, Context};
 use crate::memory::Claim;
 use crate::pattern::{Block, Blocks};
 use crate::rect::Rect;
+use crate::simd::count_ones;
 use crate::simd::window::{Inside, inside_of};
 
 pub(crate) const GENERATIONS_PER_ROUND: u128 = 2 * GENERATIONS_PER_VISIT as u128;
@@ -33,13 +34,13 @@ type Place = (i64, i64);
 pub(crate) struct Field<'a> {
     context: Context<'a>,
     /// What each kind of visit reads. `cells[OUTWARD]` is the state between rounds.
-    cells: [Vec<Cells>; 2],
-    links: Vec<Links>,
+    pub(super) cells: [Vec<Cells>; 2],
+    pub(super) links: Vec<Links>,
     inside: Vec<[Inside; 2]>,
-    places: Vec<Place>,
+    pub(super) places: Vec<Place>,
     ids: HashMap<Place, TileId>,
     free: Vec<TileId>,
-    queues: [Vec<TileId>; 2],
+    pub(super) queues: [Vec<TileId>; 2],
     changes: Vec<Seen>,
     /// False when the last round says nothing of the next: cells were added, or it was a short one.
     steady: bool,
@@ -48,13 +49,12 @@ pub(crate) struct Field<'a> {
     /// Covers every tile.
     extent: Option<Rect>,
     visits: u64,
-    shares_visits: bool,
     claim: Claim<'a>,
 }
 
 impl<'a> Field<'a> {
-    /// A torus counts as the infinite plane. With `shares_visits`, large queues use all threads.
-    pub fn new(context: Context<'a>, shares_visits: bool) -> Result<Self> {
+    /// A torus counts as the infinite plane.
+    pub fn new(context: Context<'a>) -> Result<Self> {
         Ok(Self {
             context,
             cells: [vec![Cells::default()], vec![Cells::default()]],
@@ -69,7 +69,6 @@ impl<'a> Field<'a> {
             sweep_at: LEAST_TILES,
             extent: None,
             visits: 0,
-            shares_visits,
             claim: context.memory.claim(WHAT, 0)?,
         })
     }
@@ -132,27 +131,45 @@ impl<'a> Field<'a> {
         if self.steady { self.queues[OUTWARD].len() } else { self.ids.len() }
     }
 
+    /// The visits made so far: a measure of work that does not depend on the clock.
+    pub fn visits(&self) -> u64 {
+        self.visits
+    }
+
+    pub fn population(&self) -> u128 {
+        count_ones(bytemuck::cast_slice(&self.cells[OUTWARD])).into()
+    }
+
     /// As [`Stepper::advance`](crate::engine::Stepper::advance), but a round is always taken.
-    pub fn advance(&mut self, steps: u128, budget: Budget) -> Result<u128> {
+    pub fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
+        let mut left = steps;
+        loop {
+            left -= self.advance_while_awake(left, VISITS_PER_CHECK)?;
+            if self.awake() == 0 && left >= GENERATIONS_PER_ROUND {
+                left %= GENERATIONS_PER_ROUND;
+            }
+            if left == 0 || budget.is_spent() {
+                return Ok(steps - left);
+            }
+        }
+    }
+
+    /// Takes up to `steps` steps and returns how many. It stops early, after a whole round, once all
+    /// tiles sleep or it has made `visits` visits.
+    pub fn advance_while_awake(&mut self, steps: u128, visits: u64) -> Result<u128> {
         let (rounds, rest) = (steps / GENERATIONS_PER_ROUND, (steps % GENERATIONS_PER_ROUND) as u32);
-        let mut check_at = self.visits + VISITS_PER_CHECK;
-        for round in 0..rounds {
+        let stop_at = self.visits.saturating_add(visits);
+        for round in 1..=rounds {
             if !self.steady {
                 self.wake_all()?;
-            }
-            if self.queues[OUTWARD].is_empty() {
-                break;
-            }
-            if self.visits >= check_at {
-                if budget.is_spent() {
-                    return Ok(round * GENERATIONS_PER_ROUND);
-                }
-                check_at = self.visits + VISITS_PER_CHECK;
             }
             self.visit::<OUTWARD>(GENERATIONS_PER_VISIT)?;
             self.visit::<HOMEWARD>(GENERATIONS_PER_VISIT)?;
             if self.ids.len() >= self.sweep_at {
                 self.sweep();
+            }
+            if self.visits >= stop_at || self.queues[OUTWARD].is_empty() {
+                return Ok(round * GENERATIONS_PER_ROUND);
             }
         }
         if rest > 0 {
@@ -192,7 +209,8 @@ impl<'a> Field<'a> {
         self.visits += queue.len() as u64;
         let (links, inside, logic) = (&self.links[..], &self.inside[..], self.context.logic);
         let run = |(queue, changes, targets, first_target): Share<'_>| {
-            logic.run(Visits::<PHASE> {
+            logic.run(Visits {
+                phase: PHASE,
                 queue,
                 links,
                 inside,
@@ -203,7 +221,7 @@ impl<'a> Field<'a> {
                 generations,
             });
         };
-        match self.context.workers.pool_if(self.shares_visits && queue.len() >= LEAST_SHARED_VISITS) {
+        match self.context.workers.pool_if(queue.len() >= LEAST_SHARED_VISITS) {
             Some(pool) => {
                 let count = pool.current_num_threads().min(2 * queue.len() / LEAST_SHARED_VISITS);
                 queue.sort_unstable();
@@ -301,7 +319,7 @@ impl<'a> Field<'a> {
     }
 
     /// Frees the empty tiles that sleep. Doing so at once would only create them again.
-    fn sweep(&mut self) {
+    pub(super) fn sweep(&mut self) {
         self.extent = None;
         self.ids.retain(|&place, &mut id| {
             let Links { near, queued, .. } = self.links[id as usize];
@@ -322,7 +340,7 @@ impl<'a> Field<'a> {
     }
 }
 
-fn square_at(place: Place) -> Rect {
+pub(super) fn square_at(place: Place) -> Rect {
     Rect::at(i128::from(place.0) * SIDE, i128::from(place.1) * SIDE, SIDE, SIDE)
 }
 

@@ -5,20 +5,24 @@
 //! Once everything is one cluster, a single [`Field`] keeps it for good.
 
 mod field;
+mod groups;
 mod tile;
 mod torus;
 
 use std::sync::Mutex;
 
 pub(crate) use field::{Field, GENERATIONS_PER_ROUND};
+pub(crate) use groups::Group;
 
-use super::{Budget, Context, Stepper};
+use super::{Activity, Budget, Context, Stepper};
+use crate::Result;
 use crate::memory::Claim;
 use crate::pattern::{Block, Blocks, Clusters, Pattern};
-use crate::{Result, Topology};
 
 /// Long enough that moving the cells in and out of tiles is a small part of it.
-const FIRST_EPOCH: u128 = 4096;
+const LEAST_UNHURRIED_EPOCH: u128 = 4096;
+/// An epoch cannot stop at a deadline, so under one they start short, and grow only while they meet it.
+const FIRST_EPOCH: u128 = 256;
 const EPOCH_GROWTH: u128 = 4;
 /// Small clusters are taken together, which fills the vectors and spreads the cost of a round.
 const BLOCKS_PER_BATCH: usize = 32;
@@ -34,6 +38,8 @@ pub(crate) struct Tiles<'a> {
     context: Context<'a>,
     state: State<'a>,
     epoch: u128,
+    /// As in the last [`Outcome`].
+    awake: usize,
     claim: Claim<'a>,
 }
 
@@ -41,8 +47,8 @@ pub(crate) struct Tiles<'a> {
 #[derive(Default)]
 struct Outcome {
     blocks: Vec<Block>,
-    /// Whether any is still changing, other than with a period that divides a round.
-    awake: bool,
+    /// Tiles that still change, other than with a period that divides a round.
+    awake: usize,
 }
 
 impl<'a> Tiles<'a> {
@@ -50,18 +56,18 @@ impl<'a> Tiles<'a> {
         let blocks = pattern.to_blocks(context.memory, context.workers)?;
         let claim =
             context.memory.claim("the tiles engine", blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
-        Ok(Self { context, state: State::Apart(blocks.into_owned()), epoch: FIRST_EPOCH, claim })
+        Ok(Self { context, state: State::Apart(blocks.into_owned()), epoch: FIRST_EPOCH, awake: 0, claim })
     }
 
-    /// `None` if the budget ran out first.
-    fn run_clusters(&self, clusters: &Clusters, steps: u128, budget: Budget) -> Result<Option<Outcome>> {
+    /// `None` if cancelled.
+    fn run_clusters(&self, clusters: &Clusters, steps: u128, budget: Budget<'_>) -> Result<Option<Outcome>> {
         let Context { workers, memory, .. } = self.context;
         let work = (clusters.block_count() as u128).saturating_mul(steps.div_ceil(GENERATIONS_PER_ROUND));
         let threads = if work >= LEAST_SHARED_WORK { workers.count().min(clusters.len()) } else { 1 };
         let batches = Mutex::new(clusters.batches(BLOCKS_PER_BATCH));
         let next_batch = || batches.lock().ok()?.next();
         let run = |()| {
-            let (mut field, mut outcome) = (Field::new(self.context, true)?, Outcome::default());
+            let (mut field, mut outcome) = (Field::new(self.context)?, Outcome::default());
             let mut claim = memory.claim("the tiles engine", 0)?;
             while let Some(batch) = next_batch() {
                 field.clear();
@@ -69,7 +75,7 @@ impl<'a> Tiles<'a> {
                 if field.advance(steps, budget)? < steps || (clusters.len() > 1 && budget.is_spent()) {
                     return Ok(None);
                 }
-                outcome.awake |= field.awake() > 0;
+                outcome.awake += field.awake();
                 field.push_blocks(&mut outcome.blocks);
                 claim.resize((outcome.blocks.capacity() * size_of::<Block>()) as u128)?;
             }
@@ -79,38 +85,37 @@ impl<'a> Tiles<'a> {
             workers.map(true, vec![(); threads], run).into_iter().collect::<Result<Option<Vec<_>>>>()?;
         let merge = |mut all: Outcome, other: Outcome| {
             all.blocks.extend(other.blocks);
-            Outcome { blocks: all.blocks, awake: all.awake || other.awake }
+            Outcome { blocks: all.blocks, awake: all.awake + other.awake }
         };
         Ok(outcomes.map(|outcomes| outcomes.into_iter().reduce(merge).unwrap_or_default()))
     }
 
     /// Takes one epoch of at most `left` steps, and returns how many steps that covers.
-    fn run_epoch(&mut self, left: u128, budget: Budget) -> Result<Option<u128>> {
+    fn run_epoch(&mut self, left: u128, budget: Budget<'_>) -> Result<Option<u128>> {
         let Context { grid, workers, .. } = self.context;
         let blocks = match &mut self.state {
             State::Together(field) => return field.advance(left, budget).map(Some),
             State::Apart(blocks) => blocks,
         };
-        let torus = grid.rect().filter(|_| grid.topology() == Topology::Torus);
-        let mut steps = if left < 2 * self.epoch { left } else { self.epoch };
+        let torus = grid.torus_rect();
+        let epoch = if budget.is_limited() { self.epoch } else { self.epoch.max(LEAST_UNHURRIED_EPOCH) };
+        let mut steps = if left < 2 * epoch { left } else { epoch };
         let mut start = blocks.to_vec();
         if let Some(torus) = torus {
             steps = steps.min(torus::longest_epoch(blocks, torus));
-            torus::push_wrapped(blocks, torus, steps, &mut start)?;
+            // Only an empty pattern has an epoch longer than a side.
+            blocks.push_wrapped(&mut start, torus, steps.min(1 << 63) as i128)?;
         }
         self.claim.resize(start.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
         let clusters = Clusters::new(start, Clusters::safe_distance(steps), workers);
         if clusters.len() == 1 && torus.is_none() {
-            let mut field = Field::new(self.context, true)?;
+            let mut field = Field::new(self.context)?;
             field.add(blocks)?;
             self.state = State::Together(Box::new(field));
             self.claim.resize(0)?;
             return Ok(Some(0));
         }
-        let Some(outcome) = self.run_clusters(&clusters, steps, budget)? else {
-            self.epoch = (self.epoch / EPOCH_GROWTH).max(GENERATIONS_PER_ROUND);
-            return Ok(None);
-        };
+        let Some(outcome) = self.run_clusters(&clusters, steps, budget.without_deadline())? else { return Ok(None) };
         drop(clusters);
         let mut end = Blocks::new(outcome.blocks, workers);
         if let Some(torus) = torus {
@@ -118,20 +123,22 @@ impl<'a> Tiles<'a> {
         }
         // Clusters that sleep stay as far apart as they are, so they sleep for good.
         let period = match &self.state {
-            _ if !outcome.awake => Some(GENERATIONS_PER_ROUND),
+            _ if outcome.awake == 0 => Some(GENERATIONS_PER_ROUND),
             State::Apart(start) if *start == end => Some(steps),
             _ => None,
         };
-        self.state = State::Apart(end);
-        self.epoch = self.epoch.max(steps.saturating_mul(EPOCH_GROWTH)).min(u128::MAX / 2);
+        (self.state, self.awake) = (State::Apart(end), outcome.awake);
+        if !budget.is_spent() {
+            self.epoch = self.epoch.max(steps.saturating_mul(EPOCH_GROWTH)).min(u128::MAX / 2);
+        }
         Ok(Some(period.map_or(steps, |period| left - (left - steps) % period)))
     }
 }
 
 impl Stepper for Tiles<'_> {
-    fn advance(&mut self, steps: u128, budget: Budget) -> Result<u128> {
+    fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         let mut taken = 0;
-        while taken < steps && !budget.is_spent() {
+        while taken < steps && (taken == 0 || !budget.is_spent()) {
             let Some(more) = self.run_epoch(steps - taken, budget)? else { break };
             taken += more;
         }
@@ -143,5 +150,12 @@ impl Stepper for Tiles<'_> {
             State::Apart(blocks) => blocks.clone(),
             State::Together(field) => field.to_blocks()?,
         }))
+    }
+
+    fn activity(&self) -> Activity {
+        match &self.state {
+            State::Apart(blocks) => Activity { awake_tiles: self.awake as f64, extent: blocks.bounds() },
+            State::Together(field) => Activity { awake_tiles: field.awake() as f64, extent: field.extent() },
+        }
     }
 }

@@ -26,8 +26,8 @@ pub(super) type TileId = u32;
 
 const CORE: Quad = [0x00ff_ffff_00ff_ffff, 0x00ff_ffff];
 
-#[derive(Clone, Copy, Default, PartialEq)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
 pub(super) struct Cells(Window);
 
 /// How a tile is joined to the others.
@@ -109,7 +109,8 @@ impl Cells {
 }
 
 /// Visits each tile of a queue, and notes who can see a change.
-pub(super) struct Visits<'a, const PHASE: usize> {
+pub(super) struct Visits<'a> {
+    pub phase: usize,
     pub queue: &'a [TileId],
     pub links: &'a [Links],
     pub inside: &'a [[Inside; 2]],
@@ -121,7 +122,7 @@ pub(super) struct Visits<'a, const PHASE: usize> {
     pub generations: u32,
 }
 
-impl<const PHASE: usize> Kernel for Visits<'_, PHASE> {
+impl Kernel for Visits<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -140,7 +141,7 @@ impl<const PHASE: usize> Kernel for Visits<'_, PHASE> {
     }
 }
 
-impl<const PHASE: usize> Visits<'_, PHASE> {
+impl Visits<'_> {
     #[inline(always)]
     fn visit<V: Vector, C: Circuit>(&mut self, circuit: &C, slots: [usize; MOST_QUADS]) {
         let mut tiles = [0; MOST_QUADS];
@@ -151,17 +152,22 @@ impl<const PHASE: usize> Visits<'_, PHASE> {
             let links = &self.links[tiles[lane]];
             at_wall |= links.at_wall;
             windows[0][lane] = &self.source[tiles[lane]].0;
-            for (side, &near) in links.near[PHASE].iter().enumerate() {
+            for (side, &near) in links.near[self.phase].iter().enumerate() {
                 windows[1 + side][lane] = &self.source[near as usize].0;
             }
         }
-        let cells = each_quad!(j => joined::<V, PHASE>(&windows, j));
-        let cells = if at_wall {
-            let inside = tiles.map(|tile| self.inside[tile][PHASE]);
-            evolve(circuit, cells, Some(&mut inside_masks(&inside)), self.generations, GENERATIONS_PER_VISIT)
+        let cells = if self.phase == OUTWARD {
+            each_quad!(j => joined::<V, OUTWARD>(&windows, j))
         } else {
-            evolve(circuit, cells, None, self.generations, GENERATIONS_PER_VISIT)
+            each_quad!(j => joined::<V, HOMEWARD>(&windows, j))
         };
+        let mut masks;
+        let mut inside = None;
+        if at_wall {
+            masks = inside_masks(&tiles.map(|tile| self.inside[tile][self.phase]));
+            inside = Some(&mut masks);
+        }
+        let cells = evolve(circuit, cells, inside, self.generations, GENERATIONS_PER_VISIT);
         let core = V::from_quads([&CORE; MOST_QUADS]);
         let cells = each_quad!(j => cells[j].and(core));
 
@@ -174,7 +180,7 @@ impl<const PHASE: usize> Visits<'_, PHASE> {
         each_quad!(j => changed = changed.or(cells[j].xor(gather(before, j))));
         for lane in 0..V::QUADS {
             self.targets[tiles[lane]].0 = each_quad!(j => cells[j].quad(lane));
-            self.changes[slots[lane]] = seen_by(PHASE, changed.quad(lane));
+            self.changes[slots[lane]] = seen_by(self.phase, changed.quad(lane));
         }
     }
 }

@@ -1,0 +1,234 @@
+//! The events of active parts.
+
+use std::cmp::Reverse;
+use std::convert::identity;
+
+use super::atlas::PartId;
+use super::orbit::Placed;
+use super::track::{Track, Velocity};
+use super::{Body, Event, Offset, Parts, ROUND, TORUS_PARTS_PER_SIDE};
+use crate::Result;
+use crate::engine::tiles::{Field, Group};
+use crate::pattern::{Block, Blocks};
+use crate::rect::Rect;
+
+/// A part nearer than this would allow slices of less than two rounds, and is merged instead.
+const MERGING_GAP: i128 = 32;
+/// A ship is let go only this far out, so that it is not merged again at once.
+const SHEDDING_GAP: i128 = 96;
+/// Larger ships are found by a review.
+const MOST_SHIP_TILES: usize = 6;
+pub(super) const MOST_SHIP_BLOCKS: usize = 8;
+/// Enough for the small ships of common rules.
+const SHIP_ROUNDS: u64 = 3;
+/// A part's first review comes after this many looks for ships; the number then doubles.
+const LOOKS_BEFORE_REVIEW: u64 = 8;
+/// Keeps the parts' times close together, and the answer to a spent budget quick.
+const MOST_VISITS_PER_SLICE: u64 = 4096;
+
+pub(super) struct Active<'a> {
+    field: Field<'a>,
+    /// From the field's coordinates to the grid's. Not zero only on a torus.
+    offset: Offset,
+    /// The field's count of visits at which to look for ships, and at which to review the part.
+    look_at: u64,
+    review_at: u64,
+    reviews: u32,
+}
+
+impl Active<'_> {
+    pub fn awake(&self) -> usize {
+        self.field.awake()
+    }
+
+    fn extent(&self) -> Option<Rect> {
+        self.field.extent().map(|extent| extent.moved(self.offset.0, self.offset.1))
+    }
+
+    pub fn push_cells(&self, offset: Offset, list: &mut Vec<Block>) -> Result<()> {
+        let (down, right) = (self.offset.0 + offset.0, self.offset.1 + offset.1);
+        if (down, right) == (0, 0) {
+            self.field.push_blocks(list);
+            return Ok(());
+        }
+        self.field.to_blocks()?.push_moved(list, down, right)
+    }
+
+    /// Visits between looks for ships. A look takes time for every tile, awake or not.
+    fn interval(&self, patience: u64) -> u64 {
+        patience + self.field.tile_count() as u64 * patience / 128
+    }
+}
+
+/// What an active part may do next.
+enum Clearance {
+    /// Step alone until this time.
+    Until(u128),
+    /// Take in these parts, each moved by its offset.
+    Merge(Vec<(PartId, Offset)>),
+}
+
+impl<'a> Parts<'a> {
+    pub(super) fn activate(&mut self, blocks: &Blocks, reviews: u32) -> Result<Box<Active<'a>>> {
+        let mut field = self.idle_fields.pop().map_or_else(|| Field::new(self.context), Ok)?;
+        field.clear();
+        field.add(blocks)?;
+        let visits = field.visits();
+        let mut active = Box::new(Active { field, offset: (0, 0), look_at: 0, review_at: 0, reviews });
+        let interval = active.interval(self.patience);
+        active.look_at = visits + interval;
+        active.review_at = visits.saturating_add((interval * LOOKS_BEFORE_REVIEW) << reviews.min(24));
+        Ok(active)
+    }
+
+    /// Keeps a few small fields, to save their allocations.
+    fn retire(&mut self, active: Active<'a>) {
+        if self.idle_fields.len() < 4 && active.field.tile_count() < 256 {
+            self.idle_fields.push(active.field);
+        }
+    }
+
+    /// The part's extent, which on a torus is first moved to start within the grid.
+    fn homed_extent(&self, active: &mut Active<'_>) -> Result<Option<Rect>> {
+        let Some(extent) = active.extent() else { return Ok(None) };
+        self.check_fit(extent)?;
+        let home = self.homeward(extent);
+        active.offset = (active.offset.0 + home.0, active.offset.1 + home.1);
+        Ok(active.extent())
+    }
+
+    pub(super) fn add_active(&mut self, mut active: Box<Active<'a>>, time: u128) -> Result<()> {
+        if let Some(extent) = self.homed_extent(&mut active)? {
+            let id = self.insert(Track::new(extent, Velocity::STILL, time, time), Body::Active(active))?;
+            self.events.push(Reverse((time, Event::Step, id)));
+        }
+        Ok(())
+    }
+
+    /// Takes one slice of the part that is earliest in time, ending by `end`.
+    pub(super) fn step(&mut self, id: PartId, mut time: u128, end: u128) -> Result<()> {
+        let Some(Body::Active(mut active)) = self.take(id).map(|part| part.body) else { return Ok(()) };
+        let stop_at = active.field.visits() + MOST_VISITS_PER_SLICE;
+        while let Some(extent) = self.homed_extent(&mut active)? {
+            let until = match self.clearance(extent, time, end) {
+                Clearance::Until(until) => until,
+                Clearance::Merge(others) => {
+                    self.merge(&mut active, others, time)?;
+                    continue;
+                }
+            };
+            let whole_rounds = until / ROUND * ROUND;
+            let steps = if whole_rounds > time { whole_rounds } else { until } - time;
+            let visits = stop_at.min(active.look_at).saturating_sub(active.field.visits());
+            time += active.field.advance_while_awake(steps, visits)?;
+            self.frontier = self.frontier.max(time);
+            (self.calm_since, self.next_cycle_check) = (self.frontier, 0);
+
+            if active.field.visits() >= active.look_at {
+                self.shed_ships(&mut active, time)?;
+                active.look_at = active.field.visits() + active.interval(self.patience);
+            }
+            if active.awake() == 0 {
+                let asleep = Placed::asleep(active.field.to_blocks()?)
+                    .map(|placed| Placed { origin: active.offset, ..placed });
+                self.retire(*active);
+                return asleep.map_or(Ok(()), |placed| self.add_resting(placed, time, time));
+            }
+            if active.field.visits() >= active.review_at {
+                return self.review(*active, time);
+            }
+            if time == end
+                || active.field.visits() >= stop_at
+                || self.next_event().is_some_and(|next| next < time)
+            {
+                return self.add_active(active, time);
+            }
+        }
+        Ok(())
+    }
+
+    /// Both this part and any other may spread by a cell a step. A part that is ahead in time has
+    /// already made sure that nothing touches it until then.
+    fn clearance(&self, extent: Rect, time: u128, end: u128) -> Clearance {
+        let furthest = self
+            .torus
+            .map_or(u128::MAX, |torus| (torus.rows().min(torus.cols()) / TORUS_PARTS_PER_SIDE / 4) as u128);
+        let (mut steps, mut too_near) = ((end - time).min(furthest), Vec::new());
+        let bound = |steps: u128| steps.saturating_mul(2).max(MERGING_GAP as u128);
+        for (down, right) in self.copies() {
+            let copy = extent.moved(down, right);
+            for atlas in [&self.active, &self.resting] {
+                atlas.near(copy, time, bound(steps), |id| {
+                    let track = &self.parts[&id].track;
+                    let gap = copy.gap(track.at(time));
+                    if gap < MERGING_GAP && track.since <= time {
+                        too_near.push((id, (-down, -right)));
+                    }
+                    steps = steps.min((gap.max(0) as u128 / 2).max(track.since.saturating_sub(time)));
+                    bound(steps)
+                });
+            }
+        }
+        if too_near.is_empty() { Clearance::Until(time + steps) } else { Clearance::Merge(too_near) }
+    }
+
+    fn merge(&mut self, active: &mut Active<'a>, others: Vec<(PartId, Offset)>, time: u128) -> Result<()> {
+        let mut cells = Vec::new();
+        for (id, (down, right)) in others {
+            if let Some(other) = self.take(id) {
+                let offset = (down - active.offset.0, right - active.offset.1);
+                other.body.push_cells(&mut self.scout, time, offset, identity, &mut cells)?;
+                if let Body::Active(other) = other.body {
+                    active.reviews = active.reviews.max(other.reviews);
+                }
+            }
+        }
+        active.field.add(&cells)
+    }
+
+    /// Lets the ships rest that are well outside the box around all else.
+    fn shed_ships(&mut self, active: &mut Active<'a>, time: u128) -> Result<()> {
+        let is_small = |group: &Group| group.awake && group.tile_count() <= MOST_SHIP_TILES;
+        let (small, others): (Vec<Group>, Vec<Group>) = active.field.groups().into_iter().partition(is_small);
+        let mut core = others.iter().map(|group| group.rect).reduce(Rect::union);
+        let is_outside =
+            |group: &Group, core: Option<Rect>| core.is_none_or(|core| core.gap(group.rect) >= SHEDDING_GAP);
+        let joined =
+            |group: &Group, core: Option<Rect>| Some(core.map_or(group.rect, |core| core.union(group.rect)));
+        let mut ships = Vec::new();
+        for group in small {
+            let mut found = None;
+            if is_outside(&group, core) {
+                let mut blocks = Vec::new();
+                active.field.push_group(&group, &mut blocks);
+                if blocks.len() <= MOST_SHIP_BLOCKS {
+                    found = self.scout.identify(&Blocks::new(blocks, self.context.workers), SHIP_ROUNDS)?;
+                }
+            }
+            match found.filter(|placed| placed.orbit.shift != (0, 0)) {
+                Some(placed) => ships.push((group, placed)),
+                None => core = joined(&group, core),
+            }
+        }
+        while let Some(index) = ships.iter().position(|ship| !is_outside(&ship.0, core)) {
+            core = joined(&ships.swap_remove(index).0, core);
+        }
+        if !ships.is_empty() {
+            active.field.remove(ships.iter().map(|ship| &ship.0));
+        }
+        ships.into_iter().try_for_each(|(_, placed)| {
+            let origin = (placed.origin.0 + active.offset.0, placed.origin.1 + active.offset.1);
+            self.add_resting(Placed { origin, ..placed }, time, time)
+        })
+    }
+
+    /// Splits a part into its clusters, and searches each for a period. Both the search and the time
+    /// until the next review double each time, so any period is found at a bounded share of the work.
+    fn review(&mut self, active: Active<'a>, time: u128) -> Result<()> {
+        let (mut cells, reviews) = (Vec::new(), active.reviews + 1);
+        active.push_cells((0, 0), &mut cells)?;
+        self.retire(active);
+        let clusters = self.clusters(Blocks::new(cells, self.context.workers))?;
+        clusters.iter().try_for_each(|blocks| self.add_cluster(blocks, time, 2 << reviews.min(20), reviews))
+    }
+}

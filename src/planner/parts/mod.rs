@@ -1,0 +1,301 @@
+//! Separate fates for separate parts.
+//!
+//! The pattern is a set of parts, each *active* (stepped on tiles) or *resting* (known to repeat,
+//! perhaps displaced, and so a formula). Events are handled in order of time:
+//!
+//! - An active part takes a slice of steps so short that nothing could reach it even at the speed of
+//!   light. Whatever is too near for that is first merged into it. Between slices it sheds ships that
+//!   have left it, splits, or comes to rest.
+//! - A resting part is woken when its track comes close to another's, or to a wall.
+//!
+//! `docs/architecture.md` has the argument that this is exact.
+
+mod active;
+mod atlas;
+mod orbit;
+mod resting;
+mod track;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::convert::identity;
+
+use active::Active;
+use atlas::{Atlas, PartId};
+use hashbrown::HashMap;
+pub(super) use orbit::Catalogue;
+use orbit::{Placed, Scout};
+use track::Track;
+
+use crate::engine::tiles::{Field, GENERATIONS_PER_ROUND as ROUND};
+use crate::engine::{Activity, Budget, Context, Stepper};
+use crate::memory::Claim;
+use crate::pattern::{Block, Blocks, Clusters, Pattern};
+use crate::rect::Rect;
+use crate::{Error, ErrorKind, Grid, Result, Topology};
+
+const WHAT: &str = "keeping track of the pattern's parts";
+/// A part in the map, an index and the queue, with a small orbit or field of its own.
+const BYTES_PER_PART: u128 = 1024;
+/// Clusters nearer than this start as one part.
+const CLUSTER_DISTANCE: u128 = 128;
+/// On a torus a part spans at most this fraction of a side, which leaves only the eight nearest
+/// copies of each part to be considered.
+const TORUS_PARTS_PER_SIDE: i128 = 4;
+const LEAST_TORUS_SIDE: u64 = 1024;
+/// Tile visits between looks for ships, for a small part: about 30 µs, several times a look's cost.
+pub(super) const USUAL_PATIENCE: u64 = 768;
+
+type Offset = (i128, i128);
+
+enum Body<'a> {
+    Active(Box<Active<'a>>),
+    /// Its orbit's first phase is that of time `start`.
+    Resting {
+        placed: Placed,
+        start: u128,
+    },
+}
+
+impl Body<'_> {
+    /// Adds the cells that it has at `time`. They are moved by `offset`, and a resting part's
+    /// position is reduced by `wrap`.
+    fn push_cells(
+        &self,
+        scout: &mut Scout<'_>,
+        time: u128,
+        offset: Offset,
+        wrap: impl Fn(Offset) -> Offset,
+        list: &mut Vec<Block>,
+    ) -> Result<()> {
+        match self {
+            Self::Active(active) => active.push_cells(offset, list),
+            Self::Resting { placed, start } => {
+                let (elapsed, (down, right)) = (time - start, placed.orbit.shift);
+                let periods = elapsed / placed.orbit.period;
+                // A ship may circle a torus further than `i128` reaches, so it flies in four legs.
+                let corner = [periods / 4, periods / 4, periods / 4, periods / 4 + periods % 4]
+                    .into_iter()
+                    .fold(placed.origin, |at: Offset, leg| {
+                        wrap((at.0 + down * leg as i128, at.1 + right * leg as i128))
+                    });
+                let corner = (corner.0 + offset.0, corner.1 + offset.1);
+                scout.push_phase(&placed.orbit, elapsed, corner, list)
+            }
+        }
+    }
+}
+
+/// The same point of a torus, within its grid.
+fn onto(torus: Rect, (row, col): Offset) -> Offset {
+    (row.rem_euclid(torus.rows()), col.rem_euclid(torus.cols()))
+}
+
+struct Part<'a> {
+    /// No other part can have touched it before `track.since`.
+    track: Track,
+    body: Body<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Event {
+    /// A resting part comes close to this one, if that is still there.
+    Meet(PartId),
+    /// A ship reaches a wall, or is due to be moved back onto its torus.
+    Edge,
+    Step,
+}
+
+pub(super) struct Parts<'a> {
+    context: Context<'a>,
+    torus: Option<Rect>,
+    parts: HashMap<PartId, Part<'a>>,
+    /// Ids are never used twice, so an event of a part that is gone does nothing.
+    next_id: PartId,
+    resting: Atlas,
+    active: Atlas,
+    events: BinaryHeap<Reverse<(u128, Event, PartId)>>,
+    /// The time of the whole pattern between calls.
+    now: u128,
+    /// The furthest time that any part has been stepped to.
+    frontier: u128,
+    /// No part has been active since then.
+    calm_since: u128,
+    /// The length of calm at which to look again for a period of the whole torus.
+    next_cycle_check: u128,
+    patience: u64,
+    scout: Scout<'a>,
+    idle_fields: Vec<Field<'a>>,
+    claim: Claim<'a>,
+}
+
+impl<'a> Parts<'a> {
+    pub fn holds(grid: Grid) -> bool {
+        grid.topology() != Topology::Torus
+            || grid.size().is_some_and(|(rows, cols)| rows.min(cols) >= LEAST_TORUS_SIDE)
+    }
+
+    /// Fails with [`ErrorKind::Unsupported`], now or later, if a part grows too large for its torus.
+    pub fn new(
+        pattern: &Pattern,
+        context: Context<'a>,
+        catalogue: &'a Catalogue,
+        patience: u64,
+    ) -> Result<Self> {
+        let mut parts = Self {
+            context,
+            torus: context.grid.torus_rect(),
+            parts: HashMap::new(),
+            next_id: 0,
+            resting: Atlas::default(),
+            active: Atlas::default(),
+            events: BinaryHeap::new(),
+            now: 0,
+            frontier: 0,
+            calm_since: 0,
+            next_cycle_check: 0,
+            patience,
+            scout: Scout::new(context, catalogue)?,
+            idle_fields: Vec::new(),
+            claim: context.memory.claim(WHAT, 0)?,
+        };
+        let blocks = pattern.to_blocks(context.memory, context.workers)?.into_owned();
+        for blocks in parts.clusters(blocks)? {
+            // A large cluster is left for its first review, when there is work to weigh the search against.
+            let rounds = if blocks.len() <= active::MOST_SHIP_BLOCKS { 1 } else { 0 };
+            parts.add_cluster(&blocks, 0, rounds, 0)?;
+        }
+        Ok(parts)
+    }
+
+    fn clusters(&self, blocks: Blocks) -> Result<Vec<Blocks>> {
+        let Context { memory, workers, .. } = self.context;
+        memory.check(WHAT, blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
+        let clusters = Clusters::new(blocks.into_vec(), CLUSTER_DISTANCE, workers);
+        Ok(clusters.iter().map(|blocks| Blocks::new(blocks.to_vec(), workers)).collect())
+    }
+
+    /// As a resting part if it repeats within `rounds` rounds, else as an active one.
+    fn add_cluster(&mut self, blocks: &Blocks, time: u128, rounds: u64, reviews: u32) -> Result<()> {
+        if let Some(placed) = if rounds > 0 { self.scout.identify(blocks, rounds)? } else { None } {
+            return self.add_resting(placed, time, time);
+        }
+        let active = self.activate(blocks, reviews)?;
+        self.add_active(active, time)
+    }
+
+    fn insert(&mut self, track: Track, body: Body<'a>) -> Result<PartId> {
+        self.check_fit(track.frame)?;
+        let id = self.next_id;
+        self.next_id += 1;
+        if id.is_multiple_of(64) {
+            self.claim.resize(self.parts.len() as u128 * BYTES_PER_PART)?;
+        }
+        if matches!(body, Body::Active(_)) { &mut self.active } else { &mut self.resting }.insert(id, &track);
+        self.parts.insert(id, Part { track, body });
+        Ok(id)
+    }
+
+    fn take(&mut self, id: PartId) -> Option<Part<'a>> {
+        let part = self.parts.remove(&id)?;
+        if matches!(part.body, Body::Active(_)) { &mut self.active } else { &mut self.resting }
+            .remove(id, &part.track);
+        Some(part)
+    }
+
+    fn check_fit(&self, rect: Rect) -> Result<()> {
+        let too_large = |torus: Rect| {
+            rect.rows() * TORUS_PARTS_PER_SIDE > torus.rows()
+                || rect.cols() * TORUS_PARTS_PER_SIDE > torus.cols()
+        };
+        if self.torus.is_some_and(too_large) {
+            return Err(Error::new(ErrorKind::Unsupported, "a part spans too much of the torus"));
+        }
+        Ok(())
+    }
+
+    /// The offset that brings a rectangle's corner onto the torus.
+    fn homeward(&self, rect: Rect) -> Offset {
+        let (top, left) =
+            self.torus.map_or((rect.top, rect.left), |torus| onto(torus, (rect.top, rect.left)));
+        (top - rect.top, left - rect.left)
+    }
+
+    /// The offsets at which a part may meet others.
+    fn copies(&self) -> impl Iterator<Item = Offset> + use<> {
+        let (laps, rows, cols) = self.torus.map_or((0, 0, 0), |torus| (1, torus.rows(), torus.cols()));
+        (-laps..=laps).flat_map(move |down| (-laps..=laps).map(move |right| (down * rows, right * cols)))
+    }
+
+    /// The time of the next event of a part that still exists.
+    fn next_event(&mut self) -> Option<u128> {
+        while let Some(&Reverse((time, _, id))) = self.events.peek() {
+            if self.parts.contains_key(&id) {
+                return Some(time);
+            }
+            self.events.pop();
+        }
+        None
+    }
+}
+
+impl Stepper for Parts<'_> {
+    fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
+        let (start, mut end, mut skipped) = (self.now, self.now + steps, 0);
+        let mut stopping = false;
+        while self.next_event().is_some_and(|time| time < end) && !self.drifts_as_one() {
+            let Some(Reverse((time, event, id))) = self.events.pop() else { break };
+            match event {
+                Event::Step => self.step(id, time, end)?,
+                Event::Meet(other) if !self.parts.contains_key(&other) => self.forecast(id, time),
+                Event::Edge if self.torus.is_some() => {
+                    self.bring_home(id, time)?;
+                    let laps = self.whole_cycles(time, end);
+                    (end, skipped) = (end - laps, skipped + laps);
+                }
+                Event::Edge if self.context.grid == Grid::INFINITE => return Err(Error::beyond_coordinates()),
+                Event::Meet(_) | Event::Edge => self.wake(id, time)?,
+            }
+            if !stopping && budget.is_spent() {
+                // Parts cannot go back, so the others catch up with the one that is furthest ahead.
+                (stopping, end) = (true, end.min(self.frontier.max(time).next_multiple_of(ROUND)));
+            }
+        }
+        self.now = end;
+        Ok(end - start + skipped)
+    }
+
+    fn pattern(&mut self) -> Result<Pattern> {
+        let Context { memory, workers, .. } = self.context;
+        let (mut list, mut claim) = (Vec::new(), memory.claim(WHAT, 0)?);
+        for part in self.parts.values() {
+            if let Some(torus) = self.torus {
+                let mut cells = Vec::new();
+                part.body.push_cells(
+                    &mut self.scout,
+                    self.now,
+                    (0, 0),
+                    |flight| onto(torus, flight),
+                    &mut cells,
+                )?;
+                Blocks::new(cells.clone(), workers).push_wrapped(&mut list, torus, 0)?;
+                list.append(&mut cells);
+            } else {
+                part.body.push_cells(&mut self.scout, self.now, (0, 0), identity, &mut list)?;
+            }
+            claim.resize(size_of_val(&list[..]) as u128)?;
+        }
+        let blocks = Blocks::new(list, workers);
+        Ok(Pattern::Blocks(self.torus.map(|torus| blocks.cropped(torus)).unwrap_or(blocks)))
+    }
+
+    fn activity(&self) -> Activity {
+        let awake = |part: &Part<'_>| if let Body::Active(active) = &part.body { active.awake() } else { 0 };
+        let extent = || self.parts.values().map(|part| part.track.at(self.now)).reduce(Rect::union);
+        let awake_tiles = self.parts.values().map(awake).sum::<usize>();
+        Activity { awake_tiles: awake_tiles as f64, extent: if awake_tiles > 0 { extent() } else { None } }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,193 @@
+//! Near misses, against the tiles engine, which takes every step. Little patience makes parts shed,
+//! split and rest at nearly every round.
+
+use fastrand::Rng;
+
+use super::*;
+use crate::Rule;
+use crate::engine::hashlife::HashLife;
+use crate::engine::testing::{Bench, CellList, after, finite_grid, pattern_of, soup};
+use crate::engine::tiles::Tiles;
+use crate::simd::Platform;
+
+const GLIDER: &str = ".O./..O/OOO";
+const LIGHTWEIGHT_SHIP: &str = "O..O./....O/O...O/.OOOO";
+const BLINKER: &str = "OOO";
+const PENTADECATHLON: &str = "..O....O../OO.OOOO.OO/..O....O..";
+
+fn life(grid: Grid) -> Bench {
+    Bench::new(grid, Rule::LIFE, Platform::best(), 1)
+}
+
+/// A shape `phase` generations on, with its rows and columns counted from a corner in given directions.
+fn place(shape: &str, phase: u128, (top, left): (i64, i64), (down, right): (i64, i64)) -> CellList {
+    let row = |(row, line): (i64, &str)| {
+        (0..).zip(line.bytes()).filter(|c| c.1 == b'O').map(|c| (row, c.0)).collect::<Vec<_>>()
+    };
+    let cells: CellList = (0..).zip(shape.split('/')).flat_map(row).collect();
+    let cells = life(Grid::INFINITE).expected(&cells, phase);
+    cells.into_iter().map(|(row, col)| (top + row * down, left + col * right)).collect()
+}
+
+/// Returns the end, and the number of parts that were ever added.
+fn run(bench: &Bench, cells: &[(i64, i64)], legs: &[u128], patience: u64) -> (CellList, u64) {
+    let catalogue = Catalogue::default();
+    let mut parts = Parts::new(&pattern_of(cells), bench.context(), &catalogue, patience).unwrap();
+    (legs.iter().map(|&steps| after(&mut parts, steps)).last().unwrap(), parts.next_id)
+}
+
+fn check(bench: &Bench, cells: &[(i64, i64)], steps: u128, case: &str) {
+    let expected = after(&mut Tiles::new(&pattern_of(cells), bench.context()).unwrap(), steps);
+    assert_eq!(run(bench, cells, &[steps], USUAL_PATIENCE).0, expected, "{case}");
+    assert_eq!(run(bench, cells, &[steps / 3, steps - steps / 3], 4).0, expected, "{case}");
+}
+
+#[test]
+fn ships_pass_or_collide_at_every_small_distance_and_phase() {
+    let bench = life(Grid::INFINITE);
+    let others = [
+        (GLIDER, (600, 600), (-1, -1)),
+        (GLIDER, (0, 600), (1, -1)),
+        (LIGHTWEIGHT_SHIP, (300, -300), (1, 1)),
+        (LIGHTWEIGHT_SHIP, (300, 900), (1, -1)),
+        (BLINKER, (300, 300), (1, 1)),
+        (PENTADECATHLON, (300, 296), (1, 1)),
+    ];
+    for (shape, (top, left), heading) in others {
+        for (offset, phase) in (-16..=16).flat_map(|offset| (0..4).map(move |phase| (offset, phase))) {
+            let cells =
+                [place(GLIDER, 0, (0, 0), (1, 1)), place(shape, phase, (top + offset, left), heading)]
+                    .concat();
+            check(
+                &bench,
+                &cells,
+                2003,
+                &format!("{shape} heading {heading:?}, offset {offset}, phase {phase}"),
+            );
+        }
+    }
+}
+
+#[test]
+fn ships_graze_walls_and_enter_corners() {
+    for (distance, phase) in (1..14).flat_map(|distance| (0..4).map(move |phase| (distance, phase))) {
+        let bench = life(Grid::walled(500, 493 + distance as u64).unwrap());
+        for (shape, corner, heading) in [
+            (GLIDER, (50, 50), (1, 1)),
+            (GLIDER, (300, 293 + distance), (-1, -1)),
+            (LIGHTWEIGHT_SHIP, (distance - 1, 50), (1, 1)),
+            (LIGHTWEIGHT_SHIP, (500 - distance, 400), (-1, -1)),
+            (PENTADECATHLON, (distance + 2, 200), (1, 1)),
+        ] {
+            check(
+                &bench,
+                &place(shape, phase, corner, heading),
+                2501,
+                &format!("{shape} at {corner:?}, phase {phase}"),
+            );
+        }
+    }
+}
+
+#[test]
+fn ships_collide_after_a_long_flight() {
+    let far = 1 << 60;
+    let bench = life(Grid::walled(3 * far as u64, 3 * far as u64).unwrap());
+    for (offset, heading) in (-8..=8).flat_map(|offset| [(offset, (-1, -1)), (offset, (1, -1))]) {
+        let other = (if heading.0 == 1 { 99 } else { 2 * far + 99 } + offset, 2 * far);
+        let cells = [place(GLIDER, 0, (99, 0), (1, 1)), place(GLIDER, 0, other, heading)].concat();
+        let expected = after(&mut HashLife::new(&pattern_of(&cells), bench.context()).unwrap(), 1 << 70 | 1);
+        let (end, parts) = run(&bench, &cells, &[1 << 70 | 1], USUAL_PATIENCE);
+        assert_eq!(end, expected, "offset {offset}, heading {heading:?}");
+        assert!(parts < 200);
+    }
+}
+
+#[test]
+fn ships_wrap_a_torus() {
+    for seed in 0..20 {
+        let rng = &mut Rng::with_seed(seed);
+        let size = (rng.i64(8000..8200), rng.i64(8000..8200));
+        let bench = life(Grid::torus(size.0 as u64, size.1 as u64).unwrap());
+        let ship = |_| {
+            let heading = (rng.choice([-1, 1]).unwrap(), rng.choice([-1, 1]).unwrap());
+            let corner = (rng.i64(-3..2) * rng.i64(0..2) * 300, rng.i64(0..size.1));
+            place(rng.choice([GLIDER, LIGHTWEIGHT_SHIP, BLINKER]).unwrap(), rng.u128(0..4), corner, heading)
+        };
+        let cells: CellList =
+            (0..4).flat_map(ship).map(|c| (c.0.rem_euclid(size.0), c.1.rem_euclid(size.1))).collect();
+        check(&bench, &cells, 100_001, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn a_calm_torus_jumps_to_the_end() {
+    let side = 1_000_000_007;
+    let bench = life(Grid::torus(side, side).unwrap());
+    let glider = place(GLIDER, 0, (5, 5), (1, 1));
+    let with_blinker = [glider.clone(), place(BLINKER, 0, (500, 5), (1, 1))].concat();
+    for cells in [glider, with_blinker] {
+        let lap = 4 * u128::from(side);
+        let steps = u128::MAX / lap * lap - lap + 7;
+        assert_eq!(run(&bench, &cells, &[steps], USUAL_PATIENCE).0, bench.expected(&cells, 7));
+    }
+}
+
+#[test]
+fn a_part_that_looks_periodic_for_a_while_is_not_taken_for_it() {
+    // Nothing in a fuse changes but its burning end, and then it blows up.
+    let bench = life(Grid::INFINITE);
+    for length in [40, 97, 300] {
+        let mut cells: CellList = (0..length).map(|i| (i, i)).collect();
+        cells.extend([
+            (length, length - 1),
+            (length, length),
+            (length + 1, length + 1),
+            (length + 1, length + 2),
+            (length + 2, length + 1),
+        ]);
+        check(&bench, &cells, 3001, &format!("a fuse of {length}"));
+    }
+    // A ship within a still cloud: the cloud's box is the same at every look, until it is hit.
+    let blocks = (0..6).flat_map(|i| place("OO/OO", 0, (i * 50, 250 - i * 41), (1, 1)));
+    for offset in 0..40 {
+        let cells: CellList = blocks.clone().chain(place(GLIDER, 0, (0, offset - 40), (1, 1))).collect();
+        check(&bench, &cells, 3001, &format!("offset {offset}"));
+    }
+}
+
+#[test]
+fn soups_shed_split_and_merge() {
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let size = (rng.u64(300..1500), rng.u64(300..1500));
+        let grid = if seed % 2 == 0 {
+            Grid::walled(size.0, size.1).unwrap()
+        } else {
+            finite_grid(rng, (20_000, 30_011))
+        };
+        let rule = if seed % 8 == 0 { Rule::HIGHLIFE } else { Rule::LIFE };
+        let bench = Bench::new(grid, rule, rng.choice(Platform::all()).unwrap(), 2);
+        let patch = |_| {
+            let corner = (rng.i64(0..size.0 as i64 - 16), rng.i64(0..size.1 as i64 - 16));
+            soup(rng, corner, (16, 16))
+        };
+        let cells: CellList = (0..12).flat_map(patch).collect();
+        check(&bench, &cells, rng.u128(2000..8000), &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn a_spent_budget_leaves_all_parts_at_one_time() {
+    let rng = &mut Rng::with_seed(1);
+    let bench = life(Grid::walled(3000, 3000).unwrap());
+    let cells: CellList = (0..9).flat_map(|i| soup(rng, (i / 3 * 900, i % 3 * 900), (24, 24))).collect();
+    let catalogue = Catalogue::default();
+    let mut parts = Parts::new(&pattern_of(&cells), bench.context(), &catalogue, USUAL_PATIENCE).unwrap();
+    let mut tiles = Tiles::new(&pattern_of(&cells), bench.context()).unwrap();
+    for _ in 0..20 {
+        let taken = parts.advance(100_000, Budget::until(std::time::Instant::now())).unwrap();
+        assert!(taken < 100_000);
+        assert_eq!(after(&mut parts, 0), after(&mut tiles, taken));
+    }
+}

@@ -1,0 +1,82 @@
+//! The dense engine on a crowded patch of a larger grid.
+//!
+//! Life spreads by at most a cell a step, so walls `n` cells beyond it change nothing for `n` steps.
+
+use crate::engine::dense::Dense;
+use crate::engine::{Activity, Budget, Context, Stepper};
+use crate::pattern::Pattern;
+use crate::rect::Rect;
+use crate::{Grid, Result};
+
+/// Makes each stay long enough to repay moving the cells in and out.
+const LEAST_MARGIN: i128 = 64;
+
+pub(super) struct Patch<'a> {
+    context: Context<'a>,
+    /// `None` only while it is being replaced.
+    dense: Option<Dense<'a>>,
+    /// Steps until life could reach a wall that is not the grid's.
+    safe_steps: u128,
+}
+
+/// The area to step for life within `bounds`, and for how many steps that is exact.
+pub(super) fn area_for(bounds: Rect, grid: Grid, steps: u128) -> (Rect, u128) {
+    let margin =
+        (bounds.rows().min(bounds.cols()) / 12).clamp(LEAST_MARGIN, 1024).min(steps.min(1024) as i128);
+    let grown = bounds.grown(margin);
+    let area = grid.walls().map_or(grown, |walls| grown.intersection(walls));
+    match grid.rect() {
+        Some(whole) if !whole.contains(area) || whole.area() / 3 <= area.area() / 2 => (whole, u128::MAX),
+        _ => (area, margin as u128),
+    }
+}
+
+impl<'a> Patch<'a> {
+    pub fn new(pattern: &Pattern, context: Context<'a>, steps: u128) -> Result<Self> {
+        let mut patch = Self { context, dense: None, safe_steps: 0 };
+        patch.load(pattern, steps)?;
+        Ok(patch)
+    }
+
+    fn load(&mut self, pattern: &Pattern, steps: u128) -> Result<()> {
+        let grid = self.context.grid;
+        // A soup's bounds would take a pass over all of it.
+        let bounds = if let Pattern::Soup(_) = pattern { pattern.extent() } else { pattern.bounds() };
+        let (area, safe_steps) = match bounds {
+            Some(bounds) => area_for(bounds, grid, steps),
+            None => (Rect::at(0, 0, 1, 1), u128::MAX),
+        };
+        let grid = if grid.rect() == Some(area) { grid } else { Grid::INFINITE };
+        self.dense = Some(Dense::within(area, pattern, Context { grid, ..self.context })?);
+        self.safe_steps = safe_steps;
+        Ok(())
+    }
+}
+
+impl Stepper for Patch<'_> {
+    fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
+        let mut taken = 0;
+        while let Some(dense) = &mut self.dense {
+            let more = dense.advance(self.safe_steps.min(steps - taken), budget)?;
+            (taken, self.safe_steps) = (taken + more, self.safe_steps - more);
+            if taken == steps || (taken > 0 && budget.is_spent()) {
+                break;
+            }
+            if self.safe_steps == 0 {
+                let pattern = dense.pattern()?;
+                self.dense = None;
+                let _held = self.context.memory.claim("the pattern", pattern.bytes())?;
+                self.load(&pattern, steps - taken)?;
+            }
+        }
+        Ok(taken)
+    }
+
+    fn pattern(&mut self) -> Result<Pattern> {
+        self.dense.as_mut().map_or_else(|| Ok(Pattern::default()), Stepper::pattern)
+    }
+
+    fn activity(&self) -> Activity {
+        self.dense.as_ref().map(Stepper::activity).unwrap_or_default()
+    }
+}
