@@ -114,6 +114,12 @@ fn warnings_can_be_silenced_or_made_errors() {
 }
 
 #[test]
+fn verbose_names_the_engine_on_standard_error() {
+    let ran = run("-v --engine tiles", EXAMPLE);
+    assert!(ran.stdout == EXAMPLE_RESULT && ran.stderr.contains("tiles"), "{ran:?}");
+}
+
+#[test]
 fn help_has_examples_and_version_has_the_version() {
     assert!(run("--help", "").result().contains("Examples:"));
     assert!(run("info --help", "").result().contains("--json"));
