@@ -135,6 +135,22 @@ mod unix {
     }
 
     #[test]
+    fn an_interrupt_while_writing_leaves_no_file() {
+        let folder = tempdir().unwrap();
+        let mut child =
+            lifewarp("--soup 0.5 --grid 90000x90000 -o out.gz").current_dir(&folder).spawn().unwrap();
+        let has_bytes =
+            |name: &String| fs::metadata(folder.path().join(name)).is_ok_and(|file| file.len() > 0);
+        while !names(&folder).iter().any(has_bytes) {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::yield_now();
+        }
+        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert!(names(&folder).is_empty());
+    }
+
+    #[test]
     fn an_interrupt_has_status_130_and_leaves_no_file() {
         let folder = tempdir().unwrap();
         // The warning shows that the command is under way.

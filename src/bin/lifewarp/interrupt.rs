@@ -1,22 +1,42 @@
 //! Ctrl-C ends the command with status 130 and leaves no half-written file.
+//!
+//! No thread waits for the signal: on a busy machine, starting and ending one doubles a small job's time.
 
-use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
 
-static UNFINISHED: Mutex<Option<PathBuf>> = Mutex::new(None);
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
 
-/// The file to remove on an interrupt. Holding the guard delays the interrupt.
-pub fn unfinished_file() -> MutexGuard<'static, Option<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
+const STATUS: i32 = 130;
+
+/// Whether Ctrl-C ends the process at once. Ctrl-C also sets it, so a second one always does.
+static ARMED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(true.into()));
 
 pub fn exit_on_ctrl_c() {
-    // This fails where the caller has chosen to ignore the signal, which is then the right behaviour.
-    let _ = ctrlc::try_set_handler(|| {
-        let unfinished = unfinished_file();
-        if let Some(path) = &*unfinished {
-            let _ = std::fs::remove_file(path);
+    // Without the handlers the signal still ends the process.
+    let _ = flag::register_conditional_shutdown(SIGINT, STATUS, ARMED.clone())
+        .and_then(|_| flag::register(SIGINT, ARMED.clone()));
+}
+
+/// Holds back Ctrl-C until it is dropped, so that what was made after it is cleaned up first.
+pub struct Delay(());
+
+impl Delay {
+    pub fn new() -> Self {
+        ARMED.store(false, SeqCst);
+        Self(())
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        ARMED.load(SeqCst)
+    }
+}
+
+impl Drop for Delay {
+    fn drop(&mut self) {
+        if ARMED.swap(true, SeqCst) {
+            std::process::exit(STATUS);
         }
-        std::process::exit(130);
-    });
+    }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::unfinished_file;
+use crate::interrupt::Delay;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -47,7 +47,7 @@ impl Destination {
         if target.file_name().is_none() || target.to_string_lossy().ends_with(std::path::is_separator) {
             return Err(io::Error::other("that is not the name of a file"));
         }
-        let _no_interrupt = unfinished_file();
+        let _delay = Delay::new();
         temporary_beside(&target)?.close()?;
         Ok(Self::File { name, target })
     }
@@ -64,14 +64,12 @@ impl Destination {
 
 /// The outer error is the file's, and the inner one is `fill`'s own.
 fn replace(target: &Path, fill: impl FnOnce(&mut (dyn Write + Send)) -> Outcome) -> io::Result<Outcome> {
-    let mut unfinished = unfinished_file();
+    let delay = Delay::new();
     let temporary = temporary_beside(target)?;
-    *unfinished = Some(temporary.path().to_owned());
-    drop(unfinished);
     if let Ok(old) = fs::metadata(target) {
         temporary.as_file().set_permissions(old.permissions())?;
     }
-    let outcome = Watched::fill(temporary.as_file(), fill)?;
+    let outcome = Watched::fill(Interruptible { file: temporary.as_file(), delay: &delay }, fill)?;
     if outcome.is_ok() {
         temporary.persist(target)?;
     }
@@ -96,6 +94,26 @@ fn follow_links(path: &Path) -> PathBuf {
 /// Replacing the file behind `/dev/stdout` would cut it off from the shell that opened it.
 fn is_descriptor(path: &Path) -> bool {
     path.starts_with("/dev/fd") || path.starts_with("/proc")
+}
+
+/// Fails once Ctrl-C has been pressed.
+struct Interruptible<'a> {
+    file: &'a File,
+    delay: &'a Delay,
+}
+
+impl Write for Interruptible<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.delay.is_interrupted() {
+            Err(io::Error::other("interrupted"))
+        } else {
+            self.file.write(bytes)
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
 }
 
 /// Remembers a write's failure, so that it can be told from others and given the file's name.
