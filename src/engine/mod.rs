@@ -73,6 +73,8 @@ pub(crate) struct Activity {
     pub awake_tiles: f64,
     /// About where the live cells are.
     pub extent: Option<Rect>,
+    /// Whether the engine is sharing its work among threads.
+    pub uses_threads: bool,
 }
 
 /// A pattern held in an engine's own layout.

@@ -116,6 +116,9 @@ pub(super) fn to_blocks(source: &impl Rows, memory: &Memory, workers: &Workers) 
             }
         }
     }
+    if corner.left % 8 != 0 || corner.top % 8 != 0 {
+        claim.resize(blocks.len() as u128 * Blocks::BYTES_TO_SORT)?;
+    }
     Ok(Blocks::new(blocks, workers))
 }
 

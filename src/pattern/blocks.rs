@@ -2,8 +2,10 @@
 
 use std::ops::Deref;
 
+use super::sort::sort_by_place;
 use super::{Block, Strip};
 use crate::Result;
+use crate::memory::Memory;
 use crate::rect::Rect;
 use crate::workers::Workers;
 
@@ -12,10 +14,16 @@ use crate::workers::Workers;
 pub(crate) struct Blocks(Vec<Block>);
 
 impl Blocks {
-    /// Blocks may be empty, repeat and come in any order.
+    /// The memory for each block of a list and of the copy that sorting it takes.
+    pub const BYTES_TO_SORT: u128 = 2 * size_of::<Block>() as u128;
+
+    /// Blocks may be empty, repeat and come in any order. The caller accounts for [`Self::BYTES_TO_SORT`].
     pub fn new(mut blocks: Vec<Block>, workers: &Workers) -> Self {
         if !blocks.is_sorted_by_key(Block::place) {
-            workers.sort_by_key(&mut blocks, Block::place);
+            let rows = blocks
+                .iter()
+                .fold((i64::MAX, i64::MIN), |(least, most), b| (least.min(b.row), most.max(b.row)));
+            sort_by_place(&mut blocks, Block::place, rows.0..=rows.1, &Memory::new(Some(u64::MAX)), workers);
         }
         blocks.dedup_by(|next, kept| {
             let same = next.place() == kept.place();
@@ -57,6 +65,17 @@ impl Blocks {
 
     /// Adds these cells, moved, to an unsorted list.
     pub fn push_moved(&self, list: &mut Vec<Block>, rows: i128, cols: i128) -> Result<()> {
+        if (rows | cols) & 7 == 0
+            && self.bounds().is_some_and(|bounds| Block::REACH.contains(bounds.moved(rows, cols)))
+        {
+            let (down, right) = ((rows >> 3) as i64, (cols >> 3) as i64);
+            list.extend(self.iter().map(|block| Block {
+                row: block.row + down,
+                col: block.col + right,
+                ..*block
+            }));
+            return Ok(());
+        }
         self.iter().try_for_each(|block| {
             let corner = block.rect();
             Block::push_unaligned(list, corner.top + rows, corner.left + cols, block.bits)

@@ -107,10 +107,10 @@ impl Clusters {
 
     /// Whole clusters, taken together until they have at least `least` blocks.
     pub fn batches(&self, least: usize) -> impl Iterator<Item = &[Block]> {
-        let mut start = 0;
-        self.ends.iter().filter_map(move |&end| {
-            (end - start >= least || end == self.blocks.len())
-                .then(|| &self.blocks[std::mem::replace(&mut start, end)..end])
+        let (mut start, mut ends) = (0, self.ends.iter());
+        std::iter::from_fn(move || {
+            let end = *ends.find(|&&end| end - start >= least || end == self.blocks.len())?;
+            Some(&self.blocks[std::mem::replace(&mut start, end)..end])
         })
     }
 }

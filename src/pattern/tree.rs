@@ -39,8 +39,6 @@ impl Tree {
     /// The empty square of every level. No other node is empty.
     pub const EMPTY: NodeId = 0;
     pub const LEAF_LEVEL: u32 = 3;
-    /// Keeps all arithmetic on coordinates within `i128`.
-    pub const MAX_LEVEL: u32 = 120;
 
     /// Indexed by [`NodeId`]. Some may be unreachable from the root.
     pub fn nodes(&self) -> &[Node] {
@@ -176,8 +174,7 @@ impl Tree {
 
     pub(super) fn to_blocks(&self, memory: &Memory, workers: &Workers) -> Result<Blocks> {
         let pieces = [self.top, self.left].map(|edge| if edge & 7 == 0 { 1 } else { 2 });
-        let bytes =
-            self.occupied_squares().saturating_mul(pieces[0] * pieces[1] * size_of::<Block>() as u128);
+        let bytes = self.occupied_squares().saturating_mul(pieces[0] * pieces[1] * Blocks::BYTES_TO_SORT);
         let _claim = memory.claim("the pattern as blocks", bytes)?;
         let mut blocks = Vec::new();
         for (top, band) in self.leaf_rows() {

@@ -46,7 +46,7 @@ impl<'a> TreeBuilder<'a> {
         self.nodes[id as usize]
     }
 
-    /// `level` is from [`Tree::LEAF_LEVEL`] to [`Tree::MAX_LEVEL`].
+    /// `level` is from [`Tree::LEAF_LEVEL`] to 120, which keeps all coordinates within `i128`.
     pub fn finish(self, root: NodeId, level: u32, top: i128, left: i128) -> Tree {
         Tree { nodes: self.nodes, root, level, top, left }
     }

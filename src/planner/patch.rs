@@ -22,7 +22,7 @@ pub(super) struct Patch<'a> {
 /// The area to step for life within `bounds`, and for how many steps that is exact.
 pub(super) fn area_for(bounds: Rect, grid: Grid, steps: u128) -> (Rect, u128) {
     let margin =
-        (bounds.rows().min(bounds.cols()) / 12).clamp(LEAST_MARGIN, 1024).min(steps.min(1024) as i128);
+        (bounds.rows().min(bounds.cols()) / 8).clamp(LEAST_MARGIN, 1024).min(steps.min(1024) as i128);
     let grown = bounds.grown(margin);
     let area = grid.walls().map_or(grown, |walls| grown.intersection(walls));
     match grid.rect() {

@@ -8,7 +8,9 @@
 use std::fmt;
 
 /// One visit of one tile: four generations.
-const TILE_VISIT: f64 = 40e-9;
+const TILE_VISIT: f64 = 50e-9;
+/// A thread pays only on about this many awake tiles, and less than fully.
+const TILES_PER_THREAD: f64 = 500.0;
 /// Moving a block into tiles and out again.
 const BLOCK_TRANSFER: f64 = 150e-9;
 /// Typical for ash and soup alike.
@@ -34,10 +36,6 @@ pub(super) enum Method {
     /// Tiles, with ships and other periodic parts by formula.
     Parts,
     HashLife,
-}
-
-impl Method {
-    pub const ALL: [Self; 4] = [Self::Parts, Self::Tiles, Self::HashLife, Self::Dense];
 }
 
 impl fmt::Display for Method {
@@ -75,6 +73,8 @@ pub(super) struct Situation {
     pub spent: f64,
     pub steps: u128,
     pub threads: usize,
+    /// Whether the leaper could run on a thread that the steady lane leaves idle.
+    pub spare_thread: bool,
     /// As of the last change of method.
     pub size: Size,
     /// The cells that `dense` would step.
@@ -140,6 +140,12 @@ impl Situation {
     }
 }
 
+/// Of a step on tiles, and of one on `dense`.
+fn estimates(now: &Situation, steady: Lane) -> [f64; 2] {
+    let threads = (steady.awake_tiles / TILES_PER_THREAD).clamp(1.0, (now.threads as f64).sqrt());
+    [tiles_step(steady.awake_tiles + 2.0) / threads, now.dense_step()]
+}
+
 fn tiles_step(awake_tiles: f64) -> f64 {
     awake_tiles * TILE_VISIT / 4.0
 }
@@ -149,6 +155,8 @@ fn tiles_step(awake_tiles: f64) -> f64 {
 pub(super) struct ByCost {
     /// Changes between `dense` and tiles so far. Each makes the next need a larger gain.
     switches: i32,
+    /// Measured over estimated cost, for tiles and for `dense`, once each has run.
+    slowness: [Option<f64>; 2],
     /// The steady lane's last pace, and its activity when the time spent was half as much.
     steady_pace: f64,
     earlier: (f64, f64),
@@ -171,8 +179,9 @@ impl Policy for ByCost {
             }
             (Some((_, steady)), _) if steady.seconds == 0.0 => Action::Run { steady: slice, leaper: 0.0 },
             (Some((method, steady)), leaper) => {
-                self.observe(now, steady);
-                self.switch(now, method, steady).unwrap_or_else(|| self.probe(now, steady, leaper, slice))
+                self.observe(now, method, steady);
+                self.switch(now, method, steady)
+                    .unwrap_or_else(|| self.probe(now, method, steady, leaper, slice))
             }
         }
     }
@@ -196,8 +205,13 @@ impl ByCost {
         }
     }
 
-    fn observe(&mut self, now: &Situation, steady: Lane) {
+    fn observe(&mut self, now: &Situation, method: Method, steady: Lane) {
         self.steady_pace = steady.seconds_per_step;
+        let is_dense = method == Method::Dense;
+        let measured = steady.seconds_per_step / estimates(now, steady)[usize::from(is_dense)];
+        // A slice is often slowed by something else, and never sped up: believe good news first.
+        let slowness = &mut self.slowness[usize::from(is_dense)];
+        *slowness = Some(slowness.map_or(measured, |before| measured.min(before * 1.1)));
         if now.spent >= 2.0 * self.earlier.0 {
             self.calming = self.earlier.0 == 0.0 || steady.awake_tiles < 0.9 * self.earlier.1;
             self.earlier = (now.spent, steady.awake_tiles);
@@ -206,17 +220,22 @@ impl ByCost {
 
     /// Changes between `dense` and tiles where the gain over the steps ahead repays the move.
     fn switch(&mut self, now: &Situation, method: Method, steady: Lane) -> Option<Action> {
-        let (other, start, step, why) = if method == Method::Dense {
-            let start = now.size.blocks.min(now.dense_cells / 128.0) * BLOCK_TRANSFER;
-            (now.sparse_method()?, start, tiles_step(steady.awake_tiles), "most of the grid has gone quiet")
-        } else {
-            let start = now.dense_step() * DENSE_TRANSFER + now.size.blocks * BLOCK_TRANSFER / 2.0;
-            (Method::Dense, start, now.dense_step(), "most of the area is changing")
+        let (own, estimates) = (usize::from(method == Method::Dense), estimates(now, steady));
+        // Until the other has run, it is taken to be as much slower than its estimate as this one is.
+        let slowness = self.slowness[own]?;
+        let [step, other_step] = [
+            slowness * estimates[own],
+            self.slowness[1 - own].unwrap_or(slowness.max(1.0)) * estimates[1 - own],
+        ];
+        let (other, why) = match method {
+            Method::Dense => (now.sparse_method()?, "most of the grid has gone quiet"),
+            _ => (Method::Dense, "most of the area is changing"),
         };
-        let gain = steady.seconds_per_step - step * 1.25f64.powi(1 + self.switches);
+        let start =
+            now.size.blocks.min(now.dense_cells / 128.0) * BLOCK_TRANSFER + estimates[1] * DENSE_TRANSFER;
+        let gain = step - other_step * 1.1f64.powi(1 << self.switches.min(8));
         // Waiting until the move's cost has been lost once bounds the harm of a wrong estimate.
-        let worthwhile = gain * now.left() as f64 > 2.0 * start
-            && steady.seconds * gain > start * steady.seconds_per_step / 2.0;
+        let worthwhile = gain * now.left() as f64 > 2.0 * start && steady.seconds * gain > start * step / 2.0;
         worthwhile.then(|| {
             self.switches += 1;
             Action::Start(other, why)
@@ -224,16 +243,25 @@ impl ByCost {
     }
 
     /// The longer the steady lane would take, the larger the share of the time that HashLife may try.
-    fn probe(&mut self, now: &Situation, steady: Lane, leaper: Option<Lane>, slice: f64) -> Action {
+    fn probe(
+        &mut self,
+        now: &Situation,
+        method: Method,
+        steady: Lane,
+        leaper: Option<Lane>,
+        slice: f64,
+    ) -> Action {
         let outlook = steady.seconds_per_step * now.left() as f64 / now.spent;
         let share = match outlook {
             ..4.0 => 0.0,
             ..256.0 => 1.0 / 8.0,
-            _ if self.calming => 1.0 / 8.0,
-            _ => 1.0,
+            _ if self.calming || method == Method::Dense => 1.0 / 8.0,
+            ..1e5 => 1.0,
+            _ => 2.0,
         };
         let run = Action::Run { steady: slice, leaper: slice * share };
-        let affordable = now.spent * share > 2.0 * now.size.blocks * NODE_TRANSFER + LEAST_SLICE / 2.0;
+        let allowance = now.spent * if now.spare_thread && outlook > 256.0 { 2.0 } else { share };
+        let affordable = allowance > 2.0 * now.size.blocks * NODE_TRANSFER + LEAST_SLICE / 2.0;
         let stale = now.spent > 4.0 * self.leaper_mark.0;
         match leaper {
             Some(_) if outlook < 1.0 => Action::DropLeaper,

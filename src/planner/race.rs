@@ -16,9 +16,6 @@ use crate::pattern::Pattern;
 use crate::rect::Rect;
 use crate::{Error, ErrorKind, Result};
 
-/// With fewer tiles awake, the steady lane uses one thread, and the leaper can run beside it.
-const MOST_TILES_ON_ONE_THREAD: f64 = 512.0;
-
 /// What the races of one run share.
 #[derive(Clone, Copy)]
 pub(super) struct Setting<'a> {
@@ -79,6 +76,7 @@ impl<'a, 'p> Race<'a, 'p> {
             spent: 0.0,
             steps,
             threads: 1,
+            spare_thread: false,
             size: Size::default(),
             dense_cells: 0.0,
             steady: None,
@@ -245,10 +243,11 @@ impl<'a, 'p> Race<'a, 'p> {
         };
         let steady = self.steady.as_mut().filter(|_| steady_seconds > 0.0);
         let leaper = self.leaper.as_mut().filter(|_| leaper_seconds > 0.0);
-        let has_spare_threads = steady.as_ref().is_some_and(|runner| {
-            runner.method == Method::Parts && runner.lane.awake_tiles < MOST_TILES_ON_ONE_THREAD
-        });
-        let pool = self.setting.context.workers.pool_if(has_spare_threads && leaper.is_some());
+        let pool = self
+            .setting
+            .context
+            .workers
+            .pool_if(self.situation.spare_thread && steady.is_some() && leaper.is_some());
         // On a thread that would be idle, the leaper may have the whole slice.
         let lanes = (|| run(steady, steady_ends), || run(leaper, after(leaper_seconds).max(steady_ends)));
         let failures = match pool {
@@ -263,6 +262,10 @@ impl<'a, 'p> Race<'a, 'p> {
             steady.lane.awake_tiles = activity.awake_tiles;
             self.situation.size.blocks = self.situation.size.blocks.max(activity.awake_tiles);
             self.measure_area(activity.extent);
+            let Setting { context, reports_from, .. } = self.setting;
+            // One race of many has no threads to spare.
+            self.situation.spare_thread =
+                !activity.uses_threads && reports_from.is_some() && context.workers.count() > 1;
         }
         Ok(())
     }

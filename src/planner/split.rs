@@ -101,7 +101,7 @@ impl Split {
             self.horizon,
             jobs.len()
         );
-        let run = |job: Job| {
+        let run = |mut job: Job| {
             let setting = Setting {
                 context: Context { grid: job.grid, ..setting.context },
                 reports_from: None,
@@ -112,10 +112,17 @@ impl Split {
             let end = end.to_blocks(memory, workers)?;
             let mut claim = memory.claim(WHAT, 0)?;
             let mut cells = Vec::new();
-            for &(down, right) in &job.places {
-                // Moving may spread a block over four, and joining the jobs' cells copies them.
-                claim.resize(((2 * cells.len() + 4 * end.len()) * size_of::<Block>()) as u128)?;
-                end.push_moved(&mut cells, down, right)?;
+            // Places at the same offset within a block share the work of shifting the bits.
+            job.places.sort_unstable_by_key(|place| (place.0 & 7, place.1 & 7));
+            for places in job.places.chunk_by(|a, b| (a.0 & 7, a.1 & 7) == (b.0 & 7, b.1 & 7)) {
+                let shifted = end.moved(places[0].0 & 7, places[0].1 & 7, workers)?;
+                // Joining the jobs' cells copies them once more.
+                claim.resize(
+                    (2 * (cells.len() + places.len() * shifted.len()) * size_of::<Block>()) as u128,
+                )?;
+                places
+                    .iter()
+                    .try_for_each(|place| shifted.push_moved(&mut cells, place.0 & !7, place.1 & !7))?;
             }
             Ok((cells, method, claim))
         };

@@ -7,6 +7,8 @@ use super::*;
 use crate::engine::testing::{Bench, CellList, finite_grid, pattern_of, soup};
 use crate::memory::Memory;
 
+const ALL_METHODS: [Method; 4] = [Method::Parts, Method::Tiles, Method::HashLife, Method::Dense];
+
 struct Whimsical {
     rng: Rng,
     starts: usize,
@@ -25,7 +27,7 @@ impl Policy for Whimsical {
             _ => {
                 self.starts += 1;
                 let usable: Vec<_> =
-                    Method::ALL.into_iter().filter(|&method| now.usable[method as usize]).collect();
+                    ALL_METHODS.into_iter().filter(|&method| now.usable[method as usize]).collect();
                 Action::Start(self.rng.choice(usable).unwrap(), "a whim")
             }
         }

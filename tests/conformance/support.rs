@@ -16,7 +16,8 @@ static LEVELS: LazyLock<Vec<Simd>> = LazyLock::new(|| {
         .into_iter()
         .partition(|level| level.is_available());
     // Written past the test harness, which hides what passing tests print.
-    writeln!(std::io::stderr(), "conformance: testing {present:?}; this processor lacks {absent:?}").unwrap();
+    let note = format!("conformance: testing {present:?}; this processor lacks {absent:?}\n");
+    std::io::stderr().write_all(note.as_bytes()).unwrap();
     present
 });
 

@@ -10,7 +10,6 @@ use std::ops::Range;
 const MOST_BLOCK_WIDTH: usize = 256;
 /// Taller bands waste less on overlap; shorter ones balance threads and find quiet regions.
 const MOST_BAND_HEIGHT: usize = 512;
-/// Even where possible, so that a blinker looks the same from one pass to the next.
 const DEPTHS: [usize; 6] = [1, 2, 4, 6, 8, 12];
 
 /// One direction of the layout.
@@ -103,7 +102,9 @@ impl Layout {
         let stepping = (height + bands * (depth - 1.0)) * (width + blocks * (depth - 1.0 + ROW_START));
         let shared = stepping + 2.0 * height * MARGIN_VECTOR + height * width * transfer / depth;
         let waiting = if threads > 1 { FORK_AND_JOIN / depth } else { 0.0 };
-        shared / threads as f64 + 2.0 * width * MARGIN_VECTOR + waiting
+        // With an odd depth, blinkers make a quiet grid look busy.
+        let blindness = if self.depth.is_multiple_of(2) { 1.0 } else { 1.15 };
+        (shared / threads as f64 + 2.0 * width * MARGIN_VECTOR + waiting) * blindness
     }
 
     /// The words from one row of the array to the next. A spare vector at each end lets shifted reads

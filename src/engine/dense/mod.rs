@@ -255,7 +255,11 @@ impl Stepper for Dense<'_> {
         // A piece smaller than a window is less likely to show a change.
         let scale = (WINDOW * WINDOW) as f64 / (down.span.min(WINDOW) * across.span.min(WINDOW)) as f64;
         let share = (f64::from(changed) / sampled as f64 * scale.sqrt()).min(1.0);
-        Activity { awake_tiles: share * self.area.area() as f64 / TILE_CELLS, extent: Some(self.area) }
+        Activity {
+            awake_tiles: share * self.area.area() as f64 / TILE_CELLS,
+            extent: Some(self.area),
+            uses_threads: self.layout.shared,
+        }
     }
 }
 

@@ -5,7 +5,37 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::store::*;
 
 const MARKED: u8 = 0x80;
-const PRIORITIES: usize = 64;
+const PRIORITIES: usize = 512;
+
+/// When a node was last used, on [`Store::clock`], and in the low four bits in how many earlier ticks.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Usage(pub u32);
+
+impl Usage {
+    const MOST_REUSES: u32 = 15;
+
+    #[inline]
+    pub fn first(now: u32) -> Self {
+        Self(now << 4)
+    }
+
+    #[inline]
+    pub fn again(self, now: u32) -> Self {
+        Self(now << 4 | (self.reuses() + u32::from(self.0 > 0)).min(Self::MOST_REUSES))
+    }
+
+    fn reuses(self) -> u32 {
+        self.0 & Self::MOST_REUSES
+    }
+
+    /// Lower is better. Most nodes are never met again and those that were will be, so a reuse is worth
+    /// eight ticks of age. Every other level is favoured: what lies between is then one level's work away.
+    fn priority(self, now: u32, level: u8) -> usize {
+        let age = now.saturating_sub(self.0 >> 4) as usize;
+        let handicap = 8 * (Self::MOST_REUSES - self.reuses()) as usize + 32 * usize::from(level % 2);
+        if age == 0 { 0 } else { (age + handicap).min(PRIORITIES - 1) }
+    }
+}
 
 impl Store<'_> {
     /// Keeps `roots`, whose ids it updates, and other results until about `target` entries are kept.
@@ -32,7 +62,7 @@ impl Store<'_> {
             let level = self.levels[id].load(Relaxed) & !MARKED;
             let [full, short] = [2, 3].map(|word| self.entries[id][word].load(Relaxed));
             let has_result = level > LEAF_LEVEL && (full as Id != UNKNOWN || short as Id != UNKNOWN);
-            has_result.then(|| rank(now.saturating_sub((full >> 32) as u32), level))
+            has_result.then(|| Usage((full >> 32) as u32).priority(now, level))
         };
         let mut starts = [0; PRIORITIES + 1];
         (FIRST_ENTRY..self.len()).filter_map(priority).for_each(|priority| starts[priority + 1] += 1);
@@ -84,12 +114,6 @@ impl Store<'_> {
         self.index.iter_mut().for_each(|slot| *slot.get_mut() = 0);
         self.fill_index();
     }
-}
-
-/// Lower is better: recently used results, and those of high levels, which cost most to find again.
-fn rank(age: u32, level: u8) -> usize {
-    let bonus = usize::from(level - LEAF_LEVEL).min(super::tune("BONUS_CAP", 8));
-    (age as usize * super::tune("AGE_W", 1) + 32 - bonus * super::tune("LEVEL_W", 1)).min(PRIORITIES - 1)
 }
 
 struct Marker<'s, 'a> {

@@ -95,7 +95,7 @@ impl LeafBatch {
                     inside = (inside.0 | rows << (i / 2 * 16), inside.1 | columns << (i % 2 * 16));
                 }
             }
-            self.windows.push(leaves.map(|leaf| store.key(leaf)));
+            self.windows.push(store.keys_of_children(branch(leaves)));
             self.inside.push(inside);
         }
         let padded = groups.len().next_multiple_of(MOST_QUADS);

@@ -30,22 +30,11 @@ const LONGEST_JUMP: u128 = 1 << 66;
 const LEVEL_OF_NO_RETURN: u8 = 72;
 /// Under a budget, jumps start at this length and double.
 const FIRST_STRIDE: u128 = 64;
-const MOST_BATCH: usize = 32;
-/// About a millisecond of work.
-const NODES_BEFORE_HELP: u64 = 8192;
+const MOST_BATCH: usize = 64;
+/// Until the store outgrows one core's cache, a second thread only slows the first.
+const NODES_BEFORE_HELP: u64 = 1 << 15;
 /// All threads descend from the root, so more would mostly repeat one another.
 const MOST_THREADS: usize = 8;
-
-pub(crate) fn tune(name: &'static str, default: usize) -> usize {
-    thread_local!(static SEEN: std::cell::RefCell<Vec<(&'static str, usize)>> = Default::default());
-    SEEN.with_borrow_mut(|seen| {
-        if let Some(found) = seen.iter().find(|s| s.0.as_ptr() == name.as_ptr()) {
-            return found.1;
-        }
-        seen.push((name, std::env::var(name).map_or(default, |v| v.parse().unwrap())));
-        seen.last().unwrap().1
-    })
-}
 
 pub(crate) struct HashLife<'a> {
     context: Context<'a>,
@@ -135,7 +124,7 @@ impl<'a> HashLife<'a> {
             return Ok(false);
         }
         let capacity = self.store.capacity;
-        self.collect(capacity * tune("KEEP", 50) / 100);
+        self.collect(capacity / 8 * 5);
         if self.store.len() > capacity / 8 * 7 { Err(self.too_large()) } else { Ok(true) }
     }
 
@@ -203,7 +192,7 @@ impl<'a> HashLife<'a> {
             logic: self.context.logic,
             short_steps: &short_steps,
             budget,
-            batch: (room / threads).clamp(1, tune("BATCH", MOST_BATCH)),
+            batch: (room / threads).clamp(1, MOST_BATCH),
             threads,
             nodes_alone: if solved < NODES_BEFORE_HELP { NODES_BEFORE_HELP } else { u64::MAX },
             over: AtomicBool::new(false),
@@ -294,18 +283,6 @@ impl Stepper for HashLife<'_> {
             }
         }
         self.landmark.id = EMPTY;
-        log::debug!(
-            "hashlife: {} nodes, solved {:?}",
-            self.store.len() + self.store.dropped,
-            self.scratches.iter().map(|s| s.solved).collect::<Vec<_>>()
-        );
-        if tune("STATS", 0) == 1 {
-            eprintln!(
-                "hashlife: {} nodes, solved {:?}",
-                self.store.len() + self.store.dropped,
-                self.scratches.iter().map(|s| s.solved).collect::<Vec<_>>()
-            );
-        }
         Ok(steps - left)
     }
 

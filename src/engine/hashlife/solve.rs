@@ -15,15 +15,18 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use super::collect::Usage;
 use super::leaf::LeafBatch;
 use super::store::*;
 use crate::engine::Budget;
-use crate::simd::{Logic, prefetch};
+use crate::simd::Logic;
 
 /// Nodes solved between looks at the clock and at the other threads.
 const NODES_PER_CHECK: u64 = 256;
 /// Up to this level a claimed node is done sooner than another thread could be of help.
-const HIGHEST_WAITING_LEVEL: u8 = 7;
+const HIGHEST_WAITING_LEVEL: u8 = 8;
+/// Splitting a shorter list among threads loses more overlap of cache misses than it gains.
+const LEAST_SHARED_BATCH: usize = 16;
 /// A thread may have lost its processor, so waiting is bounded.
 const MOST_SPINS: u32 = 2000;
 
@@ -66,7 +69,7 @@ pub(super) struct Jump<'a> {
 struct Memo {
     level: u8,
     generations: u128,
-    /// `None` for a full step, whose word has the time of last use in its high half instead.
+    /// `None` for a full step, whose word has the node's [`Usage`] in its high half instead.
     short_step: Option<u32>,
 }
 
@@ -74,6 +77,12 @@ impl Memo {
     #[inline(always)]
     fn word(self, entry: &Entry) -> &AtomicU64 {
         &entry[if self.short_step.is_some() { 3 } else { 2 }]
+    }
+
+    /// What replaces `old`.
+    #[inline(always)]
+    fn with_state(self, old: u64, state: Id) -> u64 {
+        u64::from(self.short_step.unwrap_or((old >> 32) as u32)) << 32 | u64::from(state)
     }
 
     /// A result, a claim, or [`UNKNOWN`].
@@ -90,7 +99,8 @@ struct Frame {
     deferred: Vec<Id>,
     keys: Vec<Branch>,
     nodes: Vec<Id>,
-    missing: Vec<Id>,
+    /// Nodes without a result, each with its place in `results`.
+    missing: Vec<(Id, u32)>,
     results: Vec<Id>,
 }
 
@@ -127,7 +137,7 @@ impl<'a> Solver<'a> {
     pub fn result(&mut self, root: Id, level: u8, generations: u128) -> Result<Id, Stop> {
         let memo = self.memo(level, generations);
         if self.state(root, memo) >= FIRST_RESERVED {
-            self.solve_all(&[root], memo)?;
+            self.solve_all(&[(root, 0)], memo)?;
         }
         Ok(self.state(root, memo))
     }
@@ -143,13 +153,8 @@ impl<'a> Solver<'a> {
         if id == EMPTY { EMPTY } else { state }
     }
 
-    #[inline(always)]
-    fn word_for(&self, memo: Memo, state: Id) -> u64 {
-        u64::from(memo.short_step.unwrap_or(self.now)) << 32 | u64::from(state)
-    }
-
     /// Gives each of `ids` its result. They may repeat.
-    fn solve_all(&mut self, ids: &[Id], memo: Memo) -> Result<(), Stop> {
+    fn solve_all(&mut self, ids: &[(Id, u32)], memo: Memo) -> Result<(), Stop> {
         let mut frame = std::mem::take(&mut self.scratch.frames[usize::from(memo.level)]);
         let outcome = self.solve_in_batches(ids, memo, &mut frame);
         if outcome.is_err() {
@@ -163,11 +168,11 @@ impl<'a> Solver<'a> {
         outcome
     }
 
-    fn solve_in_batches(&mut self, ids: &[Id], memo: Memo, frame: &mut Frame) -> Result<(), Stop> {
-        let size = self.jump.batch.min(ids.len().div_ceil(self.jump.threads));
+    fn solve_in_batches(&mut self, ids: &[(Id, u32)], memo: Memo, frame: &mut Frame) -> Result<(), Stop> {
+        let size = self.jump.batch.min(ids.len().div_ceil(self.jump.threads).max(LEAST_SHARED_BATCH));
         frame.deferred.clear();
         frame.batch.clear();
-        for &id in ids {
+        for &(id, _) in ids {
             match self.try_claim(id, memo) {
                 UNKNOWN => frame.batch.push(id),
                 state if state >= FIRST_RESERVED && state != self.claim => frame.deferred.push(id),
@@ -179,11 +184,7 @@ impl<'a> Solver<'a> {
         }
         self.solve_batch(memo, frame)?;
 
-        let mut spins = if memo.level <= super::tune("WAIT", HIGHEST_WAITING_LEVEL as usize) as u8 {
-            MOST_SPINS
-        } else {
-            0
-        };
+        let mut spins = if memo.level <= HIGHEST_WAITING_LEVEL { MOST_SPINS } else { 0 };
         while let Some(id) = frame.deferred.pop() {
             while spins > 0 && self.state(id, memo) >= FIRST_RESERVED && !self.jump.over.load(Relaxed) {
                 std::hint::spin_loop();
@@ -207,7 +208,7 @@ impl<'a> Solver<'a> {
         if memo.state(old) != UNKNOWN {
             return memo.state(old);
         }
-        let claimed = self.word_for(memo, self.claim);
+        let claimed = memo.with_state(old, self.claim);
         if !self.scratch.cursor.shared {
             word.store(claimed, Relaxed);
         } else if word.compare_exchange(old, claimed, Relaxed, Relaxed).is_err() {
@@ -226,7 +227,7 @@ impl<'a> Solver<'a> {
         frame.nodes.clear();
         frame.results.clear();
         self.check(frame.batch.len())?;
-        frame.batch.iter().flat_map(|&id| store.children(id)).for_each(|child| prefetch(store.entry(child)));
+        frame.batch.iter().for_each(|&id| store.prefetch_children(store.key(id)));
         if memo.level == LEAF_LEVEL + 1 {
             frame.keys.extend(frame.batch.iter().map(|&id| store.key(id)));
             self.step_leaves(frame, memo.generations as u32)?;
@@ -234,11 +235,8 @@ impl<'a> Solver<'a> {
             self.step_branches(frame, memo)?;
         }
         for (&id, &result) in frame.batch.iter().zip(&frame.results) {
-            let entry = store.entry(id);
-            memo.word(entry).store(self.word_for(memo, result), Release);
-            if memo.short_step.is_some() {
-                self.touch(entry);
-            }
+            let word = memo.word(store.entry(id));
+            word.store(memo.with_state(word.load(Relaxed), result), Release);
         }
         frame.batch.clear();
         Ok(())
@@ -249,13 +247,14 @@ impl<'a> Solver<'a> {
     #[inline(always)]
     fn touch(&self, entry: &Entry) {
         let old = entry[2].load(Relaxed);
-        if ((old >> 32) as u32) < self.now {
-            let _ = entry[2].compare_exchange(
-                old,
-                u64::from(self.now) << 32 | u64::from(old as Id),
-                Relaxed,
-                Relaxed,
-            );
+        let usage = Usage((old >> 32) as u32);
+        if usage < Usage::first(self.now) {
+            let new = u64::from(usage.again(self.now).0) << 32 | u64::from(old as Id);
+            if self.scratch.cursor.shared {
+                let _ = entry[2].compare_exchange(old, new, Relaxed, Relaxed);
+            } else {
+                entry[2].store(new, Relaxed);
+            }
         }
     }
 
@@ -289,25 +288,34 @@ impl<'a> Solver<'a> {
         let first = if memo.generations >= half { half } else { 0 };
 
         // The nine: first the four corners of every node, which are its children, then five others.
-        frame.nodes.extend(frame.batch.iter().flat_map(|&id| store.children(id)));
+        frame.nodes.resize(4 * count, EMPTY);
+        for (corners, &id) in frame.nodes.as_chunks_mut().0.iter_mut().zip(&frame.batch) {
+            *corners = store.children(id);
+        }
         if first == 0 {
             frame.keys.extend(frame.nodes.drain(..).map(|id| store.key(id)));
         }
-        for &id in &frame.batch {
-            let [nw, ne, sw, se] = store.children(id).map(|child| store.key::<2>(child));
+        let corner_keys = frame.keys.len();
+        frame.keys.resize(corner_keys + 5 * count, Branch::default());
+        for (others, &id) in frame.keys[corner_keys..].as_chunks_mut().0.iter_mut().zip(&frame.batch) {
+            let [nw, ne, sw, se] = store.keys_of_children::<2>(store.key(id));
             let between = |west: u64, east: u64| west >> 32 | east << 32;
             let middle =
                 [between(nw[0], ne[0]), between(nw[1], ne[1]), between(sw[0], se[0]), between(sw[1], se[1])];
             let (north, centre, south) =
                 ([middle[0], middle[1]], [middle[1], middle[2]], [middle[2], middle[3]]);
-            frame.keys.extend([north, [nw[1], sw[0]], centre, [ne[1], se[0]], south]);
+            *others = [north, [nw[1], sw[0]], centre, [ne[1], se[0]], south];
         }
         self.find_results(frame, 0, below, first)?;
 
         let (corners, others) = frame.results.split_at(4 * count);
-        frame.keys.clear();
-        for (&[nw, ne, sw, se], &[n, w, c, e, s]) in corners.as_chunks().0.iter().zip(others.as_chunks().0) {
-            frame.keys.extend([[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]].map(branch));
+        frame.keys.truncate(4 * count);
+        let nines = corners.as_chunks().0.iter().zip(others.as_chunks().0);
+        for (four, (&[nw, ne, sw, se], &[n, w, c, e, s])) in
+            frame.keys.as_chunks_mut().0.iter_mut().zip(nines)
+        {
+            *four =
+                [branch([nw, n, w, c]), branch([n, ne, c, e]), branch([w, c, sw, s]), branch([c, e, s, se])];
         }
         // The nine stay in `frame.nodes`, so that a collection keeps their results.
         self.find_results(frame, frame.nodes.len(), below, memo.generations - first)?;
@@ -333,29 +341,32 @@ impl<'a> Solver<'a> {
         }
         self.store.intern_all(&mut self.scratch.cursor, &frame.keys, level, &mut frame.nodes)?;
         let (memo, nodes) = (self.memo(level, generations), &frame.nodes[start..]);
-        frame.missing.resize(nodes.len(), EMPTY);
-        let mut missing = 0;
-        frame.results.extend(nodes.iter().map(|&id| {
-            let state = self.state(id, memo);
-            frame.missing[missing] = id;
-            missing += usize::from(state >= FIRST_RESERVED);
-            state
-        }));
+        if frame.missing.len() < nodes.len() {
+            frame.missing.resize(nodes.len(), (EMPTY, 0));
+        }
+        frame.results.resize(nodes.len(), EMPTY);
+        let (mut count, missing) = (0, &mut frame.missing[..]);
+        for ((position, &id), result) in (0..).zip(nodes).zip(&mut frame.results) {
+            *result = self.state(id, memo);
+            missing[count] = (id, position);
+            count += usize::from(*result >= FIRST_RESERVED);
+        }
         if self.now > 0 {
             let real = nodes.iter().filter(|&&id| id != EMPTY);
             real.for_each(|&id| self.touch(self.store.entry(id)));
         }
-        if missing > 0 {
-            frame.results.clear();
-            self.solve_all(&frame.missing[..missing], memo)?;
-            frame.results.extend(nodes.iter().map(|&id| self.state(id, memo)));
+        if count > 0 {
+            self.solve_all(&missing[..count], memo)?;
+            for &(id, position) in &missing[..count] {
+                frame.results[position as usize] = self.state(id, memo);
+            }
         }
         Ok(())
     }
 
     fn find_centres(&mut self, frame: &mut Frame, level: u8) -> Result<(), Full> {
         let store = self.store;
-        frame.keys.iter().flat_map(|&key| children(key)).for_each(|child| prefetch(store.entry(child)));
+        frame.keys.iter().for_each(|&key| store.prefetch_children(key));
         if level == LEAF_LEVEL + 1 {
             return self.step_leaves(frame, 0);
         }

@@ -77,7 +77,20 @@ pub(super) struct Cursor {
     end: usize,
     /// Whether other threads are adding too.
     pub shared: bool,
-    hashes: Vec<u64>,
+    lookups: Vec<Lookup>,
+}
+
+/// Where in the index the key at some position of a batch belongs.
+#[derive(Clone, Copy, Default)]
+struct Lookup {
+    position: u32,
+    slot: u32,
+    tag: u32,
+}
+
+#[inline(always)]
+fn is_empty(key: &[u64]) -> bool {
+    key.iter().fold(0, |all, word| all | word) == 0
 }
 
 pub(super) struct Store<'a> {
@@ -116,7 +129,8 @@ impl<'a> Store<'a> {
     /// Reserves address space for all that the limit allows, but uses memory only as it fills.
     pub fn new(memory: &'a Memory) -> Result<Self> {
         // The rest is for the scratch lists and the exported pattern.
-        let share = usize::try_from(memory.unclaimed() / 8 * 7).unwrap_or(usize::MAX);
+        let unclaimed = memory.unclaimed();
+        let share = usize::try_from(unclaimed - (unclaimed / 8).min(4 << 20)).unwrap_or(usize::MAX);
         let mut most = (share / BYTES_PER_NODE).clamp(LEAST_CAPACITY, MOST_CAPACITY);
         let (entries, levels) = loop {
             let small_bytes = 1 << 19;
@@ -196,7 +210,7 @@ impl<'a> Store<'a> {
                     LEAF_LEVEL => (hash(&self.key::<4>(id as Id)), true),
                     _ => (hash(&self.key::<2>(id as Id)), false),
                 };
-                prefetch(&self.index[self.home(hash)]);
+                prefetch(&self.index, self.home(hash));
                 batch.push((self.home(hash), self.tag(hash, is_leaf) | id as Id));
             }
             for (mut slot, value) in batch.drain(..) {
@@ -217,7 +231,9 @@ impl<'a> Store<'a> {
     #[inline(always)]
     pub fn key<const WORDS: usize>(&self, id: Id) -> [u64; WORDS] {
         let entry = self.entry(id);
-        std::array::from_fn(|i| entry[i].load(Relaxed))
+        let mut key = [0; WORDS];
+        key.iter_mut().zip(entry).for_each(|(word, stored)| *word = stored.load(Relaxed));
+        key
     }
 
     #[inline(always)]
@@ -225,10 +241,23 @@ impl<'a> Store<'a> {
         children(self.key(id))
     }
 
+    #[inline(always)]
+    pub fn keys_of_children<const WORDS: usize>(&self, key: Branch) -> [[u64; WORDS]; 4] {
+        let [nw, ne, sw, se] = children(key);
+        [self.key(nw), self.key(ne), self.key(sw), self.key(se)]
+    }
+
+    #[inline(always)]
+    pub fn prefetch_children(&self, key: Branch) {
+        for child in children(key) {
+            prefetch(&self.entries, (child & !AT_WALL) as usize);
+        }
+    }
+
     /// The innermost grandchildren of a branch whose children are branches.
     #[inline(always)]
     pub fn centre(&self, key: Branch) -> Branch {
-        let [nw, ne, sw, se] = children(key).map(|child| self.key::<2>(child));
+        let [nw, ne, sw, se] = self.keys_of_children::<2>(key);
         [nw[1] >> 32 | ne[1] << 32, sw[0] >> 32 | se[0] << 32]
     }
 
@@ -257,25 +286,43 @@ impl<'a> Store<'a> {
         level: u8,
         ids: &mut Vec<Id>,
     ) -> Result<(), Full> {
-        let mut hashes = std::mem::take(&mut cursor.hashes);
-        hashes.clear();
-        hashes.extend(keys.iter().map(|key| {
-            let hash = hash(key);
-            prefetch(&self.index[self.home(hash)]);
-            hash
-        }));
-        for &hash in &hashes {
-            let (slot, tag) = (self.home(hash), self.tag(hash, WORDS == 4));
-            // A node is nearly always in one of the first two slots. A mismatch fetches entry 0.
-            let [first, second] = [slot, self.after(slot)].map(|slot| self.index[slot].load(Relaxed) ^ tag);
-            let id = first.min(second);
-            prefetch(&self.entries[if id <= self.id_mask { id as usize } else { 0 }]);
+        let first = ids.len();
+        ids.resize(first + keys.len(), EMPTY);
+        let mut lookups = std::mem::take(&mut cursor.lookups);
+        if lookups.len() < keys.len() {
+            lookups.resize(keys.len(), Lookup::default());
         }
-        let outcome = keys.iter().zip(&hashes).try_for_each(|(key, &hash)| {
-            ids.push(self.find_or_add(cursor, key, hash, level)?);
-            Ok(())
-        });
-        cursor.hashes = hashes;
+        // Sparse patterns have many empty keys, in no order that a branch could predict.
+        let mut count = 0;
+        for (position, key) in keys.iter().enumerate() {
+            lookups[count].position = position as u32;
+            count += usize::from(!is_empty(key));
+        }
+        let (index, entries, id_mask) = (&self.index[..], &self.entries[..], self.id_mask);
+        for lookup in &mut lookups[..count] {
+            let hash = hash(&keys[lookup.position as usize]);
+            (lookup.slot, lookup.tag) = (self.home(hash) as u32, self.tag(hash, WORDS == 4));
+            prefetch(index, lookup.slot as usize);
+        }
+        for lookup in &lookups[..count] {
+            // A node is nearly always in one of the first two slots. A mismatch fetches entry 0.
+            let slot = lookup.slot as usize;
+            let id = (index[slot].load(Relaxed) ^ lookup.tag)
+                .min(index[self.after(slot)].load(Relaxed) ^ lookup.tag);
+            prefetch(entries, if id <= id_mask { id as usize } else { 0 });
+        }
+        let ids = &mut ids[first..];
+        let mut outcome = Ok(());
+        for &Lookup { position, slot, tag } in &lookups[..count] {
+            match self.find_or_add(cursor, &keys[position as usize], slot as usize, tag, level) {
+                Ok(id) => ids[position as usize] = id,
+                Err(full) => {
+                    outcome = Err(full);
+                    break;
+                }
+            }
+        }
+        cursor.lookups = lookups;
         outcome
     }
 
@@ -285,7 +332,11 @@ impl<'a> Store<'a> {
         key: [u64; WORDS],
         level: u8,
     ) -> Result<Id, Full> {
-        self.find_or_add(cursor, &key, hash(&key), level)
+        if is_empty(&key) {
+            return Ok(EMPTY);
+        }
+        let hash = hash(&key);
+        self.find_or_add(cursor, &key, self.home(hash), self.tag(hash, WORDS == 4), level)
     }
 
     #[inline(always)]
@@ -293,13 +344,10 @@ impl<'a> Store<'a> {
         &self,
         cursor: &mut Cursor,
         key: &[u64; WORDS],
-        hash: u64,
+        mut slot: usize,
+        tag: u32,
         level: u8,
     ) -> Result<Id, Full> {
-        if key.iter().fold(0, |all, word| all | word) == 0 {
-            return Ok(EMPTY);
-        }
-        let (mut slot, tag) = (self.home(hash), self.tag(hash, WORDS == 4));
         loop {
             let found = self.index[slot].load(Acquire);
             if found == 0 {

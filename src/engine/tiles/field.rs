@@ -7,8 +7,8 @@
 //! the hash map is used only to create and free them.
 
 use hashbrown::HashMap;
-use rayon::prelude::*;
 
+use super::sharing::{LEAST_SHARED_VISITS, Share, visit_in_parallel};
 use super::tile::*;
 use crate::Result;
 use crate::engine::{Budget, Context};
@@ -26,8 +26,6 @@ const BYTES_PER_TILE: u128 = 400;
 const LEAST_TILES: usize = 64;
 /// About ten microseconds of visits between looks at the clock.
 const VISITS_PER_CHECK: u64 = 256;
-/// Fewer visits than this take less time than waking another thread.
-const LEAST_SHARED_VISITS: usize = 512;
 
 type Place = (i64, i64);
 
@@ -36,12 +34,15 @@ pub(crate) struct Field<'a> {
     /// What each kind of visit reads. `cells[OUTWARD]` is the state between rounds.
     pub(super) cells: [Vec<Cells>; 2],
     pub(super) links: Vec<Links>,
+    /// Whether a tile is in each queue. Apart from the links, which threads then need only read.
+    pub(super) queued: Vec<[bool; 2]>,
     inside: Vec<[Inside; 2]>,
     pub(super) places: Vec<Place>,
     ids: HashMap<Place, TileId>,
     free: Vec<TileId>,
     pub(super) queues: [Vec<TileId>; 2],
     changes: Vec<Seen>,
+    shares: Vec<Share>,
     /// False when the last round says nothing of the next: cells were added, or it was a short one.
     steady: bool,
     /// Empty tiles are freed when this many exist.
@@ -59,12 +60,14 @@ impl<'a> Field<'a> {
             context,
             cells: [vec![Cells::default()], vec![Cells::default()]],
             links: vec![Links::default()],
+            queued: vec![[false; 2]],
             inside: vec![Default::default()],
             places: vec![(0, 0)],
             ids: HashMap::new(),
             free: Vec::new(),
             queues: Default::default(),
             changes: Vec::new(),
+            shares: Vec::new(),
             steady: false,
             sweep_at: LEAST_TILES,
             extent: None,
@@ -77,6 +80,7 @@ impl<'a> Field<'a> {
     pub fn clear(&mut self) {
         self.cells.iter_mut().for_each(|cells| cells.truncate(1));
         self.links.truncate(1);
+        self.queued.truncate(1);
         self.inside.truncate(1);
         self.places.truncate(1);
         self.ids.clear();
@@ -110,8 +114,8 @@ impl<'a> Field<'a> {
     }
 
     pub fn to_blocks(&self) -> Result<Blocks> {
-        let count = self.cells[OUTWARD].iter().map(Cells::block_count).sum();
-        self.context.memory.check(WHAT, (count * size_of::<Block>()) as u128)?;
+        let count: usize = self.cells[OUTWARD].iter().map(Cells::block_count).sum();
+        self.context.memory.check(WHAT, count as u128 * Blocks::BYTES_TO_SORT)?;
         let mut blocks = Vec::with_capacity(count);
         self.push_blocks(&mut blocks);
         Ok(Blocks::new(blocks, self.context.workers))
@@ -129,6 +133,11 @@ impl<'a> Field<'a> {
     /// How many tiles the next round starts with. With none, every later round is free.
     pub fn awake(&self) -> usize {
         if self.steady { self.queues[OUTWARD].len() } else { self.ids.len() }
+    }
+
+    /// As [`Self::awake`], but without the tiles that added cells will wake for one round.
+    pub fn busy(&self) -> usize {
+        Some(self.queues[OUTWARD].len()).filter(|&count| count > 0).unwrap_or_else(|| self.awake())
     }
 
     /// The visits made so far: a measure of work that does not depend on the clock.
@@ -184,7 +193,7 @@ impl<'a> Field<'a> {
     /// Forgets the last round, as if all the cells had just appeared in empty space.
     fn wake_all(&mut self) -> Result<()> {
         self.cells[HOMEWARD].fill(Cells::default());
-        self.links.iter_mut().for_each(|links| links.queued = [false; 2]);
+        self.queued.fill([false; 2]);
         self.queues.iter_mut().for_each(Vec::clear);
         self.changes.clear();
         for (id, cells) in (0..).zip(&self.cells[OUTWARD]) {
@@ -197,7 +206,7 @@ impl<'a> Field<'a> {
         self.steady = true;
         self.wake_neighbours::<HOMEWARD>()?;
         // These tiles stay queued: they must be overwritten even if the outward visits yield nothing.
-        self.queues[HOMEWARD].iter().for_each(|&id| self.links[id as usize].queued[HOMEWARD] = true);
+        self.queues[HOMEWARD].iter().for_each(|&id| self.queued[id as usize][HOMEWARD] = true);
         Ok(())
     }
 
@@ -205,10 +214,10 @@ impl<'a> Field<'a> {
         let [home, away] = &mut self.cells;
         let (source, targets) = if PHASE == OUTWARD { (&*home, away) } else { (&*away, home) };
         let (queue, changes) = (&mut self.queues[PHASE], &mut self.changes);
-        changes.resize(queue.len(), 0);
         self.visits += queue.len() as u64;
         let (links, inside, logic) = (&self.links[..], &self.inside[..], self.context.logic);
-        let run = |(queue, changes, targets, first_target): Share<'_>| {
+        let run = |queue: &[TileId], changes: &mut Vec<Seen>, targets: &mut [Cells], first_target| {
+            changes.resize(queue.len(), 0);
             logic.run(Visits {
                 phase: PHASE,
                 queue,
@@ -222,13 +231,8 @@ impl<'a> Field<'a> {
             });
         };
         match self.context.workers.pool_if(queue.len() >= LEAST_SHARED_VISITS) {
-            Some(pool) => {
-                let count = pool.current_num_threads().min(2 * queue.len() / LEAST_SHARED_VISITS);
-                queue.sort_unstable();
-                let shares = share_out(queue, changes, targets, count);
-                pool.install(|| shares.into_par_iter().for_each(run));
-            }
-            None => run((queue, changes, targets, 0)),
+            Some(pool) => visit_in_parallel(pool, &mut self.shares, queue, changes, targets, run),
+            None => run(queue, changes, targets, 0),
         }
         self.wake_neighbours::<PHASE>()?;
         self.queues[PHASE].clear();
@@ -244,16 +248,15 @@ impl<'a> Field<'a> {
         woken.resize(count + 4 * self.changes.len() + 1, 0);
         for slot in 0..self.changes.len() {
             let (id, seen) = (self.queues[PHASE][slot], self.changes[slot]);
-            let links = &mut self.links[id as usize];
-            links.queued[PHASE] = false;
-            let mut near = links.near[PHASE];
+            self.queued[id as usize][PHASE] = false;
+            let mut near = self.links[id as usize].near[PHASE];
             let missing =
                 u8::from(near[0] == 0) << 1 | u8::from(near[1] == 0) << 2 | u8::from(near[2] == 0) << 3;
             if seen & missing != 0 {
                 near = self.create_neighbours(id, PHASE, seen & missing)?;
             }
             for (bit, id) in [id, near[0], near[1], near[2]].into_iter().enumerate() {
-                let (sees, queued) = (seen >> bit & 1 == 1, &mut self.links[id as usize].queued[next]);
+                let (sees, queued) = (seen >> bit & 1 == 1, &mut self.queued[id as usize][next]);
                 woken[count] = id;
                 count += usize::from(sees & !*queued);
                 *queued |= sees;
@@ -313,6 +316,7 @@ impl<'a> Field<'a> {
         }
         self.cells.iter_mut().for_each(|cells| cells.push(Cells::default()));
         self.links.push(Links::default());
+        self.queued.push([false; 2]);
         self.inside.push(Default::default());
         self.places.push((0, 0));
         Ok(id)
@@ -322,7 +326,7 @@ impl<'a> Field<'a> {
     pub(super) fn sweep(&mut self) {
         self.extent = None;
         self.ids.retain(|&place, &mut id| {
-            let Links { near, queued, .. } = self.links[id as usize];
+            let (near, queued) = (self.links[id as usize].near, self.queued[id as usize]);
             if queued[OUTWARD] || self.cells.iter().any(|cells| !cells[id as usize].is_empty()) {
                 let square = square_at(place);
                 self.extent = Some(self.extent.map_or(square, |extent| extent.union(square)));
@@ -342,24 +346,4 @@ impl<'a> Field<'a> {
 
 pub(super) fn square_at(place: Place) -> Rect {
     Rect::at(i128::from(place.0) * SIDE, i128::from(place.1) * SIDE, SIDE, SIDE)
-}
-
-/// A part of a queue, where its changes go, and the run of tiles that it writes with the first one's id.
-type Share<'a> = (&'a [TileId], &'a mut [Seen], &'a mut [Cells], usize);
-
-/// Cuts a sorted queue into `count` shares that write separate tiles.
-fn share_out<'a>(
-    queue: &'a [TileId],
-    changes: &'a mut [Seen],
-    mut targets: &'a mut [Cells],
-    count: usize,
-) -> Vec<Share<'a>> {
-    let size = queue.len().div_ceil(count);
-    let share = |(queue, changes): (&'a [TileId], &'a mut [Seen])| {
-        let first = queue[0] as usize;
-        let (before, own) = std::mem::take(&mut targets).split_at_mut(first);
-        targets = before;
-        (queue, changes, own, first)
-    };
-    queue.chunks(size).zip(changes.chunks_mut(size)).rev().map(share).collect()
 }

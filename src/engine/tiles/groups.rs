@@ -37,7 +37,7 @@ impl Field<'_> {
             while let Some(&id) = tiles.get(next) {
                 let (links, (row, col)) = (&self.links[id as usize], self.places[id as usize]);
                 (least, most) = ((least.0.min(row), least.1.min(col)), (most.0.max(row), most.1.max(col)));
-                awake |= links.queued[OUTWARD];
+                awake |= self.queued[id as usize][OUTWARD];
                 tiles.extend(
                     links
                         .near
@@ -69,7 +69,7 @@ impl Field<'_> {
         queue.retain(|&id| {
             let window = self.links[id as usize].near[OUTWARD].into_iter().chain([id]);
             let matters = window.into_iter().any(|id| self.is_occupied(id as usize));
-            self.links[id as usize].queued[OUTWARD] = matters;
+            self.queued[id as usize][OUTWARD] = matters;
             matters
         });
         self.queues[OUTWARD] = queue;

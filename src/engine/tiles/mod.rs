@@ -6,6 +6,7 @@
 
 mod field;
 mod groups;
+mod sharing;
 mod tile;
 mod torus;
 
@@ -13,6 +14,7 @@ use std::sync::Mutex;
 
 pub(crate) use field::{Field, GENERATIONS_PER_ROUND};
 pub(crate) use groups::Group;
+pub(crate) use sharing::LEAST_SHARED_VISITS;
 
 use super::{Activity, Budget, Context, Stepper};
 use crate::Result;
@@ -77,7 +79,7 @@ impl<'a> Tiles<'a> {
                 }
                 outcome.awake += field.awake();
                 field.push_blocks(&mut outcome.blocks);
-                claim.resize((outcome.blocks.capacity() * size_of::<Block>()) as u128)?;
+                claim.resize(outcome.blocks.len() as u128 * Blocks::BYTES_TO_SORT)?;
             }
             Ok(Some(outcome))
         };
@@ -94,7 +96,10 @@ impl<'a> Tiles<'a> {
     fn run_epoch(&mut self, left: u128, budget: Budget<'_>) -> Result<Option<u128>> {
         let Context { grid, workers, .. } = self.context;
         let blocks = match &mut self.state {
-            State::Together(field) => return field.advance(left, budget).map(Some),
+            State::Together(field) => {
+                let large = field.tile_count() >= LEAST_SHARED_VISITS;
+                return workers.enter(large, || field.advance(left, budget)).map(Some);
+            }
             State::Apart(blocks) => blocks,
         };
         let torus = grid.torus_rect();
@@ -115,7 +120,9 @@ impl<'a> Tiles<'a> {
             self.claim.resize(0)?;
             return Ok(Some(0));
         }
-        let Some(outcome) = self.run_clusters(&clusters, steps, budget.without_deadline())? else { return Ok(None) };
+        let Some(outcome) = self.run_clusters(&clusters, steps, budget.without_deadline())? else {
+            return Ok(None);
+        };
         drop(clusters);
         let mut end = Blocks::new(outcome.blocks, workers);
         if let Some(torus) = torus {
@@ -153,9 +160,10 @@ impl Stepper for Tiles<'_> {
     }
 
     fn activity(&self) -> Activity {
-        match &self.state {
-            State::Apart(blocks) => Activity { awake_tiles: self.awake as f64, extent: blocks.bounds() },
-            State::Together(field) => Activity { awake_tiles: field.awake() as f64, extent: field.extent() },
-        }
+        let (awake, extent) = match &self.state {
+            State::Apart(blocks) => (self.awake, blocks.bounds()),
+            State::Together(field) => (field.busy(), field.extent()),
+        };
+        Activity { awake_tiles: awake as f64, extent, uses_threads: true }
     }
 }

@@ -35,8 +35,6 @@ pub(super) struct Cells(Window);
 #[repr(align(32))]
 pub(super) struct Links {
     pub near: [[TileId; 3]; 2],
-    /// Whether it is in the queue of each kind of visit.
-    pub queued: [bool; 2],
     /// Whether a wall crosses one of its windows.
     pub at_wall: bool,
 }

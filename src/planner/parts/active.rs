@@ -21,8 +21,6 @@ const MOST_SHIP_TILES: usize = 6;
 pub(super) const MOST_SHIP_BLOCKS: usize = 8;
 /// Enough for the small ships of common rules.
 const SHIP_ROUNDS: u64 = 3;
-/// A part's first review comes after this many looks for ships; the number then doubles.
-const LOOKS_BEFORE_REVIEW: u64 = 8;
 /// Keeps the parts' times close together, and the answer to a spent budget quick.
 const MOST_VISITS_PER_SLICE: u64 = 4096;
 
@@ -37,8 +35,8 @@ pub(super) struct Active<'a> {
 }
 
 impl Active<'_> {
-    pub fn awake(&self) -> usize {
-        self.field.awake()
+    pub fn busy(&self) -> usize {
+        self.field.busy()
     }
 
     fn extent(&self) -> Option<Rect> {
@@ -69,15 +67,16 @@ enum Clearance {
 }
 
 impl<'a> Parts<'a> {
-    pub(super) fn activate(&mut self, blocks: &Blocks, reviews: u32) -> Result<Box<Active<'a>>> {
+    pub(super) fn activate(&mut self, blocks: &[Block], reviews: u32) -> Result<Box<Active<'a>>> {
         let mut field = self.idle_fields.pop().map_or_else(|| Field::new(self.context), Ok)?;
         field.clear();
         field.add(blocks)?;
         let visits = field.visits();
         let mut active = Box::new(Active { field, offset: (0, 0), look_at: 0, review_at: 0, reviews });
-        let interval = active.interval(self.patience);
-        active.look_at = visits + interval;
-        active.review_at = visits.saturating_add((interval * LOOKS_BEFORE_REVIEW) << reviews.min(24));
+        active.look_at = visits + active.interval(self.patience);
+        // A review costs as much as about 60 visits of each tile, and this is six times that.
+        let first_review = self.patience * (8 + active.field.tile_count() as u64 / 2);
+        active.review_at = visits.saturating_add(first_review << reviews.min(20));
         Ok(active)
     }
 
@@ -128,7 +127,7 @@ impl<'a> Parts<'a> {
                 self.shed_ships(&mut active, time)?;
                 active.look_at = active.field.visits() + active.interval(self.patience);
             }
-            if active.awake() == 0 {
+            if active.field.awake() == 0 {
                 let asleep = Placed::asleep(active.field.to_blocks()?)
                     .map(|placed| Placed { origin: active.offset, ..placed });
                 self.retire(*active);
@@ -228,7 +227,6 @@ impl<'a> Parts<'a> {
         let (mut cells, reviews) = (Vec::new(), active.reviews + 1);
         active.push_cells((0, 0), &mut cells)?;
         self.retire(active);
-        let clusters = self.clusters(Blocks::new(cells, self.context.workers))?;
-        clusters.iter().try_for_each(|blocks| self.add_cluster(blocks, time, 2 << reviews.min(20), reviews))
+        self.add_clusters(cells, time, reviews, |_| 2 << reviews.min(20))
     }
 }

@@ -27,7 +27,7 @@ pub(super) use orbit::Catalogue;
 use orbit::{Placed, Scout};
 use track::Track;
 
-use crate::engine::tiles::{Field, GENERATIONS_PER_ROUND as ROUND};
+use crate::engine::tiles::{Field, GENERATIONS_PER_ROUND as ROUND, LEAST_SHARED_VISITS};
 use crate::engine::{Activity, Budget, Context, Stepper};
 use crate::memory::Claim;
 use crate::pattern::{Block, Blocks, Clusters, Pattern};
@@ -159,29 +159,33 @@ impl<'a> Parts<'a> {
             idle_fields: Vec::new(),
             claim: context.memory.claim(WHAT, 0)?,
         };
-        let blocks = pattern.to_blocks(context.memory, context.workers)?.into_owned();
-        for blocks in parts.clusters(blocks)? {
-            // A large cluster is left for its first review, when there is work to weigh the search against.
-            let rounds = if blocks.len() <= active::MOST_SHIP_BLOCKS { 1 } else { 0 };
-            parts.add_cluster(&blocks, 0, rounds, 0)?;
-        }
+        let blocks = pattern.to_blocks(context.memory, context.workers)?.into_owned().into_vec();
+        // A large cluster is left for its first review, when there is work to weigh the search against.
+        parts.add_clusters(blocks, 0, 0, |blocks| u64::from(blocks <= active::MOST_SHIP_BLOCKS))?;
         Ok(parts)
     }
 
-    fn clusters(&self, blocks: Blocks) -> Result<Vec<Blocks>> {
+    /// Each cluster rests if it repeats within the rounds allowed for its number of blocks.
+    fn add_clusters(
+        &mut self,
+        blocks: Vec<Block>,
+        time: u128,
+        reviews: u32,
+        rounds: impl Fn(usize) -> u64,
+    ) -> Result<()> {
         let Context { memory, workers, .. } = self.context;
-        memory.check(WHAT, blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
-        let clusters = Clusters::new(blocks.into_vec(), CLUSTER_DISTANCE, workers);
-        Ok(clusters.iter().map(|blocks| Blocks::new(blocks.to_vec(), workers)).collect())
-    }
-
-    /// As a resting part if it repeats within `rounds` rounds, else as an active one.
-    fn add_cluster(&mut self, blocks: &Blocks, time: u128, rounds: u64, reviews: u32) -> Result<()> {
-        if let Some(placed) = if rounds > 0 { self.scout.identify(blocks, rounds)? } else { None } {
-            return self.add_resting(placed, time, time);
+        let _claim = memory.claim(WHAT, blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
+        for cluster in Clusters::new(blocks, CLUSTER_DISTANCE, workers).iter() {
+            let placed = match rounds(cluster.len()) {
+                0 => None,
+                rounds => self.scout.identify(&Blocks::new(cluster.to_vec(), workers), rounds)?,
+            };
+            match placed {
+                Some(placed) => self.add_resting(placed, time, time)?,
+                None => self.activate(cluster, reviews).and_then(|active| self.add_active(active, time))?,
+            }
         }
-        let active = self.activate(blocks, reviews)?;
-        self.add_active(active, time)
+        Ok(())
     }
 
     fn insert(&mut self, track: Track, body: Body<'a>) -> Result<PartId> {
@@ -227,20 +231,8 @@ impl<'a> Parts<'a> {
         (-laps..=laps).flat_map(move |down| (-laps..=laps).map(move |right| (down * rows, right * cols)))
     }
 
-    /// The time of the next event of a part that still exists.
-    fn next_event(&mut self) -> Option<u128> {
-        while let Some(&Reverse((time, _, id))) = self.events.peek() {
-            if self.parts.contains_key(&id) {
-                return Some(time);
-            }
-            self.events.pop();
-        }
-        None
-    }
-}
-
-impl Stepper for Parts<'_> {
-    fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
+    /// Handles the events of up to `steps` steps, and returns how many steps that came to.
+    fn run(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         let (start, mut end, mut skipped) = (self.now, self.now + steps, 0);
         let mut stopping = false;
         while self.next_event().is_some_and(|time| time < end) && !self.drifts_as_one() {
@@ -265,6 +257,34 @@ impl Stepper for Parts<'_> {
         Ok(end - start + skipped)
     }
 
+    /// Of each active part.
+    fn busy_tiles(&self) -> impl Iterator<Item = usize> {
+        self.parts
+            .values()
+            .filter_map(|part| if let Body::Active(active) = &part.body { Some(active.busy()) } else { None })
+    }
+
+    fn uses_threads(&self) -> bool {
+        self.busy_tiles().any(|count| count >= LEAST_SHARED_VISITS)
+    }
+
+    /// The time of the next event of a part that still exists.
+    fn next_event(&mut self) -> Option<u128> {
+        while let Some(&Reverse((time, _, id))) = self.events.peek() {
+            if self.parts.contains_key(&id) {
+                return Some(time);
+            }
+            self.events.pop();
+        }
+        None
+    }
+}
+
+impl Stepper for Parts<'_> {
+    fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
+        self.context.workers.enter(self.uses_threads(), || self.run(steps, budget))
+    }
+
     fn pattern(&mut self) -> Result<Pattern> {
         let Context { memory, workers, .. } = self.context;
         let (mut list, mut claim) = (Vec::new(), memory.claim(WHAT, 0)?);
@@ -283,17 +303,20 @@ impl Stepper for Parts<'_> {
             } else {
                 part.body.push_cells(&mut self.scout, self.now, (0, 0), identity, &mut list)?;
             }
-            claim.resize(size_of_val(&list[..]) as u128)?;
+            claim.resize(list.len() as u128 * Blocks::BYTES_TO_SORT)?;
         }
         let blocks = Blocks::new(list, workers);
         Ok(Pattern::Blocks(self.torus.map(|torus| blocks.cropped(torus)).unwrap_or(blocks)))
     }
 
     fn activity(&self) -> Activity {
-        let awake = |part: &Part<'_>| if let Body::Active(active) = &part.body { active.awake() } else { 0 };
         let extent = || self.parts.values().map(|part| part.track.at(self.now)).reduce(Rect::union);
-        let awake_tiles = self.parts.values().map(awake).sum::<usize>();
-        Activity { awake_tiles: awake_tiles as f64, extent: if awake_tiles > 0 { extent() } else { None } }
+        let awake_tiles = self.busy_tiles().sum::<usize>() as f64;
+        Activity {
+            awake_tiles,
+            extent: if awake_tiles > 0.0 { extent() } else { None },
+            uses_threads: self.uses_threads(),
+        }
     }
 }
 

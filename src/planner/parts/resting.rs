@@ -10,7 +10,7 @@ use super::orbit::Placed;
 use super::track::{Track, Velocity};
 use super::{Body, Event, Parts, ROUND, TORUS_PARTS_PER_SIDE};
 use crate::Result;
-use crate::pattern::{Block, Blocks};
+use crate::pattern::Block;
 use crate::rect::Rect;
 
 impl Parts<'_> {
@@ -68,7 +68,7 @@ impl Parts<'_> {
         let Some(part) = self.take(id) else { return Ok(()) };
         let mut cells = Vec::new();
         part.body.push_cells(&mut self.scout, time, (0, 0), identity, &mut cells)?;
-        let active = self.activate(&Blocks::new(cells, self.context.workers), 0)?;
+        let active = self.activate(&cells, 0)?;
         self.add_active(active, time)
     }
 

@@ -19,6 +19,7 @@ fn play(world: &World) -> (Vec<Method>, f64) {
         spent: 0.0,
         steps,
         threads: 1,
+        spare_thread: false,
         size,
         dense_cells,
         steady: None,
