@@ -31,9 +31,9 @@ fn constant_collection_changes_nothing() {
 #[test]
 fn threads_share_a_store_that_is_collected() {
     let rng = &mut Rng::with_seed(1);
-    let cells = soup(rng, (0, 0), (250, 250));
-    let mut bench = Bench::new(Grid::walled(250, 250).unwrap(), Rule::LIFE, Platform::best(), 4);
-    bench.memory = Memory::new(Some(2 << 20));
+    let cells = soup(rng, (0, 0), (310, 310));
+    let mut bench = Bench::new(Grid::walled(310, 310).unwrap(), Rule::LIFE, Platform::best(), 4);
+    bench.memory = Memory::new(Some(1 << 20));
     let mut engine = HashLife::new(&pattern_of(&cells), bench.context()).unwrap();
     assert_eq!(after(&mut engine, 1001), bench.expected(&cells, 1001));
     assert!(engine.scratches.len() > 1 && engine.store.dropped > engine.store.capacity);
