@@ -62,6 +62,14 @@ impl<'a> Dense<'a> {
         let threads = if area.area() < LEAST_SHARED_CELLS { 1 } else { context.workers.count() };
         let words = context.logic.platform().words();
         let layout = Layout::choose(area.rows() as usize, area.cols() as usize, words, threads);
+        let Layout { down, across, depth, .. } = layout;
+        log::debug!(
+            "dense: {}x{} pieces of {}x{} cells, {depth} generations a pass",
+            down.pieces,
+            across.pieces,
+            down.span,
+            across.span
+        );
         Self::with_layout(area, layout, pattern, context)
     }
 

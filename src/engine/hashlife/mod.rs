@@ -125,6 +125,7 @@ impl<'a> HashLife<'a> {
         }
         let capacity = self.store.capacity;
         self.collect(capacity / 8 * 5);
+        log::debug!("hashlife: a collection kept {} of {capacity} nodes", self.store.len());
         if self.store.len() > capacity / 8 * 7 { Err(self.too_large()) } else { Ok(true) }
     }
 
