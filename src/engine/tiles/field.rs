@@ -9,6 +9,7 @@
 use hashbrown::HashMap;
 
 use super::sharing::{LEAST_SHARED_VISITS, Share, visit_in_parallel};
+use super::span::{Place, Span};
 use super::tile::*;
 use crate::Result;
 use crate::engine::{Budget, Context};
@@ -26,8 +27,6 @@ const BYTES_PER_TILE: u128 = 400;
 const LEAST_TILES: usize = 64;
 /// About ten microseconds of visits between looks at the clock.
 const VISITS_PER_CHECK: u64 = 256;
-
-type Place = (i64, i64);
 
 pub(crate) struct Field<'a> {
     context: Context<'a>,
@@ -48,7 +47,9 @@ pub(crate) struct Field<'a> {
     /// Empty tiles are freed when this many exist.
     sweep_at: usize,
     /// Covers every tile.
-    extent: Option<Rect>,
+    extent: Span,
+    /// The tiles whose windows no wall crosses.
+    inland: Span,
     visits: u64,
     claim: Claim<'a>,
 }
@@ -70,7 +71,8 @@ impl<'a> Field<'a> {
             shares: Vec::new(),
             steady: false,
             sweep_at: LEAST_TILES,
-            extent: None,
+            extent: Span::EMPTY,
+            inland: context.grid.walls().map_or(Span::EMPTY, Span::inland),
             visits: 0,
             claim: context.memory.claim(WHAT, 0)?,
         })
@@ -86,7 +88,7 @@ impl<'a> Field<'a> {
         self.ids.clear();
         self.free.clear();
         self.queues.iter_mut().for_each(Vec::clear);
-        (self.steady, self.sweep_at, self.extent) = (false, LEAST_TILES, None);
+        (self.steady, self.sweep_at, self.extent) = (false, LEAST_TILES, Span::EMPTY);
     }
 
     pub fn add(&mut self, blocks: &[Block]) -> Result<()> {
@@ -123,7 +125,7 @@ impl<'a> Field<'a> {
 
     /// A rectangle that holds every live cell.
     pub fn extent(&self) -> Option<Rect> {
-        self.extent
+        (self.extent != Span::EMPTY).then(|| self.extent.rect())
     }
 
     pub fn tile_count(&self) -> usize {
@@ -241,41 +243,59 @@ impl<'a> Field<'a> {
 
     /// Queues the tiles that can see the changes noted for the queue of `PHASE`.
     fn wake_neighbours<const PHASE: usize>(&mut self) -> Result<()> {
-        let next = 1 - PHASE;
-        let mut woken = std::mem::take(&mut self.queues[next]);
-        let mut count = woken.len();
+        let mut count = self.queues[1 - PHASE].len();
         // With room for every candidate, the loop needs no branch on whether one is taken.
-        woken.resize(count + 4 * self.changes.len() + 1, 0);
-        for slot in 0..self.changes.len() {
-            let (id, seen) = (self.queues[PHASE][slot], self.changes[slot]);
-            self.queued[id as usize][PHASE] = false;
-            let mut near = self.links[id as usize].near[PHASE];
-            let missing =
-                u8::from(near[0] == 0) << 1 | u8::from(near[1] == 0) << 2 | u8::from(near[2] == 0) << 3;
-            if seen & missing != 0 {
-                near = self.create_neighbours(id, PHASE, seen & missing)?;
-            }
-            for (bit, id) in [id, near[0], near[1], near[2]].into_iter().enumerate() {
-                let (sees, queued) = (seen >> bit & 1 == 1, &mut self.queued[id as usize][next]);
-                woken[count] = id;
-                count += usize::from(sees & !*queued);
-                *queued |= sees;
-            }
+        self.queues[1 - PHASE].resize(count + 4 * self.changes.len(), 0);
+        let mut slot = 0;
+        while let Some(missing) = self.wake_existing::<PHASE>(&mut slot, &mut count) {
+            self.create_neighbours(self.queues[PHASE][slot], PHASE, missing)?;
         }
-        woken.truncate(count);
-        self.queues[next] = woken;
+        self.queues[1 - PHASE].truncate(count);
         Ok(())
     }
 
+    /// Goes on from `slot` until a change is seen by neighbours that do not exist, and returns those.
+    #[inline]
+    fn wake_existing<const PHASE: usize>(
+        &mut self,
+        slot: &mut usize,
+        woken_count: &mut usize,
+    ) -> Option<Seen> {
+        let [outward, homeward] = &mut self.queues;
+        let (visited, woken) =
+            if PHASE == OUTWARD { (outward, &mut homeward[..]) } else { (homeward, &mut outward[..]) };
+        let (links, queued, mut count) = (&self.links[..], &mut self.queued[..], *woken_count);
+        for (offset, (&id, &seen)) in visited[*slot..].iter().zip(&self.changes[*slot..]).enumerate() {
+            let [beside, across, diagonal] = links[id as usize].near[PHASE];
+            let missing =
+                u8::from(beside == 0) << 1 | u8::from(across == 0) << 2 | u8::from(diagonal == 0) << 3;
+            if seen & missing != 0 {
+                (*slot, *woken_count) = (*slot + offset, count);
+                return Some(seen & missing);
+            }
+            queued[id as usize][PHASE] = false;
+            let (room, mut taken) = (&mut woken[count..count + 4], 0);
+            for (bit, id) in [id, beside, across, diagonal].into_iter().enumerate() {
+                let (sees, queued) = (seen >> bit & 1 == 1, &mut queued[id as usize][1 - PHASE]);
+                room[taken & 3] = id;
+                taken += usize::from(sees & !*queued);
+                *queued |= sees;
+            }
+            count += taken;
+        }
+        *woken_count = count;
+        None
+    }
+
     #[cold]
-    fn create_neighbours(&mut self, id: TileId, phase: usize, wanted: Seen) -> Result<[TileId; 3]> {
+    fn create_neighbours(&mut self, id: TileId, phase: usize, wanted: Seen) -> Result<()> {
         let (row, col) = self.places[id as usize];
         for (side, (down, right)) in NEAR[phase].into_iter().enumerate() {
             if wanted >> (side + 1) & 1 == 1 {
                 self.create((row + down, col + right))?;
             }
         }
-        Ok(self.links[id as usize].near[phase])
+        Ok(())
     }
 
     fn create(&mut self, place: Place) -> Result<TileId> {
@@ -289,16 +309,14 @@ impl<'a> Field<'a> {
                 }
             }
         }
-        let square = square_at(place);
-        if let Some(walls) = self.context.grid.walls().filter(|walls| !walls.contains(square.grown(8))) {
-            links.at_wall = true;
-            let backs = [0, i128::from(GENERATIONS_PER_VISIT)];
+        self.inside[id as usize] = [(u32::MAX, u32::MAX); 2];
+        if let Some(walls) = self.context.grid.walls().filter(|_| !self.inland.contains(place)) {
+            let (square, backs) = (Span::of(place).rect(), [0, i128::from(GENERATIONS_PER_VISIT)]);
             self.inside[id as usize] =
                 backs.map(|back| inside_of(walls, square.top - back, square.left - back, 32));
-        } else {
-            self.inside[id as usize] = [(u32::MAX, u32::MAX); 2];
+            links.at_wall = true;
         }
-        self.extent = Some(self.extent.map_or(square, |extent| extent.union(square)));
+        self.extent = self.extent.with(place);
         (self.links[id as usize], self.places[id as usize]) = (links, place);
         self.ids.insert(place, id);
         Ok(id)
@@ -324,12 +342,11 @@ impl<'a> Field<'a> {
 
     /// Frees the empty tiles that sleep. Doing so at once would only create them again.
     pub(super) fn sweep(&mut self) {
-        self.extent = None;
+        self.extent = Span::EMPTY;
         self.ids.retain(|&place, &mut id| {
             let (near, queued) = (self.links[id as usize].near, self.queued[id as usize]);
             if queued[OUTWARD] || self.cells.iter().any(|cells| !cells[id as usize].is_empty()) {
-                let square = square_at(place);
-                self.extent = Some(self.extent.map_or(square, |extent| extent.union(square)));
+                self.extent = self.extent.with(place);
                 return true;
             }
             for (phase, near) in near.into_iter().enumerate() {
@@ -342,8 +359,4 @@ impl<'a> Field<'a> {
         });
         self.sweep_at = 2 * self.ids.len() + LEAST_TILES;
     }
-}
-
-pub(super) fn square_at(place: Place) -> Rect {
-    Rect::at(i128::from(place.0) * SIDE, i128::from(place.1) * SIDE, SIDE, SIDE)
 }

@@ -1,6 +1,7 @@
 //! Finds the separate groups of tiles in a field, and removes one without disturbing the rest.
 
-use super::field::{Field, square_at};
+use super::field::Field;
+use super::span::Span;
 use super::tile::{HOMEWARD, OUTWARD, TileId};
 use crate::pattern::Block;
 use crate::rect::Rect;
@@ -33,10 +34,10 @@ impl Field<'_> {
                 continue;
             }
             let (mut tiles, mut next, mut awake) = (vec![first as TileId], 0, false);
-            let (mut least, mut most) = (self.places[first], self.places[first]);
+            let mut span = Span::EMPTY;
             while let Some(&id) = tiles.get(next) {
-                let (links, (row, col)) = (&self.links[id as usize], self.places[id as usize]);
-                (least, most) = ((least.0.min(row), least.1.min(col)), (most.0.max(row), most.1.max(col)));
+                let links = &self.links[id as usize];
+                span = span.with(self.places[id as usize]);
                 awake |= self.queued[id as usize][OUTWARD];
                 tiles.extend(
                     links
@@ -47,7 +48,7 @@ impl Field<'_> {
                 );
                 next += 1;
             }
-            groups.push(Group { tiles, rect: square_at(least).union(square_at(most)), awake });
+            groups.push(Group { tiles, rect: span.rect(), awake });
         }
         groups
     }

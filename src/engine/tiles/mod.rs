@@ -7,6 +7,7 @@
 mod field;
 mod groups;
 mod sharing;
+mod span;
 mod tile;
 mod torus;
 

@@ -1,0 +1,48 @@
+//! Rectangles of tiles.
+
+use super::tile::SIDE;
+use crate::rect::Rect;
+
+/// A tile's row and column in the lattice.
+pub(super) type Place = (i64, i64);
+
+/// The tiles from `least` to `most`, inclusive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Span {
+    least: Place,
+    most: Place,
+}
+
+impl Span {
+    pub const EMPTY: Self = Self { least: (i64::MAX, i64::MAX), most: (i64::MIN, i64::MIN) };
+
+    pub fn of(place: Place) -> Self {
+        Self { least: place, most: place }
+    }
+
+    /// The tiles whose windows, which reach 4 cells back and 8 cells on, lie within a walled grid.
+    pub fn inland(walls: Rect) -> Self {
+        let last = |end: i128| ((end - 8).div_euclid(SIDE) - 1) as i64;
+        Self { least: (1, 1), most: (last(walls.bottom), last(walls.right)) }
+    }
+
+    #[inline]
+    pub fn with(self, (row, col): Place) -> Self {
+        Self {
+            least: (self.least.0.min(row), self.least.1.min(col)),
+            most: (self.most.0.max(row), self.most.1.max(col)),
+        }
+    }
+
+    #[inline]
+    pub fn contains(self, place: Place) -> bool {
+        self.with(place) == self
+    }
+
+    /// The tiles' cells.
+    pub fn rect(self) -> Rect {
+        let square =
+            |place: Place| Rect::at(i128::from(place.0) * SIDE, i128::from(place.1) * SIDE, SIDE, SIDE);
+        square(self.least).union(square(self.most))
+    }
+}
