@@ -1,4 +1,4 @@
-//! Finds that a whole grid repeats, for the tori that HashLife, which does so itself, cannot hold.
+//! Finds that a whole torus repeats. On other grids HashLife and resting parts see to that.
 
 use crate::Result;
 use crate::engine::{Activity, Budget, Stepper};
@@ -21,9 +21,9 @@ pub(super) struct Watched<'a> {
 }
 
 impl<'a> Watched<'a> {
-    pub fn new(inner: Box<dyn Stepper + 'a>, least_stride: u128, memory: &'a Memory) -> Result<Self> {
-        let (stride, claim) =
-            (least_stride.max(1).next_multiple_of(STRIDE_UNIT), memory.claim("a snapshot", 0)?);
+    /// Looks once in `units` times [`STRIDE_UNIT`] steps.
+    pub fn new(inner: Box<dyn Stepper + 'a>, units: u128, memory: &'a Memory) -> Result<Self> {
+        let (stride, claim) = (units.max(1).saturating_mul(STRIDE_UNIT), memory.claim("a snapshot", 0)?);
         Ok(Self { inner, stride, landmark: None, since_landmark: 0, interval: stride, period: None, claim })
     }
 
@@ -38,7 +38,7 @@ impl<'a> Watched<'a> {
         } else if moves_up {
             // Without room for a landmark the run goes on unwatched.
             self.landmark = self.claim.resize(now.bytes()).is_ok().then_some(now);
-            (self.since_landmark, self.interval) = (0, 2 * self.interval);
+            (self.since_landmark, self.interval) = (0, self.interval.saturating_mul(2));
         }
         Ok(())
     }

@@ -68,8 +68,8 @@ fn automatic(pattern: &Pattern, steps: u128, context: Context<'_>) -> Result<Pat
     let split =
         if let Pattern::Blocks(blocks) = pattern { Split::find(blocks, steps, context) } else { None };
     match split.map(|split| (split.horizon, split.run(setting))) {
-        Some((horizon, Ok(blocks))) if horizon == steps => Ok(Pattern::Blocks(blocks)),
-        Some((horizon, Ok(blocks))) => {
+        Some((horizon, Ok(Some(blocks)))) if horizon == steps => Ok(Pattern::Blocks(blocks)),
+        Some((horizon, Ok(Some(blocks)))) => {
             let midway = Pattern::Blocks(blocks);
             let _held = context.memory.claim("the pattern", midway.bytes())?;
             race(&midway, horizon)

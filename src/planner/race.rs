@@ -4,6 +4,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use num_integer::Integer;
+
 use super::cycle::Watched;
 use super::parts::{Catalogue, Parts};
 use super::patch::{Patch, area_for};
@@ -62,8 +64,6 @@ pub(super) struct Race<'a, 'p> {
     steady: Option<Runner<'a>>,
     leaper: Option<Runner<'a>>,
     situation: Situation,
-    /// Methods that failed only while the other lane held memory too.
-    crowded_out: Vec<Method>,
 }
 
 impl<'a, 'p> Race<'a, 'p> {
@@ -84,16 +84,8 @@ impl<'a, 'p> Race<'a, 'p> {
             usable,
         };
         let saved_claim = memory.claim("the pattern", 0)?;
-        let mut race = Self {
-            setting,
-            input,
-            saved: None,
-            saved_claim,
-            steady: None,
-            leaper: None,
-            situation,
-            crowded_out: Vec::new(),
-        };
+        let mut race =
+            Self { setting, input, saved: None, saved_claim, steady: None, leaper: None, situation };
         race.measure();
         Ok(race)
     }
@@ -174,60 +166,80 @@ impl<'a, 'p> Race<'a, 'p> {
         }
     }
 
-    fn start(&mut self, method: Method, why: &str) -> Result<()> {
+    /// Takes the state out of the furthest lane, if that is ahead of the saved one.
+    fn save(&mut self) -> Result<()> {
         let saved_generation = self.state().1;
         let lanes = [&mut self.steady, &mut self.leaper].into_iter().flatten();
-        if let Some(furthest) =
-            lanes.max_by_key(|runner| runner.lane.generation).filter(|r| r.lane.generation > saved_generation)
-        {
-            let (pattern, generation) = (furthest.stepper.pattern()?, furthest.lane.generation);
-            if (furthest.method == Method::HashLife) == (method == Method::HashLife) {
-                *self.lane_of(method) = None;
-            }
-            self.saved_claim.resize(pattern.bytes())?;
-            self.saved = Some((pattern, generation));
+        let ahead = lanes.filter(|runner| runner.lane.generation > saved_generation);
+        if let Some(furthest) = ahead.max_by_key(|runner| runner.lane.generation) {
+            self.saved = Some((furthest.stepper.pattern()?, furthest.lane.generation));
             self.measure();
         }
-        *self.lane_of(method) = None;
-        let (pattern, generation) = self.state();
-        self.report(generation, format_args!("{method}: {why}"));
-        let stepper = self.stepper(method, pattern, self.situation.steps - generation)?;
-        *self.lane_of(method) =
-            Some(Runner { method, stepper, lane: Lane { generation, ..Lane::default() }, stalled: 0.0 });
         Ok(())
+    }
+
+    fn start(&mut self, method: Method, why: &str) -> Result<()> {
+        self.save()?;
+        *self.lane_of(method) = None;
+        self.report(self.state().1, format_args!("{method}: {why}"));
+        let mut started = self.runner(method);
+        if method != Method::HashLife && started.is_err() && self.leaper.take().is_some() {
+            // The leaper has been saved from, and its memory may be what is lacking.
+            started = self.runner(method);
+        }
+        // Short of memory, a lane that runs is worth more than a state to fall back on.
+        if (started.is_ok() || self.steady.is_some()) && self.claim_saved().is_err() {
+            self.saved = None;
+            self.claim_saved()?;
+        }
+        *self.lane_of(method) = Some(started?);
+        Ok(())
+    }
+
+    fn claim_saved(&mut self) -> Result<()> {
+        self.saved_claim.resize(self.saved.as_ref().map_or(0, |(pattern, _)| pattern.bytes()))
+    }
+
+    fn runner(&mut self, method: Method) -> Result<Runner<'a>> {
+        // Until its first pass `dense` uses only half of what it claims, so it can take over the
+        // saved state's share. A job that fits `dense` thus always fits it again.
+        if method == Method::Dense { self.saved_claim.resize(0) } else { self.claim_saved() }?;
+        let (pattern, generation) = self.state();
+        let stepper = self.stepper(method, pattern, self.situation.steps - generation)?;
+        Ok(Runner { method, stepper, lane: Lane { generation, ..Lane::default() }, stalled: 0.0 })
     }
 
     fn stepper(&self, method: Method, pattern: &Pattern, steps: u128) -> Result<Box<dyn Stepper + 'a>> {
         let Setting { context, catalogue, patience, .. } = self.setting;
-        let (stepper, least_stride): (Box<dyn Stepper>, _) = match method {
+        let (rows, cols) =
+            context.grid.size().map_or((0, 0), |size| (u128::from(size.0), u128::from(size.1)));
+        let (stepper, strides): (Box<dyn Stepper>, _) = match method {
             Method::HashLife => return Ok(Box::new(HashLife::new(pattern, context)?)),
-            Method::Parts => return Ok(Box::new(Parts::new(pattern, context, catalogue, patience)?)),
-            Method::Dense => (Box::new(Patch::new(pattern, context, steps)?), 0),
-            // Its own epochs on a torus are this long.
-            Method::Tiles => {
-                let side = context.grid.size().map_or(0, |(rows, cols)| rows.min(cols));
-                (Box::new(Tiles::new(pattern, context)?), u128::from(side / 16).min(1 << 16))
-            }
+            // After a multiple of both sides, common ships are back where they were.
+            Method::Parts => (Box::new(Parts::new(pattern, context, catalogue, patience)?), rows.lcm(&cols)),
+            Method::Dense => (Box::new(Patch::new(pattern, context, steps)?), 1),
+            // About as long as its own epochs on a torus.
+            Method::Tiles => (Box::new(Tiles::new(pattern, context)?), (rows.min(cols) >> 13).min(128)),
         };
-        if self.situation.usable[Method::HashLife as usize] {
-            return Ok(stepper);
+        let needs_watching = method == Method::Parts || !HashLife::holds(context.grid);
+        if needs_watching && context.grid.torus_rect().is_some() {
+            return Ok(Box::new(Watched::new(stepper, strides, context.memory)?));
         }
-        Ok(Box::new(Watched::new(stepper, least_stride, context.memory)?))
+        Ok(stepper)
     }
 
-    /// Rules out a method that cannot hold the job. Returns the error if no other can take over.
+    /// Ends a lane that cannot hold the job. Returns the error if no other method can take over.
     fn give_up(&mut self, method: Method, error: Error) -> Result<()> {
         if !matches!(error.kind(), ErrorKind::Memory | ErrorKind::Unsupported) {
             return Err(error);
         }
         self.report(self.state().1, format_args!("{method} gives up: {error}"));
         self.lane_of(method).take_if(|runner| runner.method == method);
-        self.situation.usable[method as usize] = false;
-        if self.runners().next().is_some() {
-            self.crowded_out.extend((error.kind() == ErrorKind::Memory).then_some(method));
-            return Ok(());
+        // What did not fit beside the other lane may be tried again later.
+        let other_lane = if method == Method::HashLife { &self.steady } else { &self.leaper };
+        if error.kind() != ErrorKind::Memory || other_lane.is_none() {
+            self.situation.usable[method as usize] = false;
         }
-        self.crowded_out.drain(..).for_each(|method| self.situation.usable[method as usize] = true);
         if self.situation.usable.contains(&true) { Ok(()) } else { Err(error) }
     }
 
@@ -243,11 +255,8 @@ impl<'a, 'p> Race<'a, 'p> {
         };
         let steady = self.steady.as_mut().filter(|_| steady_seconds > 0.0);
         let leaper = self.leaper.as_mut().filter(|_| leaper_seconds > 0.0);
-        let pool = self
-            .setting
-            .context
-            .workers
-            .pool_if(self.situation.spare_thread && steady.is_some() && leaper.is_some());
+        let side_by_side = self.situation.spare_thread && steady.is_some() && leaper.is_some();
+        let pool = self.setting.context.workers.pool_if(side_by_side);
         // On a thread that would be idle, the leaper may have the whole slice.
         let lanes = (|| run(steady, steady_ends), || run(leaper, after(leaper_seconds).max(steady_ends)));
         let failures = match pool {

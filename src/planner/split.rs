@@ -1,6 +1,8 @@
 //! Runs far-apart clusters as jobs of their own, across threads. Equal clusters are run once.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashMap;
 
@@ -89,8 +91,8 @@ impl Split {
         Ok(jobs)
     }
 
-    /// The cells after `horizon` steps.
-    pub fn run(self, setting: Setting<'_>) -> Result<Blocks> {
+    /// The cells after `horizon` steps, or `None` if they are better not made a list.
+    pub fn run(self, setting: Setting<'_>) -> Result<Option<Blocks>> {
         let Context { memory, workers, .. } = setting.context;
         let _claim =
             memory.claim(WHAT, 2 * self.clusters.block_count() as u128 * Clusters::BYTES_PER_BLOCK)?;
@@ -101,7 +103,11 @@ impl Split {
             self.horizon,
             jobs.len()
         );
+        let abandoned = AtomicBool::new(false);
         let run = |mut job: Job| {
+            if abandoned.load(Relaxed) {
+                return Ok(None);
+            }
             let setting = Setting {
                 context: Context { grid: job.grid, ..setting.context },
                 reports_from: None,
@@ -109,6 +115,10 @@ impl Split {
             };
             let start = Pattern::Blocks(Blocks::new(job.cells, workers));
             let (end, method) = Race::new(&start, self.horizon, setting)?.run(&mut ByCost::default())?;
+            if is_vast(&end, job.places.len()) {
+                abandoned.store(true, Relaxed);
+                return Ok(None);
+            }
             let end = end.to_blocks(memory, workers)?;
             let mut claim = memory.claim(WHAT, 0)?;
             let mut cells = Vec::new();
@@ -116,24 +126,34 @@ impl Split {
             job.places.sort_unstable_by_key(|place| (place.0 & 7, place.1 & 7));
             for places in job.places.chunk_by(|a, b| (a.0 & 7, a.1 & 7) == (b.0 & 7, b.1 & 7)) {
                 let shifted = end.moved(places[0].0 & 7, places[0].1 & 7, workers)?;
-                // Joining the jobs' cells copies them once more.
+                // Joining the jobs' cells copies them, and sorting does so again.
                 claim.resize(
-                    (2 * (cells.len() + places.len() * shifted.len()) * size_of::<Block>()) as u128,
+                    (3 * (cells.len() + places.len() * shifted.len()) * size_of::<Block>()) as u128,
                 )?;
                 places
                     .iter()
                     .try_for_each(|place| shifted.push_moved(&mut cells, place.0 & !7, place.1 & !7))?;
             }
-            Ok((cells, method, claim))
+            Ok(Some((cells, method, claim)))
         };
         let work = (self.clusters.block_count() as u128).saturating_mul(self.horizon);
-        let ends =
-            workers.map(work >= LEAST_SHARED_WORK, jobs, run).into_iter().collect::<Result<Vec<_>>>()?;
+        let ends = workers.map(work >= LEAST_SHARED_WORK, jobs, run);
+        let Some(ends) = ends.into_iter().collect::<Result<Option<Vec<_>>>>()? else {
+            log::info!("step 0: the split is given up: a cluster has grown vast, and is best kept a tree");
+            return Ok(None);
+        };
         let mut finishers: BTreeMap<Method, usize> = BTreeMap::new();
         ends.iter().for_each(|end| *finishers.entry(end.1).or_default() += 1);
         finishers.iter().for_each(|(method, count)| {
             log::info!("step {}: {method} finished {count} of them", self.horizon)
         });
-        Ok(Blocks::new(ends.iter().map(|end| &end.0[..]).collect::<Vec<_>>().concat(), workers))
+        Ok(Some(Blocks::new(ends.iter().map(|end| &end.0[..]).collect::<Vec<_>>().concat(), workers)))
     }
+}
+
+/// Whether listing the blocks of so many copies would cost far more than HashLife took to find them.
+fn is_vast(end: &Pattern, copies: usize) -> bool {
+    let Pattern::Tree(tree) = end else { return false };
+    let unshared = tree.occupied_squares().saturating_sub(16 * tree.nodes().len() as u128);
+    unshared.saturating_mul(copies as u128) > 1 << 15
 }

@@ -2,7 +2,7 @@
 //! takes every step that the others skip.
 
 use fastrand::Rng;
-use lifewarp::{Engine, Grid};
+use lifewarp::{Engine, Grid, Options, Universe};
 
 use crate::shapes::*;
 use crate::support::{Cells, FAST_ENGINES, Job, finite_grids, sorted, soup};
@@ -78,4 +78,29 @@ fn a_far_wall_does_to_a_glider_what_a_near_one_does() {
         let grid = Grid::walled((40 + far) as u64, (40 + offset + far) as u64).unwrap();
         Job::new(grid, at(GLIDER, 0, 0), 10u128.pow(18)).expect(&SKIPPING, &expected);
     }
+}
+
+#[test]
+fn a_torus_repeats_though_its_ships_graze_things() {
+    for (side, distance) in [(2000, 9), (2000, 100), (1_000_000_007, 9), (1_000_000_007, 100)] {
+        let cells = [at(GLIDER, 10, 10), at(BLINKER, 500, 500 + distance)].concat();
+        let (grid, lap) = (Grid::torus(side, side).unwrap(), 4 * u128::from(side));
+        let expected = Job::new(grid, cells.clone(), 7).cells_by(Engine::Count);
+        Job::new(grid, cells, 10u128.pow(30) / lap * lap + 7).expect(&[Engine::Auto], &expected);
+    }
+}
+
+#[test]
+fn far_apart_guns_stay_a_tree() {
+    let cells = [at(GOSPER_GUN, 0, 0), at(GOSPER_GUN, 0, 1 << 42)].concat();
+    let end = Job::new(Grid::INFINITE, cells, 30 << 30).run(&Options::new());
+    assert_eq!(end.population(), 2 * (36 + (5 << 30)));
+}
+
+#[test]
+fn a_soup_that_fits_dense_alone_is_finished_whatever_else_is_tried() {
+    let grid = Grid::walled(2048, 2048).unwrap();
+    let job = Job { start: Universe::soup(grid, (2048, 2048), 0.5, 0).unwrap(), steps: 3000, seed: 0 };
+    let end = job.run(&Options::new().memory(1500 << 10));
+    assert!(end.cells().eq(job.cells_by(Engine::Dense)));
 }

@@ -31,8 +31,8 @@ const LEVEL_OF_NO_RETURN: u8 = 72;
 /// Under a budget, jumps start at this length and double.
 const FIRST_STRIDE: u128 = 64;
 const MOST_BATCH: usize = 64;
-/// Until the store outgrows one core's cache, a second thread only slows the first.
-const NODES_BEFORE_HELP: u64 = 1 << 15;
+/// A few milliseconds of work. In a shorter jump a second thread only slows the first.
+const NODES_BEFORE_HELP: u64 = 1 << 14;
 /// All threads descend from the root, so more would mostly repeat one another.
 const MOST_THREADS: usize = 8;
 
@@ -43,10 +43,16 @@ pub(crate) struct HashLife<'a> {
     root: Root,
     /// An earlier root, kept to see whether the state comes back to it.
     landmark: Root,
+    since_landmark: u128,
+    /// The landmark moves up when it is older than this.
+    landmark_life: u128,
+    period: Option<u128>,
     highest_level: u8,
     /// A number for each short step taken so far.
     short_steps: HashMap<u128, u32>,
     stride: u128,
+    /// For the jump under way, which may span calls: see [`Self::solve`].
+    help_at: Option<u64>,
     /// One for each thread.
     scratches: Vec<Scratch>,
 }
@@ -81,9 +87,13 @@ impl<'a> HashLife<'a> {
             store,
             root: nothing,
             landmark: nothing,
+            since_landmark: 0,
+            landmark_life: 0,
+            period: None,
             highest_level: LEVEL_OF_NO_RETURN.max(tree.level() as u8),
             short_steps: HashMap::new(),
             stride: FIRST_STRIDE,
+            help_at: None,
             scratches: vec![Scratch::default()],
         };
         let size = |tree: &Tree| tree.nodes().len() / 2;
@@ -97,6 +107,7 @@ impl<'a> HashLife<'a> {
             root.id = builder.walled(root, walls, &mut HashMap::new())?;
             builder.trimmed(root, OUTSIDE)
         })?;
+        engine.landmark = engine.root;
         Ok(engine)
     }
 
@@ -138,6 +149,17 @@ impl<'a> HashLife<'a> {
         self.scratches.iter_mut().for_each(|scratch| scratch.cursor = Cursor::default());
     }
 
+    /// Brent's method, after a jump of `length`. Equal ids are equal cells.
+    fn watch_for_period(&mut self, length: u128) {
+        self.since_landmark += length;
+        if self.root == self.landmark {
+            self.period = self.period.or(Some(self.since_landmark));
+        } else if self.since_landmark > self.landmark_life {
+            self.landmark_life = self.since_landmark.saturating_mul(2);
+            (self.landmark, self.since_landmark) = (self.root, 0);
+        }
+    }
+
     fn longest_jump(&self) -> u128 {
         if self.context.grid == Grid::INFINITE { LONGEST_JUMP } else { 1 << (self.root.level - 1) }
     }
@@ -145,17 +167,22 @@ impl<'a> HashLife<'a> {
     /// Returns false if the budget ran out first.
     fn jump(&mut self, steps: u128, budget: Budget<'_>) -> Result<bool> {
         let topology = self.context.grid.topology();
+        let help_at = *self.help_at.get_or_insert(self.scratches[0].solved + NODES_BEFORE_HELP);
         loop {
             let outer = self.build(|builder, root| surrounded(builder, root, topology, steps))?;
-            let centre = match self.solve(outer, steps, budget) {
+            let centre = match self.solve(outer, steps, budget, help_at) {
                 Ok(id) => outer.inner(id),
                 Err(Stop::BudgetSpent) => return Ok(false),
                 Err(Stop::Full) => {
                     self.make_room()?;
+                    if budget.is_spent() {
+                        return Ok(false);
+                    }
                     continue;
                 }
                 Err(Stop::WantsHelp | Stop::Told) => continue,
             };
+            self.help_at = None;
             self.root =
                 if topology == Topology::Torus { Root { id: centre.id, ..self.root } } else { centre };
             self.root = self.build(|builder, root| match topology {
@@ -175,7 +202,8 @@ impl<'a> HashLife<'a> {
         }
     }
 
-    fn solve(&mut self, outer: Root, steps: u128, budget: Budget<'_>) -> Result<Id, Stop> {
+    /// Other threads join in once the first has solved `help_at` nodes in all.
+    fn solve(&mut self, outer: Root, steps: u128, budget: Budget<'_>, help_at: u64) -> Result<Id, Stop> {
         let short_steps: Vec<u32> = (0..=outer.level)
             .map(|level| {
                 let count = self.short_steps.len() as u32;
@@ -183,9 +211,9 @@ impl<'a> HashLife<'a> {
             })
             .collect();
         // A batch's nodes are kept through a collection, so a small store needs small batches.
-        let room = self.store.entries.len() / (512 * usize::from(outer.level));
+        let room = self.store.room.max(self.store.capacity) / (512 * usize::from(outer.level));
         let solved = self.scratches[0].solved;
-        let pool = self.context.workers.pool_if(solved >= NODES_BEFORE_HELP);
+        let pool = self.context.workers.pool_if(solved >= help_at);
         let threads = pool.map_or(1, |pool| pool.current_num_threads().min(MOST_THREADS).min(room.max(1)));
         self.scratches.resize_with(threads.max(self.scratches.len()), Scratch::default);
         let jump = Jump {
@@ -195,7 +223,7 @@ impl<'a> HashLife<'a> {
             budget,
             batch: (room / threads).clamp(1, MOST_BATCH),
             threads,
-            nodes_alone: if solved < NODES_BEFORE_HELP { NODES_BEFORE_HELP } else { u64::MAX },
+            nodes_alone: if solved < help_at { help_at } else { u64::MAX },
             over: AtomicBool::new(false),
         };
         let work = |(thread, scratch): (usize, &mut Scratch)| {
@@ -261,9 +289,7 @@ fn torus_tree<'p>(pattern: &Pattern, torus: Rect, context: Context<'_>) -> Resul
 
 impl Stepper for HashLife<'_> {
     fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
-        // Brent's method: the landmark moves up at doubling intervals. Equal ids are equal cells.
-        let (mut left, mut since_landmark, mut interval) = (steps, 0, 0);
-        self.landmark = self.root;
+        let mut left = self.period.map_or(steps, |period| steps % period);
         while left > 0 {
             let length =
                 self.longest_jump().min(if budget.is_limited() { self.stride } else { u128::MAX }).min(left);
@@ -273,17 +299,12 @@ impl Stepper for HashLife<'_> {
             if length == self.stride {
                 self.stride *= 2;
             }
-            (left, since_landmark) = (left - length, since_landmark + length);
-            if self.root == self.landmark {
-                left %= since_landmark;
-            } else if since_landmark > interval {
-                (self.landmark, interval, since_landmark) = (self.root, since_landmark.saturating_mul(2), 0);
-            }
+            self.watch_for_period(length);
+            left = self.period.map_or(left - length, |period| (left - length) % period);
             if budget.is_spent() {
                 break;
             }
         }
-        self.landmark.id = EMPTY;
         Ok(steps - left)
     }
 
@@ -294,6 +315,7 @@ impl Stepper for HashLife<'_> {
         convert::export(&self.store, self.root, size)
             .or_else(|_| {
                 // The remembered results give way to the pattern.
+                (self.landmark, self.since_landmark) = (self.root, 0);
                 self.collect(0);
                 self.store.resize((self.store.len() * 9 / 8 + 512).min(self.store.capacity))?;
                 convert::export(&self.store, self.root, size)

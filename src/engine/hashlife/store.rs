@@ -101,6 +101,8 @@ pub(super) struct Store<'a> {
     /// Entries handed out. It may run past `capacity`.
     pub handed_out: AtomicUsize,
     pub capacity: usize,
+    /// The tightest limit on the capacity so far.
+    pub room: usize,
     /// Entries that collections have dropped, so that [`Store::clock`] never runs back.
     pub dropped: usize,
     id_mask: u32,
@@ -125,13 +127,16 @@ fn hash<const WORDS: usize>(key: &[u64; WORDS]) -> u64 {
     mixed.wrapping_mul(SALT[2])
 }
 
+/// The nodes that fit in `bytes`, less a reserve for the scratch lists and the process itself.
+fn affordable(bytes: u64, memory: &Memory) -> usize {
+    let reserve = (memory.limit() / 8).min(4 << 20);
+    usize::try_from(bytes.saturating_sub(reserve) / BYTES_PER_NODE as u64).unwrap_or(usize::MAX)
+}
+
 impl<'a> Store<'a> {
     /// Reserves address space for all that the limit allows, but uses memory only as it fills.
     pub fn new(memory: &'a Memory) -> Result<Self> {
-        // The rest is for the scratch lists and the exported pattern.
-        let unclaimed = memory.unclaimed();
-        let share = usize::try_from(unclaimed - (unclaimed / 8).min(4 << 20)).unwrap_or(usize::MAX);
-        let mut most = (share / BYTES_PER_NODE).clamp(LEAST_CAPACITY, MOST_CAPACITY);
+        let mut most = affordable(memory.limit(), memory).clamp(LEAST_CAPACITY, MOST_CAPACITY);
         let (entries, levels) = loop {
             let small_bytes = 1 << 19;
             match Pages::reserved(most, small_bytes)
@@ -147,12 +152,13 @@ impl<'a> Store<'a> {
             index: Pages::zeroed(0)?,
             handed_out: AtomicUsize::new(FIRST_ENTRY),
             capacity: 0,
+            room: affordable(memory.unclaimed(), memory).clamp(LEAST_CAPACITY, most),
             dropped: 0,
             id_mask: 0,
             memory,
             claim: memory.claim(WHAT, 0)?,
         };
-        store.resize(most.min(FIRST_CAPACITY))?;
+        store.resize(store.room.min(FIRST_CAPACITY))?;
         Ok(store)
     }
 
@@ -163,21 +169,17 @@ impl<'a> Store<'a> {
     /// Ticks sixteen times while the largest table that the limit allows would fill once.
     #[inline]
     pub fn clock(&self) -> u32 {
-        ((self.dropped + self.len()) / (self.entries.len() / 16)) as u32
+        ((self.dropped + self.len()) / (self.room / 16)) as u32
     }
 
     /// Returns whether the limit allowed it.
     pub fn grow(&mut self) -> Result<bool> {
-        let affordable = self.capacity + (self.memory.unclaimed() / 2) as usize / BYTES_PER_NODE;
         let factor = if self.capacity < 1 << 20 { 4 } else { 2 };
-        let mut capacity = (self.capacity * factor).min(self.entries.len());
-        if self.claim.resize((capacity * BYTES_PER_NODE) as u128).is_err() {
-            capacity = capacity.min(affordable);
-        }
-        if capacity < self.capacity + self.capacity / 16
-            || self.claim.resize((capacity * BYTES_PER_NODE) as u128).is_err()
-        {
-            self.claim.resize((self.capacity * BYTES_PER_NODE) as u128)?;
+        let most = self.entries.len().min(self.capacity + affordable(self.memory.unclaimed(), self.memory));
+        let capacity = most.min(self.capacity * factor);
+        let too_little = capacity < self.capacity + self.capacity / 16;
+        if too_little || self.claim.resize((capacity * BYTES_PER_NODE) as u128).is_err() {
+            self.room = self.room.min(self.capacity);
             return Ok(false);
         }
         self.resize(capacity).map(|()| true)

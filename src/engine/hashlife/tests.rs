@@ -31,8 +31,8 @@ fn constant_collection_changes_nothing() {
 #[test]
 fn threads_share_a_store_that_is_collected() {
     let rng = &mut Rng::with_seed(1);
-    let cells = soup(rng, (0, 0), (310, 310));
-    let mut bench = Bench::new(Grid::walled(310, 310).unwrap(), Rule::LIFE, Platform::best(), 4);
+    let cells = soup(rng, (0, 0), (100, 990));
+    let mut bench = Bench::new(Grid::walled(100, 990).unwrap(), Rule::LIFE, Platform::best(), 4);
     bench.memory = Memory::new(Some(1 << 20));
     let mut engine = HashLife::new(&pattern_of(&cells), bench.context()).unwrap();
     assert_eq!(after(&mut engine, 1001), bench.expected(&cells, 1001));
@@ -61,7 +61,18 @@ fn one_step_size_keeps_the_work_of_another() {
     let start = engine.root;
     engine.advance(1024, Budget::UNLIMITED).unwrap();
     let first = engine.scratches[0].solved;
-    engine.root = start;
+    (engine.root, engine.period) = (start, None);
     assert_eq!(after(&mut engine, 1001), bench.expected(&cells, 1001));
     assert!(engine.scratches[0].solved - first < first / 4);
+}
+
+#[test]
+fn a_period_is_found_across_many_short_budgets() {
+    let rule = "B1357/S1357".parse().unwrap();
+    let bench = Bench::new(Grid::walled(1, 22).unwrap(), rule, Platform::best(), 1);
+    let mut engine = HashLife::new(&pattern_of(&[(0, 2), (0, 3)]), bench.context()).unwrap();
+    let (steps, spent) = (10u128.pow(18), Budget::until(Instant::now()));
+    assert_eq!((0..100_000).fold(0, |taken, _| taken + engine.advance(steps - taken, spent).unwrap()), steps);
+    let period = engine.period.unwrap();
+    assert_eq!(after(&mut engine, 0), bench.expected(&[(0, 2), (0, 3)], steps % period + period));
 }

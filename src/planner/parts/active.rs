@@ -121,7 +121,6 @@ impl<'a> Parts<'a> {
             let visits = stop_at.min(active.look_at).saturating_sub(active.field.visits());
             time += active.field.advance_while_awake(steps, visits)?;
             self.frontier = self.frontier.max(time);
-            (self.calm_since, self.next_cycle_check) = (self.frontier, 0);
 
             if active.field.visits() >= active.look_at {
                 self.shed_ships(&mut active, time)?;

@@ -119,10 +119,6 @@ pub(super) struct Parts<'a> {
     now: u128,
     /// The furthest time that any part has been stepped to.
     frontier: u128,
-    /// No part has been active since then.
-    calm_since: u128,
-    /// The length of calm at which to look again for a period of the whole torus.
-    next_cycle_check: u128,
     patience: u64,
     scout: Scout<'a>,
     idle_fields: Vec<Field<'a>>,
@@ -152,8 +148,6 @@ impl<'a> Parts<'a> {
             events: BinaryHeap::new(),
             now: 0,
             frontier: 0,
-            calm_since: 0,
-            next_cycle_check: 0,
             patience,
             scout: Scout::new(context, catalogue)?,
             idle_fields: Vec::new(),
@@ -175,7 +169,15 @@ impl<'a> Parts<'a> {
     ) -> Result<()> {
         let Context { memory, workers, .. } = self.context;
         let _claim = memory.claim(WHAT, blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
-        for cluster in Clusters::new(blocks, CLUSTER_DISTANCE, workers).iter() {
+        let clusters = Clusters::new(blocks, CLUSTER_DISTANCE, workers);
+        // Clusters that rest apart would wake each other at once if their boxes overlap.
+        if reviews > 0 && clusters.len() > 1 {
+            let whole = Blocks::new(clusters.iter().flatten().copied().collect(), workers);
+            if let Some(placed) = self.scout.identify(&whole, rounds(whole.len()))? {
+                return self.add_resting(placed, time, time);
+            }
+        }
+        for cluster in clusters.iter() {
             let placed = match rounds(cluster.len()) {
                 0 => None,
                 rounds => self.scout.identify(&Blocks::new(cluster.to_vec(), workers), rounds)?,
@@ -233,18 +235,13 @@ impl<'a> Parts<'a> {
 
     /// Handles the events of up to `steps` steps, and returns how many steps that came to.
     fn run(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
-        let (start, mut end, mut skipped) = (self.now, self.now + steps, 0);
-        let mut stopping = false;
+        let (start, mut end, mut stopping) = (self.now, self.now + steps, false);
         while self.next_event().is_some_and(|time| time < end) && !self.drifts_as_one() {
             let Some(Reverse((time, event, id))) = self.events.pop() else { break };
             match event {
                 Event::Step => self.step(id, time, end)?,
                 Event::Meet(other) if !self.parts.contains_key(&other) => self.forecast(id, time),
-                Event::Edge if self.torus.is_some() => {
-                    self.bring_home(id, time)?;
-                    let laps = self.whole_cycles(time, end);
-                    (end, skipped) = (end - laps, skipped + laps);
-                }
+                Event::Edge if self.torus.is_some() => self.bring_home(id, time)?,
                 Event::Edge if self.context.grid == Grid::INFINITE => return Err(Error::beyond_coordinates()),
                 Event::Meet(_) | Event::Edge => self.wake(id, time)?,
             }
@@ -254,7 +251,7 @@ impl<'a> Parts<'a> {
             }
         }
         self.now = end;
-        Ok(end - start + skipped)
+        Ok(end - start)
     }
 
     /// Of each active part.

@@ -110,6 +110,8 @@ impl<'a> Scout<'a> {
         let (workers, population) = (self.context.workers, start.population());
         let Some(first) = start.bounds() else { return Ok(None) };
         let field = self.load(&start, pinned)?;
+        // Whatever grows this much is not coming back, and the search must not outgrow the run.
+        let most_tiles = 8 * field.tile_count() + 256;
         for round in 1..=u128::from(rounds) {
             field.advance(ROUND, Budget::UNLIMITED)?;
             if field.population() == population {
@@ -119,7 +121,7 @@ impl<'a> Scout<'a> {
                     return self.trace(start, round * ROUND, shift, pinned).map(Some);
                 }
             }
-            if field.awake() == 0 {
+            if field.awake() == 0 || field.tile_count() > most_tiles {
                 break;
             }
         }

@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::convert::identity;
 
-use num_integer::Integer;
-
 use super::atlas::PartId;
 use super::orbit::Placed;
 use super::track::{Track, Velocity};
@@ -80,39 +78,14 @@ impl Parts<'_> {
         }
     }
 
-    fn is_calm(&self) -> bool {
-        self.active.velocities().next().is_none()
-    }
-
     /// Whether all parts of a torus rest at one velocity and none will meet: nothing is left to happen.
     pub(super) fn drifts_as_one(&self) -> bool {
         self.torus.is_some()
-            && self.is_calm()
+            && self.active.velocities().next().is_none()
             && self.resting.velocities().count() == 1
             && self
                 .events
                 .iter()
                 .all(|Reverse((_, event, id))| *event == Event::Edge || !self.parts.contains_key(id))
-    }
-
-    /// The steps from `time` to `end` that can be left out, because the whole torus has been calm
-    /// for one period of all its parts together.
-    pub(super) fn whole_cycles(&mut self, time: u128, end: u128) -> u128 {
-        let (Some(torus), calm) = (self.torus, time.saturating_sub(self.calm_since)) else { return 0 };
-        if !self.is_calm() || calm < self.next_cycle_check {
-            return 0;
-        }
-        self.next_cycle_check = 2 * calm;
-        let lcm = |a: u128, b: u128| a.checked_mul(b / a.gcd(&b));
-        let laps = |shift: i128, side: i128| (side / shift.gcd(&side)) as u128;
-        let period = self.parts.values().try_fold(1, |all, part| {
-            let Body::Resting { placed, .. } = &part.body else { return None };
-            let (down, right) = placed.orbit.shift;
-            lcm(
-                all,
-                lcm(laps(down, torus.rows()), laps(right, torus.cols()))?.checked_mul(placed.orbit.period)?,
-            )
-        });
-        period.filter(|&period| period <= calm).map_or(0, |period| (end - time) / period * period)
     }
 }

@@ -121,16 +121,21 @@ fn ships_wrap_a_torus() {
 }
 
 #[test]
-fn a_calm_torus_jumps_to_the_end() {
-    let side = 1_000_000_007;
-    let bench = life(Grid::torus(side, side).unwrap());
+fn a_lone_ship_circles_a_torus_by_arithmetic() {
+    let (rows, cols) = (1_000_000_007, 998_244_353);
+    let bench = life(Grid::torus(rows, cols).unwrap());
     let glider = place(GLIDER, 0, (5, 5), (1, 1));
-    let with_blinker = [glider.clone(), place(BLINKER, 0, (500, 5), (1, 1))].concat();
-    for cells in [glider, with_blinker] {
-        let lap = 4 * u128::from(side);
-        let steps = u128::MAX / lap * lap - lap + 7;
-        assert_eq!(run(&bench, &cells, &[steps], USUAL_PATIENCE).0, bench.expected(&cells, 7));
-    }
+    let lap = 4 * u128::from(rows) * u128::from(cols);
+    let steps = u128::MAX / lap * lap - lap + 7;
+    assert_eq!(run(&bench, &glider, &[steps], USUAL_PATIENCE).0, bench.expected(&glider, 7));
+}
+
+#[test]
+fn an_oscillator_within_the_box_of_other_parts_comes_to_rest() {
+    let bench = life(Grid::INFINITE);
+    let blocks = (0..8).flat_map(|i| place("OO/OO", 0, (i * 100, i * 100), (1, 1)));
+    let cells: CellList = blocks.chain(place(PENTADECATHLON, 0, (650, 50), (1, 1))).collect();
+    assert_eq!(run(&bench, &cells, &[3 * 10u128.pow(18) + 7], USUAL_PATIENCE).0, bench.expected(&cells, 7));
 }
 
 #[test]
