@@ -254,14 +254,26 @@ impl<'a, 'p> Race<'a, 'p> {
             outcome.err().map(|error| (runner.method, error))
         };
         let steady = self.steady.as_mut().filter(|_| steady_seconds > 0.0);
-        let leaper = self.leaper.as_mut().filter(|_| leaper_seconds > 0.0);
+        let mut leaper = self.leaper.as_mut().filter(|_| leaper_seconds > 0.0);
         let side_by_side = self.situation.spare_thread && steady.is_some() && leaper.is_some();
         let pool = self.setting.context.workers.pool_if(side_by_side);
-        // On a thread that would be idle, the leaper may have the whole slice.
-        let lanes = (|| run(steady, steady_ends), || run(leaper, after(leaper_seconds).max(steady_ends)));
+        let steady_stopped = AtomicBool::new(false);
+        let run_steady = || {
+            let failure = run(steady, steady_ends);
+            steady_stopped.store(true, Relaxed);
+            failure
+        };
+        // On a thread that would be idle, the leaper goes on for as long as the steady lane does.
+        let mut run_leaper = || {
+            let mut failure = run(leaper.as_deref_mut(), after(leaper_seconds).max(steady_ends));
+            while failure.is_none() && !steady_stopped.load(Relaxed) && !finished.load(Relaxed) {
+                failure = run(leaper.as_deref_mut(), after(steady_seconds / 2.0));
+            }
+            failure
+        };
         let failures = match pool {
-            Some(pool) => pool.join(lanes.0, lanes.1),
-            None => (lanes.0(), lanes.1()),
+            Some(pool) => pool.join(run_steady, run_leaper),
+            None => (run_steady(), run_leaper()),
         };
         for (method, error) in [failures.0, failures.1].into_iter().flatten() {
             self.give_up(method, error)?;

@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 
+use super::index::Cursor;
 use super::leaf::{from_squares, to_squares};
 use super::store::*;
 use crate::Result;

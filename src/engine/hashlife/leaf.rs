@@ -1,5 +1,6 @@
 //! The base case: four 16×16 leaves give their centre, up to eight generations on.
 
+use super::index::Cursor;
 use super::store::*;
 use crate::simd::window::{Inside, each_quad, evolve, inside_masks};
 use crate::simd::{Circuit, Kernel, Logic, MOST_QUADS, Quad, Vector};

@@ -6,6 +6,7 @@
 
 mod collect;
 mod convert;
+mod index;
 mod leaf;
 mod solve;
 mod store;
@@ -16,8 +17,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use convert::{Builder, LEAST_ROOT_LEVEL, Root};
 use hashbrown::HashMap;
+use index::Cursor;
 use solve::{Jump, Scratch, Solver, Stop};
-use store::{Cursor, EMPTY, Full, Id, OUTSIDE, Store, WHAT};
+use store::{EMPTY, Full, Id, OUTSIDE, Store, WHAT};
 
 use super::{Budget, Context, Stepper};
 use crate::pattern::{Blocks, Pattern, Tree};
@@ -31,8 +33,8 @@ const LEVEL_OF_NO_RETURN: u8 = 72;
 /// Under a budget, jumps start at this length and double.
 const FIRST_STRIDE: u128 = 64;
 const MOST_BATCH: usize = 64;
-/// A few milliseconds of work. In a shorter jump a second thread only slows the first.
-const NODES_BEFORE_HELP: u64 = 1 << 14;
+/// About a millisecond of work. In a shorter jump a second thread only slows the first.
+const NODES_BEFORE_HELP: u64 = 1 << 12;
 /// All threads descend from the root, so more would mostly repeat one another.
 const MOST_THREADS: usize = 8;
 

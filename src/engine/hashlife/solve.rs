@@ -16,6 +16,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::collect::Usage;
+use super::index::Cursor;
 use super::leaf::LeafBatch;
 use super::store::*;
 use crate::engine::Budget;
@@ -345,12 +346,15 @@ impl<'a> Solver<'a> {
             frame.missing.resize(nodes.len(), (EMPTY, 0));
         }
         frame.results.resize(nodes.len(), EMPTY);
-        let (mut count, missing) = (0, &mut frame.missing[..]);
-        for ((position, &id), result) in (0..).zip(nodes).zip(&mut frame.results) {
-            *result = self.state(id, memo);
-            missing[count] = (id, position);
-            count += usize::from(*result >= FIRST_RESERVED);
-        }
+        let missing = &mut frame.missing[..];
+        let count = match memo.short_step {
+            // Entry 0 reads as its own result, so the common case needs no test for empty space.
+            None => read_results(nodes, &mut frame.results, missing, {
+                let entries = &self.store.entries[..];
+                move |id| entries[(id & !AT_WALL) as usize][2].load(Acquire) as Id
+            }),
+            Some(_) => read_results(nodes, &mut frame.results, missing, |id| self.state(id, memo)),
+        };
         if self.now > 0 {
             let real = nodes.iter().filter(|&&id| id != EMPTY);
             real.for_each(|&id| self.touch(self.store.entry(id)));
@@ -373,4 +377,21 @@ impl<'a> Solver<'a> {
         frame.keys.iter_mut().for_each(|key| *key = store.centre(*key));
         store.intern_all(&mut self.scratch.cursor, &frame.keys, level - 1, &mut frame.results)
     }
+}
+
+/// Fills `results` with each node's state, lists those that are no result in `missing`, and counts them.
+#[inline(always)]
+fn read_results(
+    nodes: &[Id],
+    results: &mut [Id],
+    missing: &mut [(Id, u32)],
+    state: impl Fn(Id) -> Id,
+) -> usize {
+    let mut count = 0;
+    for ((position, &id), result) in (0..).zip(nodes).zip(results) {
+        let state = state(id);
+        (*result, missing[count]) = (state, (id, position));
+        count += usize::from(state >= FIRST_RESERVED);
+    }
+    count
 }

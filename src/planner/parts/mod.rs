@@ -119,6 +119,8 @@ pub(super) struct Parts<'a> {
     now: u128,
     /// The furthest time that any part has been stepped to.
     frontier: u128,
+    /// See [`Self::run_legs`].
+    leg: u128,
     patience: u64,
     scout: Scout<'a>,
     idle_fields: Vec<Field<'a>>,
@@ -148,6 +150,7 @@ impl<'a> Parts<'a> {
             events: BinaryHeap::new(),
             now: 0,
             frontier: 0,
+            leg: 4 * ROUND,
             patience,
             scout: Scout::new(context, catalogue)?,
             idle_fields: Vec::new(),
@@ -233,6 +236,20 @@ impl<'a> Parts<'a> {
         (-laps..=laps).flat_map(move |down| (-laps..=laps).map(move |right| (down * rows, right * cols)))
     }
 
+    /// Under a budget, all parts go through short legs together, so that none is far ahead at the stop.
+    fn run_legs(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
+        let mut taken = 0;
+        while taken < steps {
+            taken += self
+                .run((steps - taken).min(if budget.is_limited() { self.leg } else { u128::MAX }), budget)?;
+            if budget.is_spent() {
+                break;
+            }
+            self.leg = self.leg.saturating_mul(2);
+        }
+        Ok(taken)
+    }
+
     /// Handles the events of up to `steps` steps, and returns how many steps that came to.
     fn run(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         let (start, mut end, mut stopping) = (self.now, self.now + steps, false);
@@ -279,7 +296,7 @@ impl<'a> Parts<'a> {
 
 impl Stepper for Parts<'_> {
     fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
-        self.context.workers.enter(self.uses_threads(), || self.run(steps, budget))
+        self.context.workers.enter(self.uses_threads(), || self.run_legs(steps, budget))
     }
 
     fn pattern(&mut self) -> Result<Pattern> {
