@@ -30,8 +30,9 @@ use crate::{Error, ErrorKind, Grid, Result, Topology};
 const LONGEST_JUMP: u128 = 1 << 66;
 /// A root this large on the infinite plane has life far beyond `i64`.
 const LEVEL_OF_NO_RETURN: u8 = 72;
-/// Under a budget, jumps start at this length and double.
+/// Under a budget, jumps start at this length and grow.
 const FIRST_STRIDE: u128 = 64;
+const NODES_WHILE_CHEAP: u64 = 1 << 16;
 const MOST_BATCH: usize = 64;
 /// About a millisecond of work. In a shorter jump a second thread only slows the first.
 const NODES_BEFORE_HELP: u64 = 1 << 12;
@@ -299,7 +300,8 @@ impl Stepper for HashLife<'_> {
                 break;
             }
             if length == self.stride {
-                self.stride *= 2;
+                // Each jump passes over the whole top of the tree, so cheap ones grow faster.
+                self.stride *= if self.scratches[0].solved < NODES_WHILE_CHEAP { 8 } else { 2 };
             }
             self.watch_for_period(length);
             left = self.period.map_or(left - length, |period| (left - length) % period);
