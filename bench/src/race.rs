@@ -139,7 +139,12 @@ pub fn race(entrants: &[Entrant], runs: u32, limit: f64) -> Result<Vec<Finish>> 
         .collect();
     for _ in 0..runs {
         for (process, _, times) in &mut repeated {
-            times.push(process.timed()?.0);
+            match process.run(limit)? {
+                Ending::Done { seconds, .. } => times.push(seconds),
+                // A program may stall on one run and not on another; the limit understates its time.
+                Ending::Stopped => times.push(limit),
+                Ending::Failed { message, .. } => bail!(message),
+            }
         }
     }
     for (_, finish, times) in repeated {

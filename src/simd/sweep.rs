@@ -82,34 +82,50 @@ pub(crate) fn step_rows<V: Vector, C: Circuit>(
     let readable = a.words.min(b.words).min(c.words).min(d.words) / V::WORDS;
     let writable = targets[0].len().min(targets[1].len()) / V::WORDS;
     assert!(width.is_multiple_of(2) && width <= writable && width + 2 <= readable);
-    // SAFETY: reads stay below `width + 2` and writes below `width`, which the assertion allows.
-    unsafe {
-        let mut upper: [Line<V>; 2] = [line(a, b, c, 0), line(a, b, c, 1)];
-        let mut lower: [Line<V>; 2] = [line(b, c, d, 0), line(b, c, d, 1)];
-        let mut x = 0;
-        while x < width {
-            let ahead = [line(a, b, c, x + 2), line(a, b, c, x + 3)];
-            let centres = [b.get_unchecked(x + 1), b.get_unchecked(x + 2)];
-            let next = circuit.next([upper[0], upper[1], ahead[0], ahead[1]], centres);
-            set_unchecked(targets[0], x, next[0]);
-            set_unchecked(targets[0], x + 1, next[1]);
-            upper = ahead;
-
-            let ahead = [line(b, c, d, x + 2), line(b, c, d, x + 3)];
-            let centres = [c.get_unchecked(x + 1), c.get_unchecked(x + 2)];
-            let next = circuit.next([lower[0], lower[1], ahead[0], ahead[1]], centres);
-            set_unchecked(targets[1], x, next[0]);
-            set_unchecked(targets[1], x + 1, next[1]);
-            lower = ahead;
-            x += 2;
+    // One row at a time keeps everything in registers, and two turns a loop need no moves between them.
+    for (rows, target) in [([a, b, c], targets[0]), ([b, c, d], targets[1])] {
+        // SAFETY: reads stay below `width + 2` and writes below `width`, which the assertion allows.
+        unsafe {
+            let (mut behind, mut x) = ([line::<V>(rows, 0), line(rows, 1)], 0);
+            while x + 4 <= width {
+                behind = step_two(circuit, rows, target, x, behind);
+                behind = step_two(circuit, rows, target, x + 2, behind);
+                x += 4;
+            }
+            if x < width {
+                step_two(circuit, rows, target, x, behind);
+            }
         }
+    }
+}
+
+/// Writes vectors `x` and `x + 1`, given the lines at those places, and returns the next two lines.
+///
+/// # Safety
+/// Each source must hold `x + 4` vectors, and the target `x + 2`.
+#[inline(always)]
+unsafe fn step_two<V: Vector, C: Circuit>(
+    circuit: &C,
+    rows: [Source<'_>; 3],
+    target: &[Cell<u64>],
+    x: usize,
+    behind: [Line<V>; 2],
+) -> [Line<V>; 2] {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let ahead = [line(rows, x + 2), line(rows, x + 3)];
+        let centres = [rows[1].get_unchecked(x + 1), rows[1].get_unchecked(x + 2)];
+        let next = circuit.next([behind[0], behind[1], ahead[0], ahead[1]], centres);
+        set_unchecked(target, x, next[0]);
+        set_unchecked(target, x + 1, next[1]);
+        ahead
     }
 }
 
 /// # Safety
 /// Each row must hold more than `x` vectors.
 #[inline(always)]
-unsafe fn line<V: Vector>(above: Source<'_>, middle: Source<'_>, below: Source<'_>, x: usize) -> Line<V> {
+unsafe fn line<V: Vector>([above, middle, below]: [Source<'_>; 3], x: usize) -> Line<V> {
     // SAFETY: the caller's promise.
     unsafe { Line::of(above.get_unchecked(x), middle.get_unchecked(x), below.get_unchecked(x)) }
 }
