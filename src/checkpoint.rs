@@ -95,7 +95,7 @@ impl Checkpoint {
     pub fn load(&self) -> Result<Option<Universe>> {
         let Job { grid, rule, .. } = self.job;
         self.read(&self.options.ledger(), |stored, generation| {
-            Ok(Universe { grid, rule, generation, pattern: stored.pattern(&self.options.workers)?.into() })
+            Ok(Universe::of(grid, rule, generation, stored.pattern(&self.options.workers)?.into()))
         })
     }
 

@@ -31,6 +31,7 @@ mod engine;
 mod error;
 mod format;
 mod grid;
+mod kept;
 mod memory;
 mod number;
 mod options;
@@ -58,7 +59,7 @@ pub use rect::BoundingBox;
 #[cfg(feature = "render")]
 pub use render::{Animation, Picture};
 pub use rule::Rule;
-pub use run::{Progress, Run};
+pub use run::{Progress, Run, Summary};
 pub use simd::Simd;
 pub use universe::Universe;
 
@@ -66,7 +67,7 @@ pub use universe::Universe;
 const _: () = {
     const fn is_shared<T: Send + Sync>() {}
     const fn is_sent<T: Send>() {}
-    is_shared::<(Universe, Options, Reader, Input, Checkpoint, Settled, Progress, Error)>();
+    is_shared::<(Universe, Options, Reader, Input, Checkpoint, Settled, Progress, Summary, Error)>();
     is_sent::<(Run, Cells<'_>)>();
 };
 

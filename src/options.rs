@@ -112,6 +112,12 @@ impl Options {
         Self { memory: Some(bytes), ..self }
     }
 
+    /// Whether engines that were set up under these options could serve under `other`.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (self.engine, self.simd, self.memory) == (other.engine, other.simd, other.memory)
+            && self.workers.is_like(&other.workers)
+    }
+
     /// A fresh ledger for one read, run or write.
     pub(crate) fn ledger(&self) -> Memory {
         Memory::new(self.memory)

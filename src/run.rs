@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 use self_cell::self_cell;
 
 use crate::engine::{Budget, Context};
+use crate::kept::Kept;
 use crate::memory::Memory;
-use crate::planner::{Catalogue, Plan};
+use crate::planner::{Knowledge, Plan};
+use crate::rect::Rect;
 use crate::simd::{Logic, Platform};
 use crate::universe::check_fit;
-use crate::workers::Workers;
-use crate::{Engine, Error, ErrorKind, Grid, Options, Result, Rule, Universe};
+use crate::{BoundingBox, Engine, Error, ErrorKind, Grid, Options, Result, Rule, Universe};
 
 /// Counting for [`Run::progress`] gets at most one part in this many of the time.
 const TIME_PER_COUNT: u32 = 200;
@@ -21,9 +22,9 @@ const TIME_PER_COUNT: u32 = 200;
 /// What the engines borrow.
 struct Resources {
     logic: Logic,
-    workers: Arc<Workers>,
+    options: Options,
     memory: Memory,
-    catalogue: Catalogue,
+    knowledge: Knowledge,
 }
 
 self_cell!(
@@ -34,8 +35,8 @@ self_cell!(
     }
 );
 
-/// A universe that is being stepped. Between calls it keeps its engines and all that they have learnt, so
-/// a run in many stages is quicker than many calls of [`Universe::advance`].
+/// A universe that is being stepped. Between calls it keeps its engines and all that they have learnt, and it
+/// takes the cells out of them only when asked to.
 ///
 /// ```
 /// use std::time::Duration;
@@ -58,6 +59,8 @@ pub struct Run {
     first_generation: u128,
     engines: Engines,
     stop: Option<Arc<AtomicBool>>,
+    expected_end: u128,
+    lag: Option<Duration>,
     /// What ended the run, if something has.
     failure: Option<(ErrorKind, String)>,
     /// The last count, and when the next is due.
@@ -79,31 +82,59 @@ pub struct Progress {
     pub memory: u64,
 }
 
+/// The exact size of a [`Run`]'s universe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// As [`Universe::population`].
+    pub population: u128,
+    /// As [`Universe::bounding_box`].
+    pub bounding_box: Option<BoundingBox>,
+}
+
 impl Run {
-    /// Starts from `universe`. Its memory is freed once an engine has it, unless a clone lives on.
+    /// Starts from `universe`. Its memory is freed once an engine has it, unless a clone lives on. The run takes
+    /// over any engines that the universe has [kept](Run::suspend).
     ///
     /// # Errors
     /// If the processor lacks the instruction set that `options` ask for.
     pub fn new(universe: Universe, options: &Options) -> Result<Self> {
-        let Universe { grid, rule, generation, pattern } = universe;
+        let Universe { grid, rule, generation, pattern, kept } = universe;
+        let serves = |(run, _): &(Self, bool)| {
+            (run.grid, run.rule, run.generation()) == (grid, rule, generation)
+                && run.engines.borrow_owner().options.is_like(options)
+        };
+        if let Some((mut run, has_same_cells)) = kept.take(&pattern).filter(serves) {
+            if !has_same_cells {
+                run.engines.with_dependent_mut(|_, plan| plan.replace(pattern));
+            }
+            return Ok(run);
+        }
         let resources = Resources {
             logic: Platform::new(options.simd)?.with_rule(rule),
-            workers: options.workers.clone(),
+            options: options.clone(),
             memory: options.ledger(),
-            catalogue: Catalogue::default(),
+            knowledge: Knowledge::default(),
         };
-        let engines = Engines::new(resources, |Resources { logic, workers, memory, catalogue }| {
-            Plan::new(pattern, options.engine, Context { grid, rule, logic, workers, memory }, catalogue)
+        let engines = Engines::new(resources, |Resources { logic, options, memory, knowledge }| {
+            let context = Context { grid, rule, logic, workers: &options.workers, memory };
+            Plan::new(pattern, options.engine, context, knowledge)
         });
-        Ok(Self {
+        Ok(Self::of(grid, rule, generation, engines))
+    }
+
+    fn of(grid: Grid, rule: Rule, first_generation: u128, engines: Engines) -> Self {
+        Self {
             grid,
             rule,
-            first_generation: generation,
+            first_generation,
             engines,
             stop: None,
+            expected_end: 0,
+            lag: None,
             failure: None,
             population: None,
-        })
+        }
     }
 
     /// Makes advancing end with [`ErrorKind::Stopped`] while `flag` is set, as by another thread or a signal handler.
@@ -115,10 +146,8 @@ impl Run {
     /// Tells a run that is advanced in stages where it will probably end. It then tries the engines that
     /// pay only in the long run.
     #[must_use]
-    pub fn expecting(mut self, generation: u128) -> Self {
-        let steps = generation.saturating_sub(self.first_generation);
-        self.engines.with_dependent_mut(|_, plan| plan.expected_end = steps);
-        self
+    pub fn expecting(self, generation: u128) -> Self {
+        Self { expected_end: generation, ..self }
     }
 
     /// Keeps [`Run::universe`] within about `lag` of the work that has been done.
@@ -126,9 +155,8 @@ impl Run {
     /// Far-apart clusters are quickest run one after another to the goal, and until all are there the last
     /// whole state is the one they started from. With a lag they wait for each other on the way.
     #[must_use]
-    pub fn max_lag(mut self, lag: Duration) -> Self {
-        self.engines.with_dependent_mut(|_, plan| plan.lag = Some(lag));
-        self
+    pub fn max_lag(self, lag: Duration) -> Self {
+        Self { lag: Some(lag), ..self }
     }
 
     /// The generation of [`Run::universe`]. It can fall back in a call that does not reach its goal, if an
@@ -159,7 +187,8 @@ impl Run {
         if generation < now {
             return Err(Error::input(format!("generation {generation} is past: the run is at {now}")));
         }
-        let budget = Budget::UNLIMITED.lasting(time);
+        let mut budget = Budget::UNLIMITED.lasting(time);
+        (budget.further_steps, budget.lag) = (self.expected_end.saturating_sub(generation), self.lag);
         let budget = self.stop.as_deref().map_or(budget, |flag| budget.unless(flag));
         let goal = generation - self.first_generation;
         let outcome = self.engines.with_dependent_mut(|_, plan| plan.advance(goal, budget));
@@ -178,12 +207,48 @@ impl Run {
         self.snapshot(false)
     }
 
+    /// The population and bounding box of [`Run::universe`]. They are often quicker to find than its cells.
+    ///
+    /// # Errors
+    /// As [`Run::universe`].
+    pub fn summary(&mut self) -> Result<Summary> {
+        self.check()?;
+        let outline = self.engines.with_dependent_mut(|_, plan| plan.outline());
+        match outline.filter(|(_, bounds)| bounds.is_none_or(|bounds| Rect::ADDRESSABLE.contains(bounds))) {
+            Some((population, bounds)) => {
+                Ok(Summary { population, bounding_box: bounds.map(Rect::to_bounding_box) })
+            }
+            None => self
+                .universe()
+                .map(|all| Summary { population: all.population(), bounding_box: all.bounding_box() }),
+        }
+    }
+
     /// As [`Run::universe`], with less memory.
     ///
     /// # Errors
     /// As [`Run::universe`].
     pub fn into_universe(mut self) -> Result<Universe> {
         self.snapshot(true)
+    }
+
+    /// As [`Run::universe`], but the universe keeps the engines. Its next [`Universe::advance`] or [`Run::new`]
+    /// with the same options goes on with all that they have learnt, even after cells have been edited.
+    ///
+    /// What is kept stays within the memory limit, and is freed with the universe and its clones. Only the 16
+    /// universes that were advanced last keep anything, and one that holds over a quarter of its limit lets
+    /// go when another run starts.
+    ///
+    /// # Errors
+    /// As [`Run::universe`].
+    pub fn suspend(mut self) -> Result<Universe> {
+        let mut universe = self.snapshot(false)?;
+        if self.engines.with_dependent_mut(|_, plan| plan.suspend(&universe.pattern)) {
+            let share = self.engines.borrow_owner().memory.claimed_share();
+            let run = Self::of(self.grid, self.rule, self.first_generation, self.engines);
+            universe.kept = Kept::new(run, &universe.pattern, share);
+        }
+        Ok(universe)
     }
 
     /// How the run is doing. It is cheap enough to ask many times a second.
@@ -193,7 +258,7 @@ impl Run {
             let count = self.engines.with_dependent_mut(|_, plan| plan.population()).ok();
             self.population = Some((count, start + start.elapsed() * TIME_PER_COUNT));
         }
-        let (generation, engine) = self.engines.with_dependent(|_, plan| plan.front());
+        let (generation, engine) = self.engines.with_dependent_mut(|_, plan| plan.front());
         Progress {
             generation: self.first_generation + generation,
             population: self.population.and_then(|(count, _)| count),
@@ -210,7 +275,7 @@ impl Run {
         if self.grid == Grid::INFINITE && generation > self.first_generation {
             check_fit(&pattern, self.grid)?;
         }
-        Ok(Universe { grid: self.grid, rule: self.rule, generation, pattern })
+        Ok(Universe::of(self.grid, self.rule, generation, pattern))
     }
 
     fn check(&self) -> Result<()> {

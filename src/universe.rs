@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::kept::Kept;
 use crate::pattern::{Cells, Collector, Pattern, Rows, Soup};
 use crate::planner::brief;
 use crate::rect::Rect;
@@ -18,6 +19,7 @@ pub struct Universe {
     pub(crate) generation: u128,
     /// Lies within the grid, and within `i64`.
     pub(crate) pattern: Arc<Pattern>,
+    pub(crate) kept: Kept,
 }
 
 impl Universe {
@@ -67,7 +69,12 @@ impl Universe {
     /// Life at generation 0. Fails if a cell is outside the grid.
     pub(crate) fn from_pattern(grid: Grid, pattern: Pattern) -> Result<Self> {
         check_fit(&pattern, grid)?;
-        Ok(Self { grid, rule: Rule::LIFE, generation: 0, pattern: Arc::new(pattern) })
+        Ok(Self::of(grid, Rule::LIFE, 0, Arc::new(pattern)))
+    }
+
+    /// The pattern must lie within the grid, and within `i64`.
+    pub(crate) fn of(grid: Grid, rule: Rule, generation: u128, pattern: Arc<Pattern>) -> Self {
+        Self { grid, rule, generation, pattern, kept: Kept::default() }
     }
 
     /// The same cells under another rule.
@@ -125,6 +132,8 @@ impl Universe {
 
     /// Takes `steps` steps. To look at a run on its way, or to stop it, use a [`Run`].
     ///
+    /// The universe [keeps its engines](Run::suspend), so many calls cost little more than one.
+    ///
     /// # Errors
     /// If the memory limit is passed, the chosen engine or instruction set cannot do the job, the
     /// generation would exceed 2¹²⁸−1, or a live cell would end beyond `i64`. The universe is then
@@ -132,12 +141,12 @@ impl Universe {
     pub fn advance_with(&mut self, steps: u128, options: &Options) -> Result<()> {
         let generation = self.generation.checked_add(steps).ok_or_else(Error::beyond_generations)?;
         if let Some(pattern) = brief::run(self, steps, options)? {
-            (self.pattern, self.generation) = (Arc::new(pattern), generation);
+            *self = Self::of(self.grid, self.rule, generation, Arc::new(pattern));
             return Ok(());
         }
         let mut run = Run::new(self.clone(), options)?;
         run.advance_to(generation)?;
-        *self = run.into_universe()?;
+        *self = run.suspend()?;
         Ok(())
     }
 }

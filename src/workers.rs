@@ -10,6 +10,8 @@ const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Debug, Default)]
 pub(crate) struct Workers {
+    /// The count, if the caller chose it.
+    asked: Option<usize>,
     /// Asking the system takes file reads that a tiny job should not pay for.
     count: OnceLock<usize>,
     pool: OnceLock<Option<ThreadPool>>,
@@ -17,7 +19,12 @@ pub(crate) struct Workers {
 
 impl Workers {
     pub fn exactly(count: usize) -> Self {
-        Self { count: count.into(), pool: OnceLock::new() }
+        Self { asked: Some(count), count: count.into(), pool: OnceLock::new() }
+    }
+
+    /// Whether either pool could serve for the other.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.asked == other.asked
     }
 
     /// The count, if it has been given or looked up.

@@ -41,7 +41,7 @@ pub fn advance(
     };
     let mut run = Run::new(universe, options).map_err(raise)?.stop_on(watch.flag());
     run_to(&mut run, goal, watch)?;
-    run.into_universe().map_err(raise)
+    run.suspend().map_err(raise)
 }
 
 pub fn run_to(run: &mut Run, generation: u128, watch: &mut Watch) -> PyResult<()> {

@@ -78,3 +78,14 @@ def test_a_fork_works_though_its_parent_has_used_threads() -> None:
         assert pool.apply_async(later, [u]).get(60) == expected[0]
         assert_same(pool.apply_async(step, [grids]).get(60), expected[1])
     assert later(u) == expected[0]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
+def test_a_fork_does_not_use_the_engines_that_its_parent_kept() -> None:
+    u = Universe.soup((2048, 2048), engine="dense", threads=2)
+    u.advance(16)
+    child = multiprocessing.get_context("fork").Process(target=u.advance, args=[16], daemon=True)
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0

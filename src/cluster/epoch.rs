@@ -206,6 +206,6 @@ impl Node {
         let may_leap = engine == Engine::HashLife || (engine == Engine::Auto && cells.as_rows().is_none());
         let is_padded = whole.torus_rect().is_some() && HashLife::holds(whole) && may_leap;
         let grid = whole.with_rows(if is_padded { height.next_power_of_two() } else { height });
-        Universe { grid, rule: self.part.rule, generation: 0, pattern: cells.into() }
+        Universe::of(grid, self.part.rule, 0, cells.into())
     }
 }

@@ -1,5 +1,6 @@
 //! The ways of stepping. Engines never import each other, and know nothing of files or terminals.
 
+mod budget;
 pub(crate) mod count;
 pub(crate) mod dense;
 #[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
@@ -12,9 +13,8 @@ pub(crate) mod testing;
 pub(crate) mod tiles;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+
+pub(crate) use budget::{Budget, SECONDS_PER_WORK, Work};
 
 use crate::memory::Memory;
 use crate::pattern::Pattern;
@@ -36,68 +36,38 @@ pub(crate) struct Context<'a> {
     pub memory: &'a Memory,
 }
 
-/// When an engine should stop short of the steps it was asked for.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Budget<'a> {
-    deadline: Option<Instant>,
-    /// The caller's, and the planner's own.
-    cancelled: [Option<&'a AtomicBool>; 2],
+/// Steps that HashLife takes at once, and what they have cost.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Jump {
+    pub steps: u128,
+    pub work: Work,
 }
 
-impl<'a> Budget<'a> {
-    pub const UNLIMITED: Self = Self { deadline: None, cancelled: [None; 2] };
-
-    /// The same flags, with another deadline.
-    pub fn with_deadline(self, deadline: Instant) -> Self {
-        Self { deadline: Some(deadline), ..self }
-    }
-
-    /// Also spent after `time`.
-    pub fn lasting(self, time: Duration) -> Self {
-        Self {
-            deadline: [self.deadline, Instant::now().checked_add(time)].into_iter().flatten().min(),
-            ..self
-        }
-    }
-
-    /// Also spent once another thread sets `flag`. There is room for two.
-    pub fn unless(self, flag: &'a AtomicBool) -> Self {
-        debug_assert!(self.cancelled[1].is_none());
-        Self { cancelled: [Some(flag), self.cancelled[0]], ..self }
-    }
-
-    /// For work that would be lost if it stopped at the deadline.
-    pub fn without_deadline(self) -> Self {
-        Self { deadline: None, ..self }
-    }
-
-    /// Whether the caller expects to stop before the end, and to have got somewhere by then.
-    pub fn is_limited(self) -> bool {
-        self.deadline.is_some() || self.cancelled[0].is_some()
-    }
-
-    pub fn time_left(self) -> Duration {
-        self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
-    }
-
-    pub fn is_cancelled(self) -> bool {
-        self.cancelled.iter().flatten().any(|flag| flag.load(Relaxed))
-    }
-
-    pub fn is_spent(self) -> bool {
-        self.is_cancelled() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
+/// How the cost of HashLife's jumps grows with their length. A jump that has not been made has no steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Jumps {
+    pub current: Jump,
+    pub last: Jump,
+    /// The latest that was at most half as long as the last.
+    pub shorter: Jump,
+    /// The most steps that the grid allows in one.
+    pub longest: u128,
 }
 
 /// How busy a pattern is, as far as an engine can tell cheaply.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Activity {
-    /// About how many tiles the tiles engine would have awake.
+    /// About how many tiles are awake, or would be on the tiles engine.
     pub awake_tiles: f64,
+    /// About how many more would be awake, but for parts that are formulas.
+    pub resting_tiles: f64,
+    /// About how many cells are alive.
+    pub population: Option<f64>,
     /// About where the live cells are.
     pub extent: Option<Rect>,
     /// Whether the engine is sharing its work among threads.
     pub uses_threads: bool,
+    pub jumps: Jumps,
 }
 
 /// Puts a pattern on a graphics card that is open.
@@ -106,8 +76,9 @@ pub(crate) type Loader =
 
 /// A pattern held in an engine's own layout.
 pub(crate) trait Stepper: Send {
-    /// Takes up to `steps` steps and returns how many. It takes fewer, perhaps none, only once the
-    /// budget is spent. After an error the stepper must be dropped.
+    /// Takes up to `steps` steps, charges the work to the budget, and returns how many. It takes fewer,
+    /// perhaps none, only once the budget is spent or it [is exhausted](Self::is_exhausted). After an error
+    /// the stepper must be dropped.
     fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128>;
 
     /// The present cells.
@@ -118,7 +89,27 @@ pub(crate) trait Stepper: Send {
         Ok(self.pattern()?.population())
     }
 
+    /// The exact population and bounds, if they are much cheaper to find than [`Self::pattern`].
+    fn outline(&self) -> Option<(u128, Option<Rect>)> {
+        None
+    }
+
     fn activity(&self) -> Activity {
         Activity::default()
+    }
+
+    /// The steps by which its work is, on average, ahead of [`Self::pattern`].
+    fn ahead(&self) -> f64 {
+        0.0
+    }
+
+    /// Whether its method no longer applies. It still has its cells.
+    fn is_exhausted(&self) -> bool {
+        false
+    }
+
+    /// Takes other cells and keeps what it has learnt, or returns false if it has nothing worth keeping.
+    fn reload(&mut self, _pattern: &Pattern) -> Result<bool> {
+        Ok(false)
     }
 }

@@ -144,7 +144,7 @@ impl Reader {
         }
         let Content { pattern, origin, grid: own_grid, rule, generation, steps } = content;
         let (grid, rule) = (source.grid(own_grid)?, self.overrides.rule.unwrap_or(rule));
-        let universe = Universe { grid, rule, generation, pattern: Arc::default() };
+        let universe = Universe::of(grid, rule, generation, Arc::default());
         let placement = Placement::new(origin, self.overrides.size(own_grid), grid);
         Ok((pattern, Input { universe, format, steps, warnings: source.warnings }, placement))
     }

@@ -34,6 +34,11 @@ impl Memory {
         self.claimed.load(Relaxed)
     }
 
+    /// The share of the limit that is claimed, or 0 if that is too little for the limit to have been looked up.
+    pub fn claimed_share(&self) -> f64 {
+        self.limit.get().map_or(0.0, |&limit| self.claimed() as f64 / limit.max(1) as f64)
+    }
+
     pub fn unclaimed(&self) -> u64 {
         self.limit().saturating_sub(self.claimed.load(Relaxed))
     }

@@ -76,6 +76,20 @@ impl<T: Zeroable> Pages<T> {
         if len < HUGE_PAGE / size_of::<T>() { Ok(Self::on_heap(len)) } else { Self::zeroed(len) }
     }
 
+    /// For a table that is read all over before it is written. Each page would fault for the read and again
+    /// for the write, so all are fetched at once, and as a huge page if they are a good part of one.
+    pub fn for_table(len: usize) -> Result<Self> {
+        let huge = HUGE_PAGE / size_of::<T>();
+        let pages = Self::zeroed(if len >= huge / 2 { len.max(huge) } else { len })?.truncated(len);
+        // A large table's pages are left to faults, which can be interrupted. A refusal only costs speed.
+        #[cfg(target_os = "linux")]
+        if let (Backing::Mapped(map), true) = (&pages.backing, len <= 16 * huge) {
+            let offset = pages.start.addr() - map.as_ptr().addr();
+            let _ = map.advise_range(memmap2::Advice::PopulateWrite, offset, len * size_of::<T>());
+        }
+        Ok(pages)
+    }
+
     fn on_heap(len: usize) -> Self {
         const { assert!(align_of::<T>() <= CACHE_LINE && !std::mem::needs_drop::<T>()) };
         let mut lines = vec![Line([0; CACHE_LINE]); (len * size_of::<T>()).div_ceil(CACHE_LINE)];

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use hashbrown::HashMap;
-
-use super::{Bitmap, Block, Node, NodeId, Pattern, Rows, Tree, TreeBuilder, bitmap};
+use super::{Bitmap, Block, Pattern, Rows, bitmap};
 use crate::Result;
 use crate::memory::Memory;
 use crate::rect::Rect;
@@ -37,7 +35,7 @@ impl Pattern {
     pub fn band(&self, rows: &Range<i128>, memory: &Memory, workers: &Workers) -> Result<Self> {
         let source: &dyn Rows = match self {
             Self::Blocks(blocks) => return Ok(Self::Blocks(blocks.cropped(across(rows)))),
-            Self::Tree(tree) => return cropped(tree, across(rows), memory).map(Self::Tree),
+            Self::Tree(tree) => return tree.cropped(across(rows), memory).map(Self::Tree),
             Self::Bitmap(bitmap) => bitmap,
             Self::Soup(soup) => soup,
         };
@@ -93,42 +91,5 @@ impl Pattern {
         middles(total)
             .map(|at| extent.top + (totals.partition_point(|&sum| sum <= at) * stride) as i128)
             .collect()
-    }
-}
-
-fn cropped(tree: &Tree, rect: Rect, memory: &Memory) -> Result<Tree> {
-    let mut crop = Crop { tree, builder: TreeBuilder::new(memory)?, done: HashMap::new() };
-    let Rect { top, left, .. } = tree.rect();
-    let root = crop.node(tree.root(), tree.level(), rect.moved(-top, -left))?;
-    Ok(crop.builder.finish(root, tree.level(), top, left))
-}
-
-struct Crop<'a> {
-    tree: &'a Tree,
-    builder: TreeBuilder<'a>,
-    done: HashMap<(NodeId, Rect), NodeId>,
-}
-
-impl Crop<'_> {
-    /// `rect` counts from the node's corner.
-    fn node(&mut self, id: NodeId, level: u32, rect: Rect) -> Result<NodeId> {
-        let part = rect.within_square(0, 0, 1 << level);
-        if id == Tree::EMPTY || part.is_empty() {
-            return Ok(Tree::EMPTY);
-        }
-        if level == Tree::LEAF_LEVEL {
-            return self.builder.add(Node::Leaf(self.tree.bits(id) & Block::mask(0, 0, part)));
-        }
-        if let Some(&done) = self.done.get(&(id, part)) {
-            return Ok(done);
-        }
-        let mut children = self.tree.children(id);
-        for (index, child) in (0..).zip(&mut children) {
-            let (down, right) = ((index / 2) << (level - 1), (index % 2) << (level - 1));
-            *child = self.node(*child, level - 1, part.moved(-down, -right))?;
-        }
-        let node = self.builder.add(Node::Branch(children))?;
-        self.done.insert((id, part), node);
-        Ok(node)
     }
 }

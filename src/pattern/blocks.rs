@@ -19,12 +19,7 @@ impl Blocks {
 
     /// Blocks may be empty, repeat and come in any order. The caller accounts for [`Self::BYTES_TO_SORT`].
     pub fn new(mut blocks: Vec<Block>, workers: &Workers) -> Self {
-        if !blocks.is_sorted_by_key(Block::place) {
-            let rows = blocks
-                .iter()
-                .fold((i64::MAX, i64::MIN), |(least, most), b| (least.min(b.row), most.max(b.row)));
-            sort_by_place(&mut blocks, Block::place, rows.0..=rows.1, &Memory::new(Some(u64::MAX)), workers);
-        }
+        sort(&mut blocks, workers);
         blocks.dedup_by(|next, kept| {
             let same = next.place() == kept.place();
             kept.bits |= if same { next.bits } else { 0 };
@@ -32,6 +27,29 @@ impl Blocks {
         });
         blocks.retain(|block| block.bits != 0);
         Self(blocks)
+    }
+
+    /// Copies of lists, each moved down and right by whole blocks. Only those that share rows are sorted
+    /// together. The caller accounts for [`Self::BYTES_TO_SORT`], and keeps the cells within [`Block::REACH`].
+    pub fn from_copies(mut copies: Vec<(&Self, (i64, i64))>, workers: &Workers) -> Self {
+        copies.retain(|(blocks, _)| !blocks.is_empty());
+        copies.sort_unstable_by_key(|(blocks, (down, _))| blocks[0].row + down);
+        let mut list = Vec::with_capacity(copies.iter().map(|(blocks, _)| blocks.len()).sum());
+        let (mut band_start, mut last_row) = (0, i64::MIN);
+        for (blocks, (down, right)) in copies {
+            if blocks[0].row + down > last_row {
+                sort(&mut list[band_start..], workers);
+                band_start = list.len();
+            }
+            last_row = last_row.max(blocks[blocks.len() - 1].row + down);
+            list.extend(blocks.iter().map(|block| Block {
+                row: block.row + down,
+                col: block.col + right,
+                ..*block
+            }));
+        }
+        sort(&mut list[band_start..], workers);
+        Self::new(list, workers)
     }
 
     /// For blocks that are already sorted, distinct and not empty.
@@ -140,6 +158,14 @@ impl Blocks {
                 unread = band;
             }
         })
+    }
+}
+
+fn sort(blocks: &mut [Block], workers: &Workers) {
+    if !blocks.is_sorted_by_key(Block::place) {
+        let rows =
+            blocks.iter().fold((i64::MAX, i64::MIN), |(least, most), b| (least.min(b.row), most.max(b.row)));
+        sort_by_place(blocks, Block::place, rows.0..=rows.1, &Memory::new(Some(u64::MAX)), workers);
     }
 }
 

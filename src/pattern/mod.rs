@@ -12,6 +12,7 @@ mod blocks;
 mod cells;
 mod clusters;
 mod collector;
+mod crop;
 mod density;
 mod edit;
 mod equality;

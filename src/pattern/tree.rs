@@ -4,6 +4,8 @@
 //! parents, so one pass in order computes anything bottom-up. The root may stand at any cell, which
 //! makes moving a tree free.
 
+use std::sync::OnceLock;
+
 use super::{Block, Blocks, Strip};
 use crate::Result;
 use crate::memory::Memory;
@@ -33,6 +35,8 @@ pub(crate) struct Tree {
     pub(super) level: u32,
     pub(super) top: i128,
     pub(super) left: i128,
+    /// Choosing an engine asks several times.
+    pub(super) occupied_squares: OnceLock<u128>,
 }
 
 impl Tree {
@@ -98,7 +102,7 @@ impl Tree {
 
     /// The number of 8×8 squares that hold life.
     pub fn occupied_squares(&self) -> u128 {
-        self.total(|bits| (bits != 0).into())
+        *self.occupied_squares.get_or_init(|| self.total(|bits| (bits != 0).into()))
     }
 
     /// Whether listing the blocks of so many copies would cost far more than their nodes do.

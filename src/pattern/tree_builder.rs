@@ -60,7 +60,7 @@ impl<'a> TreeBuilder<'a> {
 
     /// `level` is from [`Tree::LEAF_LEVEL`] to 120, which keeps all coordinates within `i128`.
     pub fn finish(self, root: NodeId, level: u32, top: i128, left: i128) -> Tree {
-        Tree { nodes: self.nodes, root, level, top, left }
+        Tree::from_nodes(self.nodes, root, level, top, left)
     }
 }
 
@@ -68,7 +68,7 @@ impl Tree {
     /// For a maker that shares squares by its own means. `nodes` starts with the empty leaf, has no
     /// other empty node, and has children before parents.
     pub fn from_nodes(nodes: Vec<Node>, root: NodeId, level: u32, top: i128, left: i128) -> Self {
-        Self { nodes, root, level, top, left }
+        Self { nodes, root, level, top, left, occupied_squares: Default::default() }
     }
 
     pub(super) fn from_blocks(blocks: &Blocks, memory: &Memory, workers: &Workers) -> Result<Self> {

@@ -7,11 +7,13 @@ use crate::Result;
 use crate::memory::{Claim, Memory};
 use crate::pattern::Pattern;
 
-/// A pattern with its share of the memory limit.
+const WHAT: &str = "the pattern";
+
+/// A pattern with its share of the memory limit, once that has been claimed.
 #[derive(Default)]
 pub(super) struct Held<'a> {
     pattern: Arc<Pattern>,
-    claim: Option<Claim<'a>>,
+    claim: Option<Arc<Claim<'a>>>,
 }
 
 impl<'a> Held<'a> {
@@ -19,17 +21,28 @@ impl<'a> Held<'a> {
         Self { pattern, claim: None }
     }
 
-    pub fn claimed(self, memory: &'a Memory) -> Result<Self> {
-        let claim = self.claim.map_or_else(|| memory.claim("the pattern", self.pattern.bytes()), Ok)?;
-        Ok(Self { pattern: self.pattern, claim: Some(claim) })
+    pub fn claimed(pattern: Arc<Pattern>, memory: &'a Memory) -> Result<Self> {
+        let mut held = Self::unclaimed(pattern);
+        held.claim(memory).map(|()| held)
     }
 
-    /// Gives up its claim if `dense` can take it over. That uses only half of its own until the first pass,
-    /// and by then the pattern must have been dropped.
-    pub fn yield_to_dense(&mut self) {
-        if !self.is_shared() && matches!(*self.pattern, Pattern::Bitmap(_)) {
-            self.claim = None;
+    /// The same pattern under the same claim.
+    pub fn lent(&self) -> Self {
+        Self { pattern: self.share(), claim: self.claim.clone() }
+    }
+
+    /// Does nothing if it has its claim.
+    pub fn claim(&mut self, memory: &'a Memory) -> Result<()> {
+        if self.claim.is_none() {
+            self.claim = Some(Arc::new(memory.claim(WHAT, self.pattern.bytes())?));
         }
+        Ok(())
+    }
+
+    /// Gives up its claim, for `dense` to take over. That uses only half of its own until the first pass,
+    /// and by then the pattern must have been dropped or claimed again.
+    pub fn release(&mut self) {
+        self.claim = None;
     }
 
     pub fn share(&self) -> Arc<Pattern> {

@@ -1,29 +1,39 @@
 //! Chooses the engines, and changes its choice during a run. The only code that knows them all.
 //!
-//! [`split`] first runs far-apart clusters on their own. Each of those, and whatever is left, is a
-//! [`race`] between methods under a [`policy`]. All of them can pause and go on.
+//! A run is a [`race`] between [`method`]s, each in a [`lane`] that can be suspended. A [`policy`] deals out
+//! the time in [`shares`] that follow the evidence and never fall to zero. One of the methods is a [`split`],
+//! which gives each far-apart cluster a race of its own.
 
 pub(crate) mod brief;
+mod card;
 mod cycle;
+mod estimate;
+mod forecast;
 mod held;
+mod lane;
 mod legs;
-mod offload;
+mod method;
 mod parts;
 mod patch;
+mod plane;
 mod policy;
 mod race;
+mod shares;
 mod split;
+#[cfg(test)]
+mod testing;
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
 
 use held::Held;
+#[cfg(feature = "mpi")]
 pub(crate) use legs::Legs;
-pub(crate) use parts::Catalogue;
-use parts::USUAL_PATIENCE;
-use policy::ByCost;
-use race::{Race, Setting};
-use split::{Split, Status};
+use method::Method;
+use parts::{Catalogue, USUAL_PATIENCE};
+use policy::FairShares;
+use race::Race;
+use split::Record;
 
 use crate::engine::count::Count;
 use crate::engine::dense::Dense;
@@ -32,23 +42,65 @@ use crate::engine::naive::Naive;
 use crate::engine::tiles::Tiles;
 use crate::engine::{Budget, Context, Stepper, gpu};
 use crate::pattern::Pattern;
-use crate::{Engine, ErrorKind, Result};
+use crate::rect::Rect;
+use crate::{Engine, Result};
 
-/// Short enough for any pattern to be split for, and long enough to repay it.
-const FIRST_LEG: u128 = 1024;
-/// By then a split's length can be foreseen, and little is lost if it is given up.
-const SPLIT_TRIAL: Duration = Duration::from_millis(500);
+/// What the races of one run learn together.
+#[derive(Default)]
+pub(crate) struct Knowledge {
+    catalogue: Catalogue,
+    record: Record,
+}
+
+/// Seconds since any fixed time. The planner reads no other clock, so with one that counts work, and one
+/// thread, a run makes the same decisions every time.
+type Clock<'a> = &'a (dyn Fn() -> f64 + Sync);
+
+/// As [`Method::load`].
+type Load<'a> =
+    &'a (dyn for<'b> Fn(Method, &Pattern, Setting<'b>, u128) -> Result<Box<dyn Stepper + 'b>> + Sync);
+
+/// What a race is given.
+#[derive(Clone, Copy)]
+struct Setting<'a> {
+    context: Context<'a>,
+    knowledge: &'a Knowledge,
+    clock: Clock<'a>,
+    load: Load<'a>,
+    /// See [`parts::Parts::new`].
+    patience: u64,
+    /// Whether the race has the whole pattern, and is not one job of a split.
+    is_whole: bool,
+}
+
+impl<'a> Setting<'a> {
+    fn new(context: Context<'a>, knowledge: &'a Knowledge) -> Self {
+        Self {
+            context,
+            knowledge,
+            clock: &wall_clock,
+            load: &Method::load,
+            patience: USUAL_PATIENCE,
+            is_whole: true,
+        }
+    }
+}
+
+fn wall_clock() -> f64 {
+    static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+    ORIGIN.elapsed().as_secs_f64()
+}
 
 /// What has taken the steps since [`Plan::base`].
 enum Stage<'a> {
-    /// No engine holds the pattern.
-    Between(Held<'a>),
+    /// No engine holds the pattern yet.
+    Waiting(Arc<Pattern>),
     Asked {
         stepper: Box<dyn Stepper + 'a>,
         taken: u128,
-        _input: Option<Held<'a>>,
+        /// A state that the caller keeps in memory.
+        held: Option<Held<'a>>,
     },
-    Split(Held<'a>, Box<Split<'a>>),
     Race(Box<Race<'a>>),
 }
 
@@ -58,12 +110,6 @@ pub(crate) struct Plan<'a> {
     setting: Setting<'a>,
     base: u128,
     stage: Stage<'a>,
-    may_split: bool,
-    pub expected_end: u128,
-    /// How long a split may keep [`Self::pattern`] from advancing.
-    pub lag: Option<Duration>,
-    /// Set once a split to the goal has proved too long for `lag`.
-    legs: Option<Legs>,
 }
 
 impl<'a> Plan<'a> {
@@ -71,25 +117,16 @@ impl<'a> Plan<'a> {
         pattern: Arc<Pattern>,
         engine: Engine,
         context: Context<'a>,
-        catalogue: &'a Catalogue,
+        knowledge: &'a Knowledge,
     ) -> Self {
-        Self {
-            engine,
-            setting: Setting { context, catalogue, patience: USUAL_PATIENCE, whole_from: Some(0) },
-            base: 0,
-            stage: Stage::Between(Held::unclaimed(pattern)),
-            may_split: true,
-            expected_end: 0,
-            lag: None,
-            legs: None,
-        }
+        Self { engine, setting: Setting::new(context, knowledge), base: 0, stage: Stage::Waiting(pattern) }
     }
 
     /// Of [`Self::pattern`]. It falls if a method runs out of memory and another has to start further back.
     pub fn generation(&self) -> u128 {
         self.base
             + match &self.stage {
-                Stage::Between(_) | Stage::Split(..) => 0,
+                Stage::Waiting(_) => 0,
                 Stage::Asked { taken, .. } => *taken,
                 Stage::Race(race) => race.generation(),
             }
@@ -101,42 +138,35 @@ impl<'a> Plan<'a> {
         while self.generation() < goal {
             let steps = goal - self.base;
             match &mut self.stage {
-                Stage::Between(_) if self.setting.context.grid.rect().is_some_and(|rect| rect.is_empty()) => {
+                Stage::Waiting(_) if self.setting.context.grid.rect().is_some_and(|rect| rect.is_empty()) => {
                     self.base = goal;
                 }
-                Stage::Between(_) => {
-                    let start = self.take_pattern();
-                    self.stage = self.next_stage(start, steps)?;
+                Stage::Waiting(start) => {
+                    let start = std::mem::take(start);
+                    self.stage = self.load(start)?;
                 }
-                Stage::Split(_, split) if split.horizon > steps => self.leave_split(None),
-                Stage::Race(race) => {
-                    race.expected_end = self.expected_end.saturating_sub(self.base);
-                    return race.advance(steps, budget);
-                }
-                _ if budget.is_spent() => return Ok(false),
+                Stage::Race(race) => return race.advance(steps, budget),
+                Stage::Asked { .. } if budget.is_spent() => return Ok(false),
                 Stage::Asked { stepper, taken, .. } => *taken += stepper.advance(steps - *taken, budget)?,
-                Stage::Split(..) => self.advance_split(budget)?,
             }
         }
         Ok(true)
     }
 
-    /// Leaves an empty stage. There must be no engine at work on the whole pattern.
-    fn take_pattern(&mut self) -> Held<'a> {
-        match std::mem::replace(&mut self.stage, Stage::Between(Held::default())) {
-            Stage::Between(start) | Stage::Split(start, _) => start,
-            Stage::Asked { .. } | Stage::Race(_) => unreachable!("these stages are never left"),
-        }
-    }
-
-    fn next_stage(&mut self, start: Held<'a>, steps: u128) -> Result<Stage<'a>> {
+    fn load(&self, start: Arc<Pattern>) -> Result<Stage<'a>> {
         let context = self.setting.context;
-        let mut start = start.claimed(context.memory)?;
-        if self.engine == Engine::Dense {
-            start.yield_to_dense();
+        let mut start = Held::claimed(start, context.memory)?;
+        if self.engine == Engine::Dense && !start.is_shared() {
+            start.release();
         }
         let stepper: Box<dyn Stepper> = match self.engine {
-            Engine::Auto => return self.automatic(start, steps),
+            Engine::Auto => {
+                return Ok(Stage::Race(Box::new(Race::new(
+                    start,
+                    self.setting,
+                    Box::<FairShares>::default(),
+                ))));
+            }
             Engine::Naive => Box::new(Naive::new(&start, context)?),
             Engine::Count => Box::new(Count::new(&start, context)?),
             Engine::Tiles => Box::new(Tiles::new(&start, context)?),
@@ -145,89 +175,70 @@ impl<'a> Plan<'a> {
             Engine::Gpu => gpu::load(&start, context)?,
         };
         log::info!("step 0: {}: it was asked for", self.engine);
-        Ok(Stage::Asked { stepper, taken: 0, _input: Some(start).filter(Held::is_shared) })
-    }
-
-    fn automatic(&mut self, start: Held<'a>, steps: u128) -> Result<Stage<'a>> {
-        let setting = Setting { whole_from: Some(self.base), ..self.setting };
-        if let (Pattern::Blocks(blocks), true) = (&**start, self.may_split) {
-            let wanted = self.legs.as_ref().map_or(steps, |legs| legs.length().min(steps));
-            match Split::find(blocks, wanted, setting) {
-                Ok(Some(split)) => {
-                    self.may_split = split.horizon == wanted;
-                    return Ok(Stage::Split(start, Box::new(split)));
-                }
-                Err(error) if error.kind() != ErrorKind::Memory => return Err(error),
-                _ => {}
-            }
-        }
-        Ok(Stage::Race(Box::new(Race::new(start, setting, Box::<ByCost>::default())?)))
-    }
-
-    fn advance_split(&mut self, mut budget: Budget<'_>) -> Result<()> {
-        let Stage::Split(_, split) = &mut self.stage else { return Ok(()) };
-        let lag = self.lag.filter(|_| self.legs.is_none() && split.horizon > FIRST_LEG);
-        if let Some(lag) = lag {
-            budget = budget.lasting(SPLIT_TRIAL.min(lag / 2));
-        }
-        match split.advance(budget) {
-            Ok(Status::Finished(blocks)) => {
-                let (horizon, spent) = (split.horizon, split.spent);
-                self.legs.iter_mut().for_each(|legs| legs.record(horizon, spent));
-                self.base += horizon;
-                self.leave_split(Some(Pattern::Blocks(blocks)));
-            }
-            Ok(Status::Paused) => {
-                let is_too_long = |lag: &Duration| {
-                    split.spent >= SPLIT_TRIAL.min(*lag / 2) && split.spent > lag.mul_f64(split.share_done())
-                };
-                let Some(lag) = lag.filter(is_too_long) else { return Ok(()) };
-                log::info!("step {}: the clusters go on in legs, so that the state can be saved", self.base);
-                self.legs = Some(Legs::new(FIRST_LEG, lag));
-                self.leave_split(None);
-            }
-            Err(error) if error.kind() != ErrorKind::Memory => return Err(error),
-            // One job may fit where many at once, or their cells as a list, do not.
-            Ok(Status::Vast) | Err(_) => {
-                self.leave_split(None);
-                self.may_split = false;
-            }
-        }
-        Ok(())
-    }
-
-    /// Goes on from the split's `end`, or without one from its start.
-    fn leave_split(&mut self, end: Option<Pattern>) {
-        let start = self.take_pattern();
-        self.may_split |= end.is_none();
-        self.stage = Stage::Between(end.map_or(start, |end| Held::unclaimed(Arc::new(end))));
+        Ok(Stage::Asked { stepper, taken: 0, held: Some(start).filter(Held::is_shared) })
     }
 
     /// The cells at [`Self::generation`]. If it is the `last` call, memory is freed first.
     pub fn pattern(&mut self, last: bool) -> Result<Arc<Pattern>> {
         match &mut self.stage {
-            Stage::Between(start) | Stage::Split(start, _) => Ok(start.share()),
+            Stage::Waiting(start) => Ok(start.clone()),
             Stage::Asked { stepper, .. } => stepper.pattern().map(Arc::new),
             Stage::Race(race) => race.pattern(last),
         }
     }
 
-    /// The generation that the work has reached on average, and the engine that is in the lead.
-    pub fn front(&self) -> (u128, Engine) {
-        match &self.stage {
-            Stage::Split(_, split) => {
-                let ahead = (split.horizon as f64 * split.share_done()) as u128;
-                (self.base + ahead.min(split.horizon), split.engine())
+    /// Prepares to be kept beside `pattern`, which it has just given out. Returns whether there are engines
+    /// worth keeping, and both fit the memory limit. A card is left to others.
+    pub fn suspend(&mut self, pattern: &Arc<Pattern>) -> bool {
+        match &mut self.stage {
+            Stage::Waiting(_) => false,
+            Stage::Asked { held, .. } => {
+                *held = None;
+                *held = Held::claimed(pattern.clone(), self.setting.context.memory).ok();
+                held.is_some() && matches!(self.engine, Engine::Tiles | Engine::Dense | Engine::HashLife)
             }
-            Stage::Race(race) => (self.generation(), race.method().map_or(Engine::Auto, Engine::from)),
-            _ => (self.generation(), self.engine),
+            Stage::Race(race) => race.suspend(),
         }
+    }
+
+    /// Goes on with other cells at the present generation, and keeps what does not depend on them.
+    pub fn replace(&mut self, pattern: Arc<Pattern>) {
+        let memory = self.setting.context.memory;
+        let is_kept = match &mut self.stage {
+            Stage::Waiting(_) => false,
+            Stage::Asked { stepper, held, .. } => {
+                *held = None;
+                *held = Held::claimed(pattern.clone(), memory).ok();
+                held.is_some() && stepper.reload(&pattern).unwrap_or(false)
+            }
+            Stage::Race(race) => {
+                Held::claimed(pattern.clone(), memory).map(|held| race.replace(held)).is_ok()
+            }
+        };
+        if !is_kept {
+            (self.base, self.stage) = (self.generation(), Stage::Waiting(pattern));
+        }
+    }
+
+    /// The generation that the work has reached on average, and the engine that is in the lead.
+    pub fn front(&mut self) -> (u128, Engine) {
+        let Stage::Race(race) = &mut self.stage else { return (self.generation(), self.engine) };
+        let engine = match race.method() {
+            Some(Method::Split) if self.setting.knowledge.record.favours_hashlife() => Engine::HashLife,
+            method => method.map_or(Engine::Auto, Engine::from),
+        };
+        (self.base + race.position(), engine)
+    }
+
+    /// As [`Stepper::outline`].
+    pub fn outline(&mut self) -> Option<(u128, Option<Rect>)> {
+        if let Stage::Race(race) = &mut self.stage { race.outline() } else { None }
     }
 
     /// As [`Stepper::population`].
     pub fn population(&mut self) -> Result<u128> {
         match &mut self.stage {
-            Stage::Between(start) | Stage::Split(start, _) => Ok(start.population()),
+            Stage::Waiting(start) => Ok(start.population()),
             Stage::Asked { stepper, .. } => stepper.population(),
             Stage::Race(race) => race.population(),
         }

@@ -66,7 +66,7 @@ impl Stepper for Patch<'_> {
                 let pattern = dense.pattern()?;
                 self.dense = None;
                 let _held = self.context.memory.claim("the pattern", pattern.bytes())?;
-                self.load(&pattern, steps - taken)?;
+                self.load(&pattern, (steps - taken).saturating_add(budget.further_steps))?;
             }
         }
         Ok(taken)

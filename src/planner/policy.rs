@@ -1,328 +1,277 @@
-//! Decides which method runs next. It sees only measurements: no pattern, no engine and no clock.
+//! Decides which lane runs next. It sees only measurements: no pattern, no engine and no clock.
 //!
-//! There are two lanes. The *steady* lane takes every step, on `dense` or on tiles, so its cost can be
-//! projected. The *leaping* lane is HashLife, whose cost can only be tried. The leaper starts from a copy
-//! of the steady lane's state and gets a share of the time; if it overtakes, the steady lane is dropped
-//! until the leaper falls behind the pace that it had. Times are in seconds.
+//! Every method has an account of seconds, and each round pays into it the method's [share](super::shares).
+//! A live lane spends its account on turns. Any other saves until it can pay for a start, and each start
+//! costs twice the last. No share is ever zero, so whatever the evidence says, every method gets a fixed part
+//! of the time, in runs that grow without limit. `docs/planner.md` has the argument.
 
-use std::fmt;
+use super::estimate::Size;
+use super::lane::{Lane, TRIAL_TURNS};
+use super::method::Method;
+use super::shares::{Evidence, SHORT_RUN, Shares};
 
-use crate::Engine;
+/// A round lasts this share of the time spent, which is the most that is lost by the order of its turns.
+const ROUND: f64 = 1.0 / 8.0;
+/// Long enough for waking a thread and measuring a lane to be a small part of it.
+const MIN_ROUND: f64 = 1e-3;
+/// Short enough for a method that has become slow to be noticed soon.
+const MAX_ROUND: f64 = 0.25;
+/// HashLife takes about this long to find its place again.
+const MIN_TURN: f64 = 100e-6;
+/// The least price of a start. It covers mapping memory, and spares a tiny job any second method.
+const MIN_PRICE: f64 = 500e-6;
+/// The most that a start on credit may cost, over the time spent.
+const MAX_CREDIT: f64 = 2.0;
+/// The time in which an engine fills a byte with what it learns, and so the cost of taking that away.
+const SECONDS_PER_BYTE: f64 = 5e-9;
+/// HashLife moves up to the front if the awake tiles have fallen to this share of those that it started
+/// with, and the time spent has grown by the factor after it.
+const CALMED: f64 = 0.5;
+const TIME_PER_RESTART: f64 = 4.0;
 
-/// One visit of one tile: four generations.
-const TILE_VISIT: f64 = 50e-9;
-/// A thread pays only on about this many awake tiles, and less than fully.
-const TILES_PER_THREAD: f64 = 500.0;
-/// Moving a block into tiles and out again.
-const BLOCK_TRANSFER: f64 = 150e-9;
-/// Typical for ash and soup alike.
-const BLOCKS_PER_TILE: f64 = 4.0;
-/// One cell for one generation, on one thread.
-const DENSE_CELL: f64 = 1.0 / 130e9;
-/// Moving a grid into the dense layout and out again, in generations.
-const DENSE_TRANSFER: f64 = 24.0;
-/// A thread pays only on about this many cells.
-const DENSE_CELLS_PER_THREAD: f64 = 5e5;
-/// Moving a block into HashLife, or a node of a tree.
-const NODE_TRANSFER: f64 = 200e-9;
-
-const LEAST_SLICE: f64 = 200e-6;
-const MOST_SLICE: f64 = 0.25;
-/// Up to here, looking for ships and periods cannot repay itself.
-pub(super) const SHORT_RUN: u128 = 256;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Method {
-    Dense,
-    Tiles,
-    /// Tiles, with ships and other periodic parts by formula.
-    Parts,
-    HashLife,
-    /// `dense` on a card. The policy never starts it, and takes it for `dense` at another pace.
-    Gpu,
-}
-
-impl Method {
-    fn is_dense(self) -> bool {
-        matches!(self, Self::Dense | Self::Gpu)
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Dense => "dense",
-            Self::Tiles => "tiles",
-            Self::Parts => "tiles with ships and cycles by formula",
-            Self::HashLife => "hashlife",
-            Self::Gpu => "gpu",
-        })
-    }
-}
-
-impl From<Method> for Engine {
-    fn from(method: Method) -> Self {
-        match method {
-            Method::Dense => Self::Dense,
-            Method::Tiles | Method::Parts => Self::Tiles,
-            Method::HashLife => Self::HashLife,
-            Method::Gpu => Self::Gpu,
-        }
-    }
-}
-
-/// The size of a pattern.
+/// What a policy knows of a race, beside its lanes. Times are in seconds.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Size {
-    /// 8×8 squares with life.
-    pub blocks: f64,
-    /// The nodes of its tree, if it is one.
-    pub nodes: Option<f64>,
-}
-
-/// What a lane's last slice showed.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Lane {
-    pub generation: u128,
-    pub seconds_per_step: f64,
-    pub awake_tiles: f64,
-    /// All the time that it has had since it started.
-    pub seconds: f64,
-}
-
-#[derive(Clone, Copy, Debug)]
 pub(super) struct Situation {
     pub spent: f64,
+    /// The furthest generation whose cells are to be had.
+    pub front: u128,
     /// The generation at which the run is expected to end.
-    pub steps: u128,
+    pub end: u128,
+    /// The steps from the last goal to this one. No lane can take more at once.
+    pub stretch: u128,
+    /// Whether this stretch is a good part of the run so far, so that later ones will be longer.
+    pub stretches_grow: bool,
+    /// Whether the caller takes the cells out at its goals.
+    pub is_looked_at: bool,
     pub threads: usize,
-    /// Whether the leaper could run on a thread that the steady lane leaves idle.
-    pub spare_thread: bool,
-    /// As of the last change of method.
     pub size: Size,
-    /// The cells that `dense` would step.
-    pub dense_cells: f64,
-    pub steady: Option<(Method, Lane)>,
-    pub leaper: Option<Lane>,
-    /// Indexed by [`Method`], the card apart: whether it can hold the job, as far as is known.
-    pub usable: [bool; 4],
+    pub claimed_bytes: f64,
+    /// From 0 to 1: how well HashLife has done in other jobs of the same run.
+    pub hashlife_record: f64,
+}
+
+impl Situation {
+    pub fn left(&self) -> u128 {
+        self.end - self.front
+    }
+
+    /// The steps between goals for most of the rest of the run.
+    pub fn usual_stretch(&self) -> u128 {
+        if self.stretches_grow { u128::MAX } else { self.stretch }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Action {
-    /// Starts a method in its lane, from the furthest state, and says why.
-    Start(Method, &'static str),
-    DropSteady,
-    DropLeaper,
-    /// Runs each lane for this long.
-    Run {
-        steady: f64,
-        leaper: f64,
-    },
+    /// Starts a method from the front, or else from the last state that was saved. If the state then proves
+    /// so large that the estimated cost is above `limit`, nothing is started.
+    Start { method: Method, from_front: bool, limit: f64, why: &'static str },
+    /// Frees a lane that is not the only live one.
+    Stop(Method),
+    /// Gives a lane a turn, and meanwhile another a thread if there is one.
+    Run { method: Method, seconds: f64, beside: Option<Method> },
+    /// No method is left that could hold the job.
+    GiveUp,
 }
 
 pub(super) trait Policy: Send {
-    /// At least one method is usable.
-    fn decide(&mut self, situation: &Situation) -> Action;
-}
+    fn decide(&mut self, lanes: &[Lane<'_>], now: &Situation) -> Action;
 
-impl Situation {
-    fn can_use(&self, method: Method) -> bool {
-        self.usable[method as usize]
-    }
-
-    pub fn left(&self) -> u128 {
-        let lanes = [self.steady.map(|steady| steady.1), self.leaper];
-        self.steps - lanes.into_iter().flatten().map(|lane| lane.generation).max().unwrap_or(0)
-    }
-
-    fn dense_step(&self) -> f64 {
-        let threads = (self.dense_cells / DENSE_CELLS_PER_THREAD).clamp(1.0, self.threads as f64);
-        if self.can_use(Method::Dense) { self.dense_cells * DENSE_CELL / threads } else { f64::INFINITY }
-    }
-
-    fn sparse_method(&self) -> Option<Method> {
-        let order = if self.left() <= SHORT_RUN {
-            [Method::Tiles, Method::Parts]
-        } else {
-            [Method::Parts, Method::Tiles]
-        };
-        order.into_iter().find(|&method| self.can_use(method))
-    }
-
-    /// The steady method that should start best, with its cost to start and for a step.
-    fn best_steady(&self) -> Option<(Method, f64, f64)> {
-        let dense = self
-            .can_use(Method::Dense)
-            .then(|| (Method::Dense, self.dense_step() * DENSE_TRANSFER, self.dense_step()));
-        let step = tiles_step(self.size.blocks / BLOCKS_PER_TILE + 2.0);
-        let sparse = self.sparse_method().map(|method| (method, self.size.blocks * BLOCK_TRANSFER, step));
-        let steps = self.left().min(SHORT_RUN) as f64;
-        let cost = |choice: &(Method, f64, f64)| choice.1 + choice.2 * steps;
-        [dense, sparse].into_iter().flatten().min_by(|a, b| cost(a).total_cmp(&cost(b)))
-    }
-}
-
-/// Of a step on tiles, and of one on `dense`.
-fn estimates(now: &Situation, steady: Lane) -> [f64; 2] {
-    let threads = (steady.awake_tiles / TILES_PER_THREAD).clamp(1.0, (now.threads as f64).sqrt());
-    [tiles_step(steady.awake_tiles + 2.0) / threads, now.dense_step()]
-}
-
-fn tiles_step(awake_tiles: f64) -> f64 {
-    awake_tiles * TILE_VISIT / 4.0
+    /// Tells it that the race has spent time on a method, other than beside another's turn.
+    fn charge(&mut self, _method: Method, _seconds: f64) {}
 }
 
 /// The policy of `--engine auto`.
 #[derive(Default)]
-pub(super) struct ByCost {
-    /// Changes between `dense` and tiles so far. Each makes the next need a larger gain.
-    switches: i32,
-    /// Measured over estimated cost, for tiles and for `dense`, once each has run.
-    slowness: [Option<f64>; 2],
-    /// The steady lane's last pace, and its activity when the time spent was half as much.
-    steady_pace: f64,
-    earlier: (f64, f64),
-    calming: bool,
-    /// When the leaper last started, or last proved its pace, and its generation then.
-    leaper_mark: (f64, u128),
+pub(super) struct FairShares {
+    evidence: Evidence,
+    /// Indexed by [`Method`].
+    accounts: [Account; Method::HashLife as usize + 1],
+    /// The time spent when HashLife was last started, and the awake tiles as soon after that as they were known.
+    hashlife_start: (f64, Option<f64>),
+    hashlife_led: bool,
 }
 
-impl Policy for ByCost {
-    fn decide(&mut self, now: &Situation) -> Action {
-        let slice = (now.spent / 8.0).clamp(LEAST_SLICE, MOST_SLICE);
-        match (now.steady, now.leaper) {
-            (None, None) => self.first(now),
-            (None, Some(leaper)) => self.leaping(now, leaper, slice),
-            (Some((_, steady)), Some(leaper))
-                if leaper.generation > steady.generation && steady.seconds > 0.0 =>
-            {
-                self.leaper_mark = (now.spent, leaper.generation);
-                Action::DropSteady
-            }
-            (Some((_, steady)), _) if steady.seconds == 0.0 => Action::Run { steady: slice, leaper: 0.0 },
-            (Some((method, steady)), leaper) => {
-                self.observe(now, method, steady);
-                self.switch(now, method, steady)
-                    .unwrap_or_else(|| self.probe(now, method, steady, leaper, slice))
+#[derive(Clone, Copy, Default)]
+struct Account {
+    balance: f64,
+    /// Of its last start. Its trial then lasts as long again.
+    price: f64,
+    was_live: bool,
+}
+
+impl Policy for FairShares {
+    fn decide(&mut self, lanes: &[Lane<'_>], now: &Situation) -> Action {
+        for lane in lanes.iter().filter(|lane| lane.standing().is_none()) {
+            // What was dealt to it for turns is not savings.
+            let account = &mut self.accounts[lane.method as usize];
+            if std::mem::take(&mut account.was_live) {
+                account.balance = account.balance.min(0.0);
             }
         }
+        if lanes.iter().all(|lane| lane.standing().is_none()) {
+            return self.first(lanes, now);
+        }
+        let is_on_trial = |lane: &&Lane<'_>| {
+            lane.method.is_steady() && lane.standing().is_some_and(|own| own.turns < TRIAL_TURNS)
+        };
+        if let Some(&Lane { method, .. }) = lanes.iter().find(is_on_trial) {
+            return self.try_out(method, lanes, now);
+        }
+        let shares = self.evidence.weigh(lanes, now);
+        self.hashlife_led = shares.hashlife_leads();
+        self.hashlife_start.1 = self.hashlife_start.1.or(self.evidence.size(now).awake_tiles);
+        if let Some(lane) = lanes.iter().find(|lane| self.is_left_behind(lane, lanes, &shares, now)) {
+            self.evidence.remember(lane, now);
+            return Action::Stop(lane.method);
+        }
+        let round = (now.spent * ROUND).clamp(MIN_ROUND, MAX_ROUND);
+        loop {
+            if let Some(action) = lanes.iter().find_map(|lane| self.spend(lane, lanes, &shares, round, now)) {
+                return action;
+            }
+            for lane in lanes {
+                self.accounts[lane.method as usize].balance += shares.of(lane.method) * round;
+            }
+        }
+    }
+
+    fn charge(&mut self, method: Method, seconds: f64) {
+        self.accounts[method as usize].balance -= seconds;
     }
 }
 
-impl ByCost {
-    fn first(&mut self, now: &Situation) -> Action {
-        let Some((method, start, step)) = now.best_steady() else {
-            return Action::Start(Method::HashLife, "no other method can hold the job");
+impl FairShares {
+    /// No lane is live, so one must start whatever it costs.
+    fn first(&mut self, lanes: &[Lane<'_>], now: &Situation) -> Action {
+        // How busy the pattern will be is unknown, so only the first steps count.
+        let steady = self.evidence.best(lanes, false, now.front + now.left().min(SHORT_RUN), now);
+        let has_hashlife = lanes.iter().any(|lane| !lane.method.is_steady() && lane.can_start_at(now.front));
+        let (method, why) = match steady.map(|(lane, _)| lane.method) {
+            _ if has_hashlife && self.hashlife_led => (Method::HashLife, "it was in the lead"),
+            _ if has_hashlife && now.size.is_repetitive() => (Method::HashLife, "the pattern repeats itself"),
+            Some(method @ (Method::Dense | Method::Gpu)) => (method, "the cells are crowded"),
+            Some(method) => (method, "the cells are sparse"),
+            None if has_hashlife => (Method::HashLife, "no other method can hold the job"),
+            None => return Action::GiveUp,
         };
-        self.leaper_mark = (now.spent, 0);
-        let shared = now.size.nodes.is_some_and(|nodes| {
-            now.size.blocks > 4.0 * nodes && start + step * now.left() as f64 > 8.0 * nodes * NODE_TRANSFER
-        });
-        match method {
-            _ if shared && now.can_use(Method::HashLife) => {
-                Action::Start(Method::HashLife, "the pattern repeats itself")
-            }
-            Method::Dense => Action::Start(method, "the cells are crowded"),
-            _ => Action::Start(method, "the cells are sparse"),
+        // A start that there is no choice about does not raise the price, and needs no long trial.
+        let price = self.accounts[method as usize].price;
+        self.start(method, 0.0, now);
+        self.accounts[method as usize].price = price;
+        Action::Start { method, from_front: true, limit: f64::INFINITY, why }
+    }
+
+    /// A turn of a steady method whose pace is not yet known.
+    fn try_out(&mut self, method: Method, lanes: &[Lane<'_>], now: &Situation) -> Action {
+        let is_first = self.evidence.size(now).awake_tiles.is_none();
+        let is_untried = |lane: &Lane<'_>| lane.method == Method::HashLife && lane.seconds == 0.0;
+        // HashLife's run is the longer one to get going, so with a thread to spare it does not wait for the trial.
+        if is_first
+            && now.threads > 1
+            && !now.size.is_crowded
+            && lanes.iter().any(is_untried)
+            && self.evidence.is_long_for(method, now)
+        {
+            self.start(Method::HashLife, 0.0, now);
+            return Action::Start {
+                method: Method::HashLife,
+                from_front: false,
+                limit: f64::INFINITY,
+                why: "a trial",
+            };
+        }
+        let seconds = self.accounts[method as usize].price / f64::from(TRIAL_TURNS);
+        // A later trial has all the threads, as the pace that it is compared with had.
+        let beside = Some(Method::HashLife).filter(|_| is_first);
+        Action::Run { method, seconds: seconds.max(MIN_TURN), beside }
+    }
+
+    /// Savings beyond the price lapse, so that a method cannot hoard while it is unable to start.
+    fn start(&mut self, method: Method, price: f64, now: &Situation) {
+        self.accounts[method as usize] = Account { balance: price, price, was_live: true };
+        if method == Method::HashLife {
+            self.hashlife_start = (now.spent, self.evidence.size(now).awake_tiles);
         }
     }
 
-    fn observe(&mut self, now: &Situation, method: Method, steady: Lane) {
-        self.steady_pace = steady.seconds_per_step;
-        let is_dense = method.is_dense();
-        let measured = steady.seconds_per_step / estimates(now, steady)[usize::from(is_dense)];
-        // A slice is often slowed by something else, and never sped up: believe good news first.
-        let slowness = &mut self.slowness[usize::from(is_dense)];
-        *slowness = Some(slowness.map_or(measured, |before| measured.min(before * 1.1)));
-        if now.spent >= 2.0 * self.earlier.0 {
-            self.calming = self.earlier.0 == 0.0 || steady.awake_tiles < 0.9 * self.earlier.1;
-            self.earlier = (now.spent, steady.awake_tiles);
+    /// Whether a live steady lane would be quicker to start again than to bring up to date.
+    fn is_left_behind(&self, lane: &Lane<'_>, lanes: &[Lane<'_>], shares: &Shares, now: &Situation) -> bool {
+        let Some(own) = lane.standing().filter(|_| lane.method.is_steady()) else { return false };
+        let is_favourite = Some(lane.method) == shares.favourite;
+        let rival = if is_favourite { Some(Method::HashLife) } else { shares.favourite };
+        let rival = lanes.iter().find(|lane| Some(lane.method) == rival).and_then(Lane::standing);
+        let Some(rival) = rival.filter(|rival| rival.generation >= own.generation) else { return false };
+        if !is_favourite {
+            return rival.position() >= own.position();
         }
+        let catching_up = own.seconds_per_step * own.steps_to(rival.generation);
+        shares.hashlife_leads() && catching_up > self.price(lane, lanes, now)
     }
 
-    /// Changes between `dense` and tiles where the gain over the steps ahead repays the move.
-    fn switch(&mut self, now: &Situation, method: Method, steady: Lane) -> Option<Action> {
-        let (own, estimates) = (usize::from(method.is_dense()), estimates(now, steady));
-        // Until the other has run, it is taken to be as much slower than its estimate as this one is.
-        let slowness = self.slowness[own]?;
-        let [step, other_step] = [
-            slowness * estimates[own],
-            self.slowness[1 - own].unwrap_or(slowness.max(1.0)) * estimates[1 - own],
-        ];
-        let (other, why) = match method {
-            Method::Dense | Method::Gpu => (now.sparse_method()?, "most of the grid has gone quiet"),
-            _ => (Method::Dense, "most of the area is changing"),
-        };
-        let start =
-            now.size.blocks.min(now.dense_cells / 128.0) * BLOCK_TRANSFER + estimates[1] * DENSE_TRANSFER;
-        let gain = step - other_step * 1.1f64.powi(1 << self.switches.min(8));
-        // Waiting until the move's cost has been lost once bounds the harm of a wrong estimate.
-        let worthwhile = gain * now.left() as f64 > 2.0 * start && steady.seconds * gain > start * step / 2.0;
-        worthwhile.then(|| {
-            self.switches += 1;
-            Action::Start(other, why)
-        })
+    /// What `lane` must have saved to start.
+    fn price(&self, lane: &Lane<'_>, lanes: &[Lane<'_>], now: &Situation) -> f64 {
+        let evicts =
+            lane.needs_all_memory || lanes.iter().any(|lane| lane.needs_all_memory && lane.holds_memory());
+        let eviction = if evicts { now.claimed_bytes * SECONDS_PER_BYTE } else { 0.0 };
+        let estimate = self.evidence.trial_seconds(lane.method, now) + eviction;
+        estimate.max(2.0 * self.accounts[lane.method as usize].price).max(MIN_PRICE)
     }
 
-    /// The longer the steady lane would take, the larger the share of the time that HashLife may try.
-    fn probe(
+    /// Whether HashLife is still at work on a busy past that the front has left behind.
+    fn is_stale(&self, lane: &Lane<'_>, shares: &Shares, now: &Situation) -> bool {
+        let (started, awake_tiles) = self.hashlife_start;
+        lane.method == Method::HashLife
+            && !shares.hashlife_leads()
+            && lane.generation() < Some(now.front)
+            && now.spent > TIME_PER_RESTART * started
+            && self.evidence.size(now).awake_tiles < awake_tiles.map(|tiles| CALMED * tiles)
+    }
+
+    /// What `lane` can afford, if anything.
+    fn spend(
         &mut self,
+        lane: &Lane<'_>,
+        lanes: &[Lane<'_>],
+        shares: &Shares,
+        round: f64,
         now: &Situation,
-        method: Method,
-        steady: Lane,
-        leaper: Option<Lane>,
-        slice: f64,
-    ) -> Action {
-        let outlook = steady.seconds_per_step * now.left() as f64 / now.spent;
-        let share = match outlook {
-            ..4.0 => 0.0,
-            ..256.0 => 1.0 / 8.0,
-            _ if self.calming || method.is_dense() => 1.0 / 8.0,
-            ..1e5 => 1.0,
-            _ => 2.0,
-        };
-        let run = Action::Run { steady: slice, leaper: slice * share };
-        let allowance = now.spent * if now.spare_thread && outlook > 256.0 { 2.0 } else { share };
-        let affordable = allowance > 2.0 * now.size.blocks * NODE_TRANSFER + LEAST_SLICE / 2.0;
-        let stale = now.spent > 4.0 * self.leaper_mark.0;
-        match leaper {
-            Some(_) if outlook < 1.0 => Action::DropLeaper,
-            // It is still at work on a past that the steady lane has left far behind.
-            Some(leaper)
-                if stale && self.calming && leaper.seconds_per_step > 4.0 * steady.seconds_per_step =>
-            {
-                Action::DropLeaper
-            }
-            Some(leaper)
-                if now.spent > 16.0 * self.leaper_mark.0
-                    && leaper.seconds_per_step > 4.0 * steady.seconds_per_step =>
-            {
-                Action::DropLeaper
-            }
-            Some(_) => run,
-            None if affordable && stale && now.can_use(Method::HashLife) => {
-                self.leaper_mark = (now.spent, steady.generation);
-                Action::Start(Method::HashLife, "a trial, as many steps remain")
-            }
-            None => Action::Run { steady: slice, leaper: 0.0 },
-        }
-    }
-
-    /// The leaper keeps the lead as long as it beats the steady lane's pace over each doubling of the time.
-    fn leaping(&mut self, now: &Situation, leaper: Lane, slice: f64) -> Action {
-        let (since, from) = self.leaper_mark;
-        if now.spent > 2.0 * since.max(LEAST_SLICE) {
-            self.leaper_mark = (now.spent, leaper.generation);
-            if let Some((method, start, step)) = now.best_steady() {
-                let pace = if self.steady_pace > 0.0 { self.steady_pace } else { step };
-                let steady_would_take = start + pace * leaper.generation.saturating_sub(from) as f64;
-                if 2.0 * steady_would_take < now.spent - since {
-                    return Action::Start(method, "hashlife is slower than taking every step");
+    ) -> Option<Action> {
+        let (method, balance) = (lane.method, self.accounts[lane.method as usize].balance);
+        let is_live = lane.standing().is_some();
+        if is_live && !self.is_stale(lane, shares, now) {
+            let beside = match method {
+                // While HashLife leads, the favourite's turns are too short to be worth stopping it for.
+                _ if method.is_steady() && (shares.side_by_side || shares.hashlife_leads()) => {
+                    Some(Method::HashLife)
                 }
-            }
+                Method::HashLife if !shares.hashlife_leads() => shares.favourite,
+                _ => None,
+            };
+            return (balance >= MIN_TURN).then_some(Action::Run {
+                method,
+                seconds: balance.min(round),
+                beside,
+            });
         }
-        Action::Run { steady: 0.0, leaper: slice }
+        let price = self.price(lane, lanes, now);
+        // On a thread of its own HashLife costs the favourite only its start, so the first is on credit.
+        let has_credit =
+            method == Method::HashLife && lane.seconds == 0.0 && shares.side_by_side && now.threads > 1;
+        if balance < price && !(has_credit && price < MAX_CREDIT * now.spent) || !lane.can_start_at(now.front)
+        {
+            return None;
+        }
+        let why = match shares.challenger {
+            _ if is_live => "it moves up, as the pattern has calmed",
+            Some((challenger, _)) if challenger == method => "it should be faster",
+            _ if Some(method) == shares.favourite => "hashlife may be slower than taking every step",
+            _ => "a trial",
+        };
+        self.start(method, price, now);
+        // Early in a run, the first state is as good for HashLife as any, and may be a tree already.
+        let from_front = method.is_steady() || lane.seconds > 0.0 || now.spent > TIME_PER_RESTART * price;
+        Some(Action::Start { method, from_front, limit: 2.0 * price, why })
     }
 }
 

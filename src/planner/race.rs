@@ -1,412 +1,321 @@
-//! Carries out a [`Policy`]: starts and times the lanes, and moves the state between them.
+//! Carries out a [`Policy`]: gives the lanes their turns, and moves the state between them.
 
-mod card;
+mod state;
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
 
-use num_integer::Integer;
+use state::Saved;
 
-use super::cycle::Watched;
+use super::Setting;
+use super::card::Card;
 use super::held::Held;
-use super::offload::Offload;
-use super::parts::{Catalogue, Parts};
-use super::patch::{Patch, area_for};
-use super::policy::{Action, Lane, Method, Policy, Situation, Size};
-use crate::engine::hashlife::HashLife;
-use crate::engine::tiles::Tiles;
-use crate::engine::{Budget, Context, Stepper};
-use crate::memory::Claim;
-use crate::pattern::Pattern;
-use crate::rect::Rect;
+use super::lane::Lane;
+use super::method::Method;
+use super::policy::{Action, Policy, Situation};
+use crate::engine::Budget;
 use crate::{Error, ErrorKind, Result};
 
-/// What the races of one run share.
-#[derive(Clone, Copy)]
-pub(super) struct Setting<'a> {
-    pub context: Context<'a>,
-    pub catalogue: &'a Catalogue,
-    /// See [`Parts::new`].
-    pub patience: u64,
-    /// The run's generation at the start of a race that has the whole pattern. One of many has `None`.
-    pub whole_from: Option<u128>,
-}
-
-struct Runner<'a> {
-    method: Method,
-    stepper: Box<dyn Stepper + 'a>,
-    lane: Lane,
-    /// Time since its generation last changed.
-    stalled: f64,
-}
-
-impl Runner<'_> {
-    fn run(&mut self, steps: u128, budget: Budget<'_>) -> Result<()> {
-        let start = Instant::now();
-        let taken = self.stepper.advance(steps - self.lane.generation, budget)?;
-        let seconds = start.elapsed().as_secs_f64().max(1e-9);
-        let lane = &mut self.lane;
-        (lane.generation, lane.seconds, self.stalled) =
-            (lane.generation + taken, lane.seconds + seconds, self.stalled + seconds);
-        if taken > 0 {
-            lane.seconds_per_step = std::mem::take(&mut self.stalled) / taken as f64;
-        } else if lane.seconds_per_step == 0.0 || lane.seconds == self.stalled {
-            lane.seconds_per_step = self.stalled;
-        }
-        Ok(())
-    }
-}
+/// A run that has been extended is taken to go on for this many times as long again.
+const EXTENSION: u128 = 3;
+/// Several times what it takes to wake a thread.
+const MIN_SHARED_SECONDS: f64 = 200e-6;
+/// Several times what it takes to ask the system for the number of threads.
+const MIN_THREADED_SECONDS: f64 = 500e-6;
 
 pub(super) struct Race<'a> {
     setting: Setting<'a>,
     policy: Box<dyn Policy>,
-    offload: Offload,
-    /// Gone once `dense` has the whole grid, if that frees it.
+    /// One for each method that can hold the grid.
+    lanes: Vec<Lane<'a>>,
+    /// A turn may span many goals.
+    turn: Option<Turn>,
+    card: Card,
+    /// The last state that was taken out of an engine. Lanes start from here, and if all fail, so does the
+    /// next. It is given up only for lack of memory, and while a lane is live.
+    saved: Option<Saved<'a>>,
+    /// The first state, if it is no longer the saved one and the caller keeps it in memory.
     input: Option<Held<'a>>,
-    /// The last state that was taken out of an engine, and its generation. If all lanes fail, the
-    /// next method starts from here.
-    saved: Option<(Arc<Pattern>, u128)>,
-    saved_claim: Claim<'a>,
-    steady: Option<Runner<'a>>,
-    leaper: Option<Runner<'a>>,
     /// No lane passes the goal. `reached` is the last one that was met.
     goal: u128,
     reached: u128,
-    /// As the caller says, if that is beyond the goal.
-    pub expected_end: u128,
-    situation: Situation,
+    now: Situation,
+    /// Why a method last failed, with lack of memory before other causes.
+    failure: Option<Error>,
+}
+
+#[derive(Clone, Copy)]
+struct Turn {
+    method: Method,
+    seconds: f64,
+    beside: Option<Method>,
 }
 
 impl<'a> Race<'a> {
-    pub fn new(input: Held<'a>, setting: Setting<'a>, policy: Box<dyn Policy>) -> Result<Self> {
-        let Context { grid, memory, .. } = setting.context;
-        let mut usable = [true; 4];
-        (usable[Method::Parts as usize], usable[Method::HashLife as usize]) =
-            (Parts::holds(grid), HashLife::holds(grid));
-        let situation = Situation {
-            spent: 0.0,
-            steps: 0,
-            threads: 1,
-            spare_thread: false,
-            size: Size::default(),
-            dense_cells: 0.0,
-            steady: None,
-            leaper: None,
-            usable,
-        };
-        Ok(Self {
+    pub fn new(input: Held<'a>, setting: Setting<'a>, policy: Box<dyn Policy>) -> Self {
+        Self {
             setting,
             policy,
-            offload: card::offload_for(setting),
-            input: Some(input),
-            saved: None,
-            saved_claim: memory.claim("the pattern", 0)?,
-            steady: None,
-            leaper: None,
+            lanes: Method::candidates(setting.context.grid, setting.is_whole).map(Lane::new).collect(),
+            turn: None,
+            card: Card::for_race(setting),
+            saved: Some(Saved::input(input)),
+            input: None,
             goal: 0,
             reached: 0,
-            expected_end: 0,
-            situation,
-        })
+            now: Situation { threads: 1, ..Situation::default() },
+            failure: None,
+        }
+    }
+
+    /// In place of any that the machine has.
+    #[cfg(test)]
+    pub fn use_card(&mut self, card: Card) {
+        self.lanes.extend(matches!(card, Card::Open { .. }).then(|| Lane::new(Method::Gpu)));
+        (self.card, self.turn) = (card, None);
     }
 
     /// Returns whether it reached `goal`. With a budget that is already spent it only starts a lane.
-    pub fn advance(&mut self, goal: u128, budget: Budget<'_>) -> Result<bool> {
-        let (start, spent, longest_slice) = (Instant::now(), self.situation.spent, budget.time_left());
-        // A run that has been extended is taken to go on for as long again.
-        self.situation.steps = goal.saturating_add(self.reached).max(self.expected_end);
-        if std::mem::replace(&mut self.goal, goal) == 0 {
-            self.measure();
+    pub fn advance(&mut self, goal: u128, mut budget: Budget<'_>) -> Result<bool> {
+        self.goal = goal;
+        if budget.further_steps == 0 {
+            budget.further_steps = self.reached.saturating_mul(EXTENSION);
         }
-        loop {
-            self.situation.spent = spent + start.elapsed().as_secs_f64();
-            if self.generation() == goal {
-                self.reached = goal;
-                return Ok(true);
-            }
-            if budget.is_spent() && self.method().is_some() {
+        self.now.end = goal.saturating_add(budget.further_steps);
+        self.now.stretch = goal.saturating_sub(self.reached).max(1);
+        self.now.stretches_grow = self.now.stretch > self.reached / 2;
+        while self.generation() < goal {
+            if self.method().is_some() && budget.is_spent() {
                 return Ok(false);
             }
-            self.situation.steady = self.steady.as_ref().map(|runner| (runner.method, runner.lane));
-            self.situation.leaper = self.leaper.as_ref().map(|runner| runner.lane);
-            if let Some(next) = self.offload.decide(&self.situation) {
-                self.carry_out(next)?;
-                continue;
-            }
-            match self.policy.decide(&self.situation) {
-                Action::Start(method, why) => {
-                    self.start(method, why).or_else(|error| self.give_up(method, error))?
-                }
-                Action::DropSteady => self.drop_steady(),
-                Action::DropLeaper => {
-                    let generation = self.situation.steady.map_or(0, |steady| steady.1.generation);
-                    self.report(generation, format_args!("hashlife is dropped: it has fallen behind"));
-                    self.leaper = None;
-                }
-                Action::Run { steady, leaper } => {
-                    let scale = (longest_slice.as_secs_f64() / steady.max(leaper)).min(1.0);
-                    self.run_slice(steady * scale, leaper * scale, budget)?
-                }
+            match self.turn {
+                Some(turn) => self.take_turn(turn, budget)?,
+                None => self.decide(budget)?,
             }
         }
-    }
-
-    fn drop_steady(&mut self) {
-        let generation = self.situation.leaper.map_or(0, |leaper| leaper.generation);
-        self.report(generation, format_args!("hashlife goes on alone: it has overtaken"));
-        let dropped = self.steady.take().filter(|_| self.state().is_none());
-        // HashLife may yet run out of memory, and then there must be a state to fall back on.
-        self.saved = dropped
-            .and_then(|mut runner| Some((Arc::new(runner.stepper.pattern().ok()?), runner.lane.generation)))
-            .or(self.saved.take());
-        if self.claim_saved().is_err() {
-            self.saved = None;
-        }
+        self.reached = goal;
+        Ok(true)
     }
 
     /// Of the furthest state.
     pub fn generation(&self) -> u128 {
-        self.runners().map(|runner| runner.lane.generation).fold(self.saved_generation(), u128::max)
+        let saved = self.saved.as_ref().map(|saved| saved.generation);
+        self.lanes.iter().map(Lane::generation).fold(saved, Option::max).unwrap_or(0)
     }
 
-    /// Of the furthest lane.
+    /// Of the furthest live lane.
     pub fn method(&self) -> Option<Method> {
-        self.runners().max_by_key(|runner| runner.lane.generation).map(|runner| runner.method)
+        let live = self.lanes.iter().filter_map(|lane| Some((lane.standing()?.position(), lane.method)));
+        live.max().map(|(_, method)| method)
     }
 
-    /// The cells at [`Self::generation`]. Before the `last` call the other lane is dropped.
-    pub fn pattern(&mut self, last: bool) -> Result<Arc<Pattern>> {
-        let generation = self.generation();
-        if let Some(method) = self.method().filter(|_| last) {
-            *self.rival_of(method) = None;
-            self.report(generation, format_args!("{method} finished"));
+    /// The generation that the work has reached on average.
+    pub fn position(&mut self) -> u128 {
+        let position = |lane: &mut Lane<'_>| Some(lane.generation()? + lane.stepper()?.ahead() as u128);
+        self.lanes.iter_mut().filter_map(position).max().unwrap_or(0).min(self.goal).max(self.generation())
+    }
+
+    pub fn holds(&self, method: Method) -> bool {
+        self.lanes.iter().any(|lane| lane.method == method && lane.holds_memory())
+    }
+
+    /// The time that it has taken so far.
+    pub fn spent(&self) -> f64 {
+        self.now.spent
+    }
+
+    fn lane(&mut self, method: Method) -> &mut Lane<'a> {
+        self.lanes
+            .iter_mut()
+            .find(|lane| lane.method == method)
+            .expect("the policy names a lane of this race")
+    }
+
+    fn report(&self, message: std::fmt::Arguments<'_>) {
+        if self.setting.is_whole {
+            log::info!("step {}, {:.4} s: {message}", self.generation(), self.now.spent);
         }
-        loop {
-            let Some(leader) = self.leader() else {
-                return self.state().map(|state| state.0.clone()).ok_or_else(lost);
-            };
-            let (method, error) = match leader.stepper.pattern() {
-                Ok(pattern) => return Ok(Arc::new(pattern)),
-                Err(error) => (leader.method, error),
-            };
-            // The other lane's memory may be what is lacking.
-            if error.kind() != ErrorKind::Memory || self.rival_of(method).take().is_none() {
-                self.give_up(method, error)?;
-                self.advance(generation, Budget::UNLIMITED)?;
+    }
+
+    fn charge(&mut self, method: Method, seconds: f64) {
+        self.now.spent += seconds;
+        self.policy.charge(method, seconds);
+    }
+
+    fn decide(&mut self, budget: Budget<'_>) -> Result<()> {
+        if self.method().is_none() {
+            self.measure_saved();
+        }
+        let Setting { context, knowledge, is_whole, .. } = self.setting;
+        let size = self.now.size;
+        let is_large = size.start(Method::HashLife, 0) > MIN_THREADED_SECONDS;
+        if is_whole && (is_large || self.now.spent > MIN_THREADED_SECONDS) {
+            self.now.threads = context.workers.count();
+        }
+        self.now.front = self.generation();
+        self.now.claimed_bytes = context.memory.claimed() as f64;
+        self.now.hashlife_record = if is_whole { 1.0 } else { knowledge.record.of_hashlife(self.now.spent) };
+        self.attend_to_card();
+        match self.policy.decide(&self.lanes, &self.now) {
+            Action::Start { method, from_front, limit, why } => {
+                let start = (self.setting.clock)();
+                let outcome = self.start(method, from_front, limit, why, budget);
+                let seconds = (self.setting.clock)() - start;
+                self.lane(method).seconds += seconds;
+                self.charge(method, seconds);
+                outcome.or_else(|error| self.give_up(method, error))?;
             }
-        }
-    }
-
-    /// As [`Stepper::population`].
-    pub fn population(&mut self) -> Result<u128> {
-        let furthest = self.steady.iter_mut().chain(&mut self.leaper).max_by_key(|r| r.lane.generation);
-        match furthest {
-            Some(runner) => runner.stepper.population(),
-            None => self.state().map(|state| state.0.population()).ok_or_else(lost),
-        }
-    }
-
-    fn runners(&self) -> impl Iterator<Item = &Runner<'a>> {
-        self.steady.iter().chain(&self.leaper)
-    }
-
-    /// The furthest lane, unless the saved state is as far.
-    fn leader(&mut self) -> Option<&mut Runner<'a>> {
-        let saved = self.state().map(|state| state.1);
-        let lanes = self.steady.iter_mut().chain(&mut self.leaper);
-        lanes
-            .filter(|runner| Some(runner.lane.generation) > saved)
-            .max_by_key(|runner| runner.lane.generation)
-    }
-
-    fn lane_of(&mut self, method: Method) -> &mut Option<Runner<'a>> {
-        if method == Method::HashLife { &mut self.leaper } else { &mut self.steady }
-    }
-
-    fn rival_of(&mut self, method: Method) -> &mut Option<Runner<'a>> {
-        if method == Method::HashLife { &mut self.steady } else { &mut self.leaper }
-    }
-
-    fn report(&self, generation: u128, message: std::fmt::Arguments<'_>) {
-        if let Some(first) = self.setting.whole_from {
-            log::info!("step {}, {:.4} s: {message}", first + generation, self.situation.spent);
-        }
-    }
-
-    /// The latest state outside the lanes, and its generation.
-    fn state(&self) -> Option<(&Arc<Pattern>, u128)> {
-        let saved = self.saved.as_ref().map(|(pattern, generation)| (pattern, *generation));
-        saved.or(self.input.as_deref().map(|input| (input, 0)))
-    }
-
-    fn saved_generation(&self) -> u128 {
-        self.state().map_or(0, |state| state.1)
-    }
-
-    fn measure(&mut self) {
-        let Some((pattern, _)) = self.state() else { return };
-        let nodes = if let Pattern::Tree(tree) = &**pattern { Some(tree.nodes().len() as f64) } else { None };
-        let (blocks, extent) = (pattern.rough_block_count(), pattern.extent());
-        self.situation.size = Size { blocks, nodes };
-        self.measure_area(extent);
-    }
-
-    fn measure_area(&mut self, extent: Option<Rect>) {
-        let Context { grid, workers, .. } = self.setting.context;
-        let cells = extent
-            .map_or(f64::INFINITY, |extent| area_for(extent, grid, self.situation.steps).0.area() as f64);
-        self.situation.dense_cells = cells;
-        // Asking for the count costs more than a tiny job does.
-        if cells > 1e5 && self.situation.size.blocks > 1e3 {
-            self.situation.threads = workers.count();
-        }
-    }
-
-    /// Takes the state out of the furthest lane, if that is ahead of the saved one.
-    fn save(&mut self) -> Result<()> {
-        if let Some(leader) = self.leader() {
-            self.saved = match leader.stepper.pattern() {
-                Err(error) if leader.method == Method::Gpu && error.kind() != ErrorKind::Memory => {
-                    return self.leave_card(error).and_then(|()| self.save());
-                }
-                pattern => Some((Arc::new(pattern?), leader.lane.generation)),
-            };
-            self.measure();
+            Action::Stop(method) => {
+                self.report(format_args!("{method} stops: it has fallen behind"));
+                self.stop(method);
+            }
+            Action::Run { method, seconds, beside } => self.turn = Some(Turn { method, seconds, beside }),
+            Action::GiveUp => return Err(self.failure.take().unwrap_or_else(state::lost)),
         }
         Ok(())
     }
 
-    fn start(&mut self, method: Method, why: &str) -> Result<()> {
-        self.save()?;
-        *self.lane_of(method) = None;
-        self.report(self.saved_generation(), format_args!("{method}: {why}"));
-        // `dense` cannot fail once it has the whole grid, so it needs nothing to fall back on.
-        let grid_cells = self.setting.context.grid.rect().map(|grid| grid.area() as f64);
-        let is_safe = method == Method::Dense && grid_cells == Some(self.situation.dense_cells);
-        self.input.iter_mut().filter(|_| is_safe).for_each(Held::yield_to_dense);
-        let mut started = self.runner(method);
-        if method != Method::HashLife && started.is_err() && self.leaper.take().is_some() {
-            // The leaper has been saved from, and its memory may be what is lacking.
-            started = self.runner(method);
+    /// Gives a card a lane once it is open, and saves from it now and then, since it may fail at any time.
+    fn attend_to_card(&mut self) {
+        match self.card.poll(&self.lanes, &self.now) {
+            Some(Ok(())) => self.lanes.push(Lane::new(Method::Gpu)),
+            Some(Err(error)) if error.kind() == ErrorKind::Input => log::warn!("{error}"),
+            Some(Err(error)) => self.report(format_args!("gpu is not tried: {error}")),
+            None => {}
         }
-        let input = self.input.take().filter(|input| !is_safe || started.is_err() || input.is_shared());
-        self.input = input
-            .map(|input| if is_safe { input.claimed(self.setting.context.memory) } else { Ok(input) })
-            .transpose()?;
-        // Short of memory, a lane that runs is worth more than a state to fall back on.
-        if (started.is_ok() || self.steady.is_some()) && self.claim_saved().is_err() && !self.is_on_card() {
-            self.saved = None;
-            self.claim_saved()?;
+        if self.card.is_due_for_save(&self.lanes, &self.now) {
+            // Short of memory, the older state serves.
+            if let Err(error) = self.save().and_then(|()| self.claim_saved()) {
+                log::debug!("the card's state is not saved: {error}");
+            }
+            self.now.front = self.generation();
         }
-        *self.lane_of(method) = Some(started?);
-        Ok(())
     }
 
-    fn claim_saved(&mut self) -> Result<()> {
-        self.saved_claim.resize(self.saved.as_ref().map_or(0, |(pattern, _)| pattern.bytes()))
-    }
-
-    fn runner(&mut self, method: Method) -> Result<Runner<'a>> {
-        // Until its first pass `dense` uses only half of what it claims, so it can take over the
-        // saved state's share. A job that fits `dense` thus always fits it again.
-        if method == Method::Dense { self.saved_claim.resize(0) } else { self.claim_saved() }?;
-        let (pattern, generation) = self.state().ok_or_else(lost)?;
-        let stepper = self.stepper(method, pattern, self.situation.steps - generation)?;
-        Ok(Runner { method, stepper, lane: Lane { generation, ..Lane::default() }, stalled: 0.0 })
-    }
-
-    fn stepper(&self, method: Method, pattern: &Pattern, steps: u128) -> Result<Box<dyn Stepper + 'a>> {
-        let Setting { context, catalogue, patience, .. } = self.setting;
-        let (rows, cols) =
-            context.grid.size().map_or((0, 0), |size| (u128::from(size.0), u128::from(size.1)));
-        let (stepper, strides): (Box<dyn Stepper>, _) = match method {
-            Method::HashLife => return Ok(Box::new(HashLife::new(pattern, context)?)),
-            // After a multiple of both sides, common ships are back where they were.
-            Method::Parts => (Box::new(Parts::new(pattern, context, catalogue, patience)?), rows.lcm(&cols)),
-            Method::Dense | Method::Gpu => (Box::new(Patch::new(pattern, context, steps)?), 1),
-            // About as long as its own epochs on a torus.
-            Method::Tiles => (Box::new(Tiles::new(pattern, context)?), (rows.min(cols) >> 13).min(128)),
-        };
-        let needs_watching = method == Method::Parts || !HashLife::holds(context.grid);
-        if needs_watching && context.grid.torus_rect().is_some() {
-            return Ok(Box::new(Watched::new(stepper, strides, context.memory)?));
-        }
-        Ok(stepper)
-    }
-
-    /// Ends a lane that cannot hold the job. Returns the error if no other method can take over.
+    /// Ends a lane that cannot hold the job as it is. Returns the error if no method could do better.
     fn give_up(&mut self, method: Method, error: Error) -> Result<()> {
         if method == Method::Gpu {
-            return self.leave_card(error);
+            self.lose_card(&error);
+            return Ok(());
         }
         if !matches!(error.kind(), ErrorKind::Memory | ErrorKind::Unsupported) {
             return Err(error);
         }
-        self.report(self.saved_generation(), format_args!("{method} gives up: {error}"));
-        self.lane_of(method).take_if(|runner| runner.method == method);
-        // What did not fit beside the other lane may be tried again later.
-        if error.kind() != ErrorKind::Memory || self.rival_of(method).is_none() {
-            self.situation.usable[method as usize] = false;
+        self.report(format_args!("{method} gives up: {error}"));
+        let is_crowded = error.kind() == ErrorKind::Memory
+            && self.lanes.iter().any(|lane| lane.method != method && lane.holds_memory())
+            && self.now.size.min_bytes(method) <= self.setting.context.memory.limit() as f64;
+        let front = self.generation();
+        let lane = self.lane(method);
+        if is_crowded && !lane.needs_all_memory {
+            lane.needs_all_memory = true;
+        } else {
+            lane.failed_at = lane.generation().or(Some(front));
         }
-        let has_state = self.state().is_some() || self.method().is_some();
-        if has_state && self.situation.usable.contains(&true) { Ok(()) } else { Err(error) }
-    }
-
-    fn run_slice(&mut self, steady_seconds: f64, leaper_seconds: f64, budget: Budget<'_>) -> Result<()> {
-        let (steps, finished) = (self.goal, AtomicBool::new(false));
-        let after = |seconds: f64| Instant::now() + Duration::from_secs_f64(seconds);
-        let steady_ends = after(steady_seconds);
-        let run = |runner: Option<&mut Runner<'_>>, deadline: Instant| {
-            let runner = runner?;
-            let outcome = runner.run(steps, budget.with_deadline(deadline).unless(&finished));
-            finished.fetch_or(runner.lane.generation == steps, Relaxed);
-            outcome.err().map(|error| (runner.method, error))
-        };
-        let steady = self.steady.as_mut().filter(|_| steady_seconds > 0.0);
-        let mut leaper = self.leaper.as_mut().filter(|_| leaper_seconds > 0.0);
-        let side_by_side = self.situation.spare_thread && steady.is_some() && leaper.is_some();
-        let pool = self.setting.context.workers.pool_if(side_by_side);
-        let steady_stopped = AtomicBool::new(false);
-        let run_steady = || {
-            let failure = run(steady, steady_ends);
-            steady_stopped.store(true, Relaxed);
-            failure
-        };
-        // On a thread that would be idle, the leaper goes on for as long as the steady lane does.
-        let mut run_leaper = || {
-            let mut failure = run(leaper.as_deref_mut(), after(leaper_seconds).max(steady_ends));
-            while failure.is_none()
-                && !budget.unless(&finished).is_cancelled()
-                && !steady_stopped.load(Relaxed)
-            {
-                failure = run(leaper.as_deref_mut(), after(steady_seconds / 2.0));
-            }
-            failure
-        };
-        let failures = match pool {
-            Some(pool) => pool.join(run_steady, run_leaper),
-            None => (run_steady(), run_leaper()),
-        };
-        for (method, error) in [failures.0, failures.1].into_iter().flatten() {
-            self.give_up(method, error)?;
+        lane.stop();
+        self.turn = None;
+        if self.saved.is_none() && self.method().is_none() {
+            return Err(error);
         }
-        if let Some(steady) = self.steady.as_mut().filter(|runner| runner.lane.generation < steps) {
-            let activity = steady.stepper.activity();
-            steady.lane.awake_tiles = activity.awake_tiles;
-            self.situation.size.blocks = self.situation.size.blocks.max(activity.awake_tiles);
-            self.measure_area(activity.extent);
-            let Setting { context, whole_from, .. } = self.setting;
-            // One race of many has no threads to spare.
-            self.situation.spare_thread =
-                !activity.uses_threads && whole_from.is_some() && context.workers.count() > 1;
+        if error.kind() == ErrorKind::Memory || self.failure.is_none() {
+            self.failure = Some(error);
         }
         Ok(())
     }
-}
 
-/// [`Race::give_up`] ends a race before it comes to this.
-fn lost() -> Error {
-    Error::new(ErrorKind::Memory, "no engine could keep the state within the memory limit")
+    /// A card that has failed once is not trusted again.
+    fn lose_card(&mut self, error: &Error) {
+        self.report(format_args!("gpu gives up: {error}"));
+        self.lanes.retain(|lane| lane.method != Method::Gpu);
+        (self.card, self.turn) = (Card::Unusable, None);
+    }
+
+    /// Runs the turn until it is over, the goal is reached or the budget is spent.
+    fn take_turn(&mut self, turn: Turn, budget: Budget<'_>) -> Result<()> {
+        let (goal, Setting { context, clock, .. }) = (self.goal, self.setting);
+        let steady_seconds =
+            self.lanes.iter().filter(|lane| lane.method.is_steady()).filter_map(Lane::standing);
+        let to_goal = steady_seconds
+            .filter(|own| own.turns > 0)
+            .map(|own| own.seconds_per_step * own.steps_to(goal))
+            .fold(f64::INFINITY, f64::min);
+        let (mut own, mut beside) = (None, None);
+        for lane in self.lanes.iter_mut().filter(|lane| lane.standing().is_some()) {
+            if lane.method == turn.method {
+                own = Some(lane);
+            } else if Some(lane.method) == turn.beside {
+                beside = Some(lane);
+            }
+        }
+        let Some(own) = own else {
+            self.turn = None;
+            return Ok(());
+        };
+        let pool =
+            context.workers.pool_if(beside.is_some() && self.now.threads > 1 && to_goal > MIN_SHARED_SECONDS);
+        let (slice, other) = match pool.zip(beside) {
+            None => (own.run(goal, turn.seconds, budget, clock), Ok(())),
+            Some((pool, beside)) => {
+                let (arrived, is_over) = (AtomicBool::new(false), AtomicBool::new(false));
+                let mut budget = budget.unless(&arrived);
+                budget.busy_threads = 1;
+                let run = |lane: &mut Lane<'_>, seconds: f64, budget: Budget<'_>| {
+                    let slice = lane.run(goal, seconds, budget, clock);
+                    arrived.fetch_or(lane.generation() == Some(goal), Relaxed);
+                    slice
+                };
+                let run_own = || (run(own, turn.seconds, budget), is_over.store(true, Relaxed)).0;
+                let run_beside = || {
+                    let budget = budget.until(&is_over);
+                    while !budget.is_spent() && run(beside, 2.0 * turn.seconds, budget)?.is_complete {}
+                    Ok(())
+                };
+                pool.join(run_own, run_beside)
+            }
+        };
+        if let Ok(slice) = slice {
+            self.charge(turn.method, slice.seconds);
+            let seconds = turn.seconds - slice.seconds;
+            self.turn = (seconds > 0.0 && !slice.is_complete).then_some(Turn { seconds, ..turn });
+        }
+        for (method, outcome) in [(Some(turn.method), slice.map(drop)), (turn.beside, other)] {
+            let Some(method) = method.filter(|&method| self.lanes.iter().any(|lane| lane.method == method))
+            else {
+                continue;
+            };
+            outcome
+                .and_then(|()| self.retire_if_exhausted(method))
+                .or_else(|error| self.give_up(method, error))?;
+        }
+        if self.turn.is_none() {
+            self.end_turn();
+        }
+        Ok(())
+    }
+
+    fn end_turn(&mut self) {
+        for index in 0..self.lanes.len() {
+            let start = (self.setting.clock)();
+            if self.lanes[index].end_turn() {
+                self.charge(self.lanes[index].method, (self.setting.clock)() - start);
+            }
+        }
+        let steady = self.lanes.iter().filter(|lane| lane.method.is_steady()).filter_map(Lane::standing);
+        if let Some(activity) =
+            steady.max_by_key(|own| own.position()).filter(|own| own.turns > 0).map(|own| own.activity)
+        {
+            // A block of ash holds about one small object.
+            let blocks = activity.population.map_or(f64::INFINITY, |population| population / 4.0);
+            self.now.size.blocks = self.now.size.blocks.min(blocks);
+            self.measure_extent(activity.extent);
+        }
+        if self.setting.is_whole && log::log_enabled!(log::Level::Debug) {
+            let live = self.lanes.iter().filter(|lane| lane.standing().is_some());
+            log::debug!(
+                "{:.4} s: {}",
+                self.now.spent,
+                live.map(Lane::to_string).collect::<Vec<_>>().join("; ")
+            );
+        }
+    }
 }

@@ -1,233 +1,262 @@
-//! Runs far-apart clusters as jobs of their own, across threads. Equal clusters are run once.
+//! Runs far-apart clusters as jobs of their own, across threads.
+//!
+//! Time passes in *legs*. The jobs go through a leg one after another, so only between legs are all the cells
+//! of one generation. A leg lasts until the caller's goal, unless the caller limits the lag.
 
-use std::collections::BTreeMap;
-use std::sync::atomic::AtomicBool;
+mod job;
+
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
-use hashbrown::HashMap;
+use job::Job;
 
-use super::held::Held;
-use super::policy::{ByCost, Method, SHORT_RUN};
-use super::race::{Race, Setting};
-use crate::engine::{Budget, Context};
-use crate::memory::Claim;
-use crate::pattern::{Block, Blocks, Clusters, Pattern};
+use super::Setting;
+use super::legs::Legs;
+use super::shares::SHORT_RUN;
+use crate::engine::{Activity, Budget, Stepper};
+use crate::pattern::{Clusters, Pattern};
 use crate::rect::Rect;
-use crate::{Engine, Grid, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// A split that ends before the run does must last this long to be worth making.
-const LEAST_HORIZON: u128 = 4096;
-/// Small clusters share a job, which spreads its fixed costs.
-const BLOCKS_PER_JOB: usize = 64;
+const MIN_HORIZON: u128 = 4096;
 /// Blocks times steps that repay starting threads.
-const LEAST_SHARED_WORK: u128 = 1 << 17;
+const MIN_SHARED_WORK: u128 = 1 << 17;
+/// Up to this many jobs may keep HashLife's store from leg to leg. Each reserves address space for the whole limit.
+const MAX_KEPT_STORES: usize = 64;
+/// Short enough for any pattern under a lag, and long enough to repay starting the jobs.
+const FIRST_LEG: u128 = 1024;
+/// By then a leg's length can be foreseen, and little is lost if it is given up.
+const LEG_TRIAL: Duration = Duration::from_millis(500);
 const WHAT: &str = "splitting the pattern";
 
-/// Clusters that cannot meet for `horizon` steps, each at its own generation.
 pub(super) struct Split<'a> {
-    pub horizon: u128,
-    pub spent: Duration,
     setting: Setting<'a>,
-    /// Taken from the back, where paused ones are put.
+    /// The jobs that have yet to get through the leg, taken from the back, and those that have.
     waiting: Vec<Job<'a>>,
-    ends: Vec<End<'a>>,
-    /// Of all jobs at their start.
-    blocks: usize,
-    _claim: Claim<'a>,
+    arrived: Vec<Job<'a>>,
+    /// The steps from the start of the leg for which the clusters cannot meet.
+    horizon: u128,
+    /// Whether they may meet then. Otherwise the horizon is where the run was expected to end.
+    is_last: bool,
+    /// The length of the leg under way, or 0, and the time that it has taken.
+    leg: u128,
+    leg_time: Duration,
+    /// Set once a leg to the goal has proved too long for the caller's lag.
+    legs: Option<Legs>,
+    is_exhausted: bool,
 }
 
-pub(super) enum Status {
-    Paused,
-    Finished(Blocks),
-    /// The cells are better not made a list.
-    Vast,
+/// Of the time in a run's finished jobs, how much was in those that HashLife won.
+#[derive(Default)]
+pub(super) struct Record {
+    won_nanoseconds: AtomicU64,
+    all_nanoseconds: AtomicU64,
 }
 
-/// Cells to run on a grid, and the offsets at which the result is wanted.
-struct Job<'a> {
-    cells: Vec<Block>,
-    blocks: usize,
-    grid: Grid,
-    places: Vec<(i128, i128)>,
-    /// Takes the cells when the job starts.
-    race: Option<Box<Race<'a>>>,
-}
+impl Record {
+    fn add(&self, hashlife_won: bool, seconds: f64) {
+        let nanoseconds = (seconds * 1e9) as u64;
+        self.all_nanoseconds.fetch_add(nanoseconds, Relaxed);
+        self.won_nanoseconds.fetch_add(if hashlife_won { nanoseconds } else { 0 }, Relaxed);
+    }
 
-struct End<'a> {
-    cells: Vec<Block>,
-    method: Option<Method>,
-    _claim: Claim<'a>,
+    pub fn favours_hashlife(&self) -> bool {
+        2 * self.won_nanoseconds.load(Relaxed) > self.all_nanoseconds.load(Relaxed)
+    }
+
+    /// From 0 to 1. The `seconds` of the job that asks count as won: one that outlasts the others is unlike them.
+    pub fn of_hashlife(&self, seconds: f64) -> f64 {
+        let [won, all] =
+            [&self.won_nanoseconds, &self.all_nanoseconds].map(|sum| sum.load(Relaxed) as f64 / 1e9);
+        if all > 0.0 { ((won + seconds) / (all + seconds)).min(1.0) } else { 1.0 }
+    }
 }
 
 impl<'a> Split<'a> {
-    /// The longest split that leaves no cluster with most of the pattern.
-    pub fn find(blocks: &Blocks, steps: u128, setting: Setting<'a>) -> Result<Option<Self>> {
-        let context = setting.context;
-        let Some(bounds) = blocks.bounds().filter(|_| steps > SHORT_RUN) else { return Ok(None) };
+    /// Whether a pattern whose longer side is `side` could be split for a run of `steps`.
+    pub fn may_apply(side: u128, steps: u128) -> bool {
+        steps > SHORT_RUN && side / 4 >= MIN_HORIZON.min(steps)
+    }
+
+    /// The longest split, of at most `steps`, that leaves no cluster with most of the pattern. Fails with
+    /// [`ErrorKind::Unsupported`] if there is none.
+    pub fn new(pattern: &Pattern, setting: Setting<'a>, steps: u128) -> Result<Self> {
+        let (context, too_near) =
+            (setting.context, || Error::new(ErrorKind::Unsupported, "the cells are too near"));
+        if matches!(pattern, Pattern::Tree(tree) if tree.is_vast(1)) {
+            return Err(Error::new(ErrorKind::Unsupported, "the pattern is too vast to list"));
+        }
+        let blocks = pattern.to_blocks(context.memory, context.workers)?;
+        let bounds = blocks.bounds().filter(|_| steps > SHORT_RUN).ok_or_else(too_near)?;
         let _claim = context.memory.claim(WHAT, 2 * blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
         // On a torus, clusters could also meet across the seam.
-        let seam = context
-            .grid
-            .torus_rect()
+        let seam = (context.grid.torus_rect())
             .map_or(i128::MAX, |torus| (torus.rows() - bounds.rows()).min(torus.cols() - bounds.cols()));
         let mut horizon = steps.min((bounds.rows().max(bounds.cols()) / 4).min(seam / 2) as u128);
-        while horizon >= LEAST_HORIZON.min(steps) {
+        while horizon >= MIN_HORIZON.min(steps) {
             let clusters = Clusters::new(blocks.to_vec(), Clusters::safe_distance(horizon), context.workers);
             if clusters.iter().all(|cluster| cluster.len() <= blocks.len() / 4 * 3) {
-                let waiting = jobs(&clusters, horizon, context)?;
+                let waiting = Job::all(&clusters, horizon, context)?;
                 log::info!(
-                    "step {}: {} clusters cannot meet for {horizon} steps, and run as {} jobs",
-                    setting.whole_from.unwrap_or(0),
+                    "{} clusters cannot meet for {horizon} steps, and run as {} jobs",
                     clusters.len(),
                     waiting.len()
                 );
-                let (blocks, spent) = (waiting.iter().map(|job| job.blocks).sum(), Duration::ZERO);
-                return Ok(Some(Self { horizon, spent, setting, waiting, ends: Vec::new(), blocks, _claim }));
+                return Ok(Self {
+                    setting,
+                    waiting,
+                    arrived: Vec::new(),
+                    horizon,
+                    is_last: horizon < steps,
+                    leg: 0,
+                    leg_time: Duration::ZERO,
+                    legs: None,
+                    is_exhausted: false,
+                });
             }
             horizon /= 8;
         }
-        Ok(None)
+        Err(too_near())
     }
 
-    /// From 0 to 1, if all blocks cost the same at every step.
-    pub fn share_done(&self) -> f64 {
-        let left = |job: &Job<'_>| {
-            let generation = job.race.as_ref().map_or(0, |race| race.generation());
-            job.blocks as f64 * (1.0 - generation as f64 / self.horizon as f64)
-        };
-        (1.0 - self.waiting.iter().map(left).sum::<f64>() / self.blocks as f64).clamp(0.0, 1.0)
+    fn jobs(&self) -> impl Iterator<Item = &Job<'a>> {
+        self.waiting.iter().chain(&self.arrived)
     }
 
-    /// Of a job that is under way.
-    pub fn engine(&self) -> Engine {
-        let method = self.waiting.last().and_then(|job| job.race.as_ref()?.method());
-        method.or(self.ends.last().and_then(|end| end.method)).map_or(Engine::Auto, Engine::from)
+    /// Splits the cells anew at the horizon, for `steps` more, and returns whether it could.
+    fn renew(&mut self, steps: u128) -> Result<bool> {
+        if self.is_last {
+            return Ok(false);
+        }
+        match Self::new(&self.pattern()?, self.setting, steps) {
+            Ok(split) => *self = Self { legs: self.legs.take(), ..split },
+            Err(error) if error.kind() == ErrorKind::Unsupported => return Ok(false),
+            Err(error) => return Err(error),
+        }
+        Ok(true)
     }
 
-    pub fn advance(&mut self, budget: Budget<'_>) -> Result<Status> {
-        let (start, setting, horizon) = (Instant::now(), self.setting, self.horizon);
-        let workers = setting.context.workers;
-        let is_large = (self.blocks as u128).saturating_mul(horizon) >= LEAST_SHARED_WORK;
-        let threads = if is_large { workers.count().min(self.waiting.len()) } else { 1 };
-        let (waiting, abandoned) = (Mutex::new(&mut self.waiting), AtomicBool::new(false));
+    /// Gives up the leg under way.
+    fn rewind(&mut self) {
+        self.waiting.append(&mut self.arrived);
+        self.waiting.iter_mut().for_each(Job::rewind);
+        (self.leg, self.leg_time) = (0, Duration::ZERO);
+    }
+
+    /// Runs jobs until all are through the leg or the budget is spent.
+    fn run_jobs(&mut self, mut budget: Budget<'_>) -> Result<()> {
+        let (setting, leg) = (self.setting, self.leg);
+        let (workers, start) = (setting.context.workers, (setting.clock)());
+        let is_large =
+            (self.jobs().map(|job| job.blocks).sum::<usize>() as u128).saturating_mul(leg) >= MIN_SHARED_WORK;
+        let threads = if is_large { workers.count().saturating_sub(budget.busy_threads) } else { 1 };
+        let threads = threads.min(self.waiting.len()).max(1);
+        let few = self.waiting.len() + self.arrived.len() <= MAX_KEPT_STORES;
+        budget.further_steps = self.horizon - leg;
+        budget.busy_threads += threads - 1;
+        let (waiting, has_failed) = (Mutex::new(&mut self.waiting), AtomicBool::new(false));
         let queue = || waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        let next_job = || queue().pop_if(|_| !budget.is_spent() && !abandoned.load(Relaxed));
-        let work = |()| {
-            let mut ends = Vec::new();
+        let next_job = || queue().pop_if(|_| !budget.is_spent() && !has_failed.load(Relaxed));
+        let work = |()| -> Result<_> {
+            let mut arrived = Vec::new();
             while let Some(mut job) = next_job() {
-                if !job.advance(horizon, setting, budget)? {
-                    queue().push(job);
-                } else if let Some(end) = job.finish(setting.context)? {
-                    ends.push(end);
-                } else {
-                    abandoned.store(true, Relaxed);
+                match job
+                    .advance(leg, few, setting, budget)
+                    .inspect_err(|_| has_failed.store(true, Relaxed))?
+                {
+                    true => arrived.push(job),
+                    false => queue().push(job),
                 }
             }
-            Ok(ends)
+            Ok(arrived)
         };
-        let guarded = |()| -> Result<_> { work(()).inspect_err(|_| abandoned.store(true, Relaxed)) };
-        for ends in workers.map(true, vec![(); threads], guarded) {
-            self.ends.extend(ends?);
+        for arrived in workers.map(true, vec![(); threads], work) {
+            self.arrived.extend(arrived?);
         }
-        self.spent += start.elapsed();
-        let first = setting.whole_from.unwrap_or(0);
-        if abandoned.into_inner() {
-            log::info!(
-                "step {first}: the split is given up: a cluster has grown vast, and is best kept a tree"
-            );
-            return Ok(Status::Vast);
+        self.leg_time += Duration::from_secs_f64(((setting.clock)() - start).max(0.0));
+        Ok(())
+    }
+
+    /// Returns its length.
+    fn finish_leg(&mut self) -> u128 {
+        let (leg, time) = (std::mem::take(&mut self.leg), std::mem::take(&mut self.leg_time));
+        self.legs.iter_mut().for_each(|legs| legs.record(leg, time));
+        std::mem::swap(&mut self.waiting, &mut self.arrived);
+        self.waiting.iter_mut().for_each(|job| job.commit(leg));
+        self.horizon -= leg;
+        leg
+    }
+
+    /// Goes on in shorter legs, if this one will outlast `lag`.
+    fn keep_within(&mut self, lag: Duration) {
+        let is_too_long = self.leg_time.as_secs_f64() * self.leg as f64 > lag.as_secs_f64() * self.ahead();
+        if self.legs.is_none()
+            && self.leg > FIRST_LEG
+            && self.leg_time >= LEG_TRIAL.min(lag / 2)
+            && is_too_long
+        {
+            log::info!("the clusters go on in legs, so that the state can be saved");
+            self.legs = Some(Legs::new(FIRST_LEG, lag));
+            self.rewind();
         }
-        if !self.waiting.is_empty() {
-            return Ok(Status::Paused);
-        }
-        let mut finishers: BTreeMap<Method, usize> = BTreeMap::new();
-        self.ends
-            .iter()
-            .filter_map(|end| end.method)
-            .for_each(|method| *finishers.entry(method).or_default() += 1);
-        for (method, count) in finishers {
-            log::info!("step {}: {method} finished {count} of them", first + horizon);
-        }
-        let cells = self.ends.iter().map(|end| &end.cells[..]).collect::<Vec<_>>().concat();
-        Ok(Status::Finished(Blocks::new(cells, workers)))
     }
 }
 
-impl<'a> Job<'a> {
-    fn new(cells: Vec<Block>, grid: Grid, places: Vec<(i128, i128)>) -> Self {
-        Self { blocks: cells.len(), cells, grid, places, race: None }
-    }
-
-    fn advance(&mut self, horizon: u128, setting: Setting<'a>, budget: Budget<'_>) -> Result<bool> {
-        let race = match &mut self.race {
-            Some(race) => race,
-            unstarted => {
-                let context = Context { grid: self.grid, ..setting.context };
-                let start = Pattern::Blocks(Blocks::new(std::mem::take(&mut self.cells), context.workers));
-                let setting = Setting { context, whole_from: None, ..setting };
-                let race = Race::new(Held::unclaimed(Arc::new(start)), setting, Box::<ByCost>::default())?;
-                unstarted.insert(Box::new(race))
+impl Stepper for Split<'_> {
+    fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
+        let mut taken = 0;
+        while taken < steps && !budget.is_spent() {
+            if self.horizon == 0 && !self.renew((steps - taken).saturating_add(budget.further_steps))? {
+                self.is_exhausted = true;
+                break;
             }
-        };
-        race.advance(horizon, budget)
+            if self.leg > steps - taken {
+                self.rewind();
+            }
+            if self.leg == 0 {
+                self.leg =
+                    (steps - taken).min(self.horizon).min(self.legs.as_ref().map_or(u128::MAX, Legs::length));
+            }
+            self.run_jobs(budget)?;
+            if self.waiting.is_empty() {
+                taken += self.finish_leg();
+            } else if let Some(lag) = budget.lag {
+                self.keep_within(lag);
+            }
+        }
+        Ok(taken)
     }
 
-    /// The cells at all their places, unless they are vast.
-    fn finish(mut self, context: Context<'a>) -> Result<Option<End<'a>>> {
-        let Context { memory, workers, .. } = context;
-        let Some(mut race) = self.race else { return Ok(None) };
-        let (end, method) = (race.pattern(true)?, race.method());
-        drop(race);
-        if matches!(&*end, Pattern::Tree(tree) if tree.is_vast(self.places.len())) {
-            return Ok(None);
-        }
-        let end = end.to_blocks(memory, workers)?;
-        let (mut cells, mut claim) = (Vec::new(), memory.claim(WHAT, 0)?);
-        // Places at the same offset within a block share the work of shifting the bits.
-        self.places.sort_unstable_by_key(|place| (place.0 & 7, place.1 & 7));
-        for places in self.places.chunk_by(|a, b| (a.0 & 7, a.1 & 7) == (b.0 & 7, b.1 & 7)) {
-            let shifted = end.moved(places[0].0 & 7, places[0].1 & 7, workers)?;
-            // Joining the jobs' cells copies them, and sorting does so again.
-            claim.resize((3 * (cells.len() + places.len() * shifted.len()) * size_of::<Block>()) as u128)?;
-            places.iter().try_for_each(|place| shifted.push_moved(&mut cells, place.0 & !7, place.1 & !7))?;
-        }
-        Ok(Some(End { cells, method, _claim: claim }))
+    fn pattern(&mut self) -> Result<Pattern> {
+        job::joined(self.jobs(), self.setting.context)
     }
-}
 
-fn jobs<'a>(clusters: &Clusters, horizon: u128, context: Context<'_>) -> Result<Vec<Job<'a>>> {
-    let Context { grid, workers, .. } = context;
-    let mut shapes: HashMap<Blocks, Vec<(Rect, &[Block])>> = HashMap::new();
-    let mut unique: Vec<&[Block]> = Vec::new();
-    for cluster in clusters.iter() {
-        let blocks = Blocks::new(cluster.to_vec(), workers);
-        let in_open_space =
-            |bounds: &Rect| grid.rect().is_none_or(|grid| grid.contains(bounds.grown(horizon as i128)));
-        match blocks.bounds().filter(in_open_space) {
-            Some(bounds) => shapes
-                .entry(blocks.moved(-bounds.top, -bounds.left, workers)?)
-                .or_default()
-                .push((bounds, cluster)),
-            None => unique.push(cluster),
-        }
+    fn population(&mut self) -> Result<u128> {
+        Ok(self.outline().map_or(0, |(population, _)| population))
     }
-    let mut jobs = Vec::new();
-    for (shape, copies) in shapes {
-        if let [(_, cluster)] = copies[..] {
-            unique.push(cluster);
-        } else {
-            let places = copies.iter().map(|(bounds, _)| (bounds.top, bounds.left)).collect();
-            jobs.push(Job::new(shape.into_vec(), Grid::INFINITE, places));
-        }
+
+    fn outline(&self) -> Option<(u128, Option<Rect>)> {
+        let bounds = self.jobs().filter_map(Job::bounds).reduce(Rect::union);
+        Some((self.jobs().map(Job::population).fold(0, u128::saturating_add), bounds))
     }
-    let mut shared = Vec::new();
-    for (index, cluster) in unique.iter().enumerate() {
-        shared.extend_from_slice(cluster);
-        if shared.len() >= BLOCKS_PER_JOB || index + 1 == unique.len() {
-            jobs.push(Job::new(std::mem::take(&mut shared), grid, vec![(0, 0)]));
-        }
+
+    /// Takes a tile to be awake for every block that the clusters began with.
+    fn activity(&self) -> Activity {
+        let awake_tiles = self.jobs().map(|job| job.blocks * job.copies()).sum::<usize>() as f64;
+        Activity { awake_tiles, uses_threads: true, ..Activity::default() }
     }
-    Ok(jobs)
+
+    /// As if all blocks cost the same at every step.
+    fn ahead(&self) -> f64 {
+        let arrived = self.arrived.iter().map(|job| job.blocks as f64 * self.leg as f64);
+        let waiting = self.waiting.iter().map(|job| job.blocks as f64 * job.steps_taken() as f64);
+        arrived.chain(waiting).sum::<f64>() / self.jobs().map(|job| job.blocks as f64).sum::<f64>()
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.is_exhausted
+    }
 }

@@ -1,38 +1,44 @@
-//! Forces every change of method, at random generations.
+//! Races on the real engines: every change of method at random generations, and runs that are replayed.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use fastrand::Rng;
 
-use super::policy::{Action, Method, Policy, Situation};
+use super::lane::Lane;
+use super::plane::OnPlane;
+use super::policy::{Action, Policy, Situation};
+use super::testing::loader;
 use super::*;
 use crate::engine::testing::{Bench, CellList, after, finite_grid, pattern_of, soup};
+use crate::engine::{SECONDS_PER_WORK, Work};
 use crate::memory::Memory;
 use crate::simd::Platform;
-use crate::{Grid, Rule};
-
-const ALL_METHODS: [Method; 4] = [Method::Parts, Method::Tiles, Method::HashLife, Method::Dense];
+use crate::{ErrorKind, Grid, Rule};
 
 struct Whimsical {
     rng: Rng,
     starts: Arc<AtomicUsize>,
 }
 
+fn start(method: Method, from_front: bool) -> Action {
+    Action::Start { method, from_front, limit: f64::INFINITY, why: "a test" }
+}
+
 impl Policy for Whimsical {
-    fn decide(&mut self, now: &Situation) -> Action {
-        let (steady, leaper) = (now.steady.is_some(), now.leaper.is_some());
-        match self.rng.u8(..8) {
-            0 if steady && leaper => Action::DropSteady,
-            1 if steady && leaper => Action::DropLeaper,
-            // A lane takes at least one slice of its own choosing, however short the time.
-            3.. if steady || leaper => {
-                Action::Run { steady: self.rng.f64() * 1e-5, leaper: self.rng.f64() * 1e-4 }
+    fn decide(&mut self, lanes: &[Lane<'_>], now: &Situation) -> Action {
+        let live: Vec<_> =
+            lanes.iter().filter(|lane| lane.standing().is_some()).map(|lane| lane.method).collect();
+        let behind = lanes.iter().find(|lane| lane.generation().is_some_and(|own| own < now.front));
+        match (self.rng.u8(..8), self.rng.choice(live.clone()), behind) {
+            (0 | 1, _, Some(lane)) if live.len() > 1 => Action::Stop(lane.method),
+            (2.., Some(method), _) => {
+                Action::Run { method, seconds: self.rng.f64() * 3e-5, beside: self.rng.choice(live) }
             }
             _ => {
                 self.starts.fetch_add(1, Relaxed);
-                let usable: Vec<_> =
-                    ALL_METHODS.into_iter().filter(|&method| now.usable[method as usize]).collect();
-                Action::Start(self.rng.choice(usable).unwrap(), "a whim")
+                let able: Vec<_> = lanes.iter().filter(|lane| lane.can_start_at(now.front)).collect();
+                start(self.rng.choice(able).unwrap().method, true)
             }
         }
     }
@@ -44,9 +50,9 @@ fn race(
     steps: u128,
     policy: impl Policy + 'static,
 ) -> Result<(CellList, Option<Method>)> {
-    let setting =
-        Setting { context: bench.context(), catalogue: &Catalogue::default(), patience: 8, whole_from: None };
-    let mut race = Race::new(Held::unclaimed(pattern_of(cells).into()), setting, Box::new(policy))?;
+    let knowledge = Knowledge::default();
+    let setting = Setting { patience: 8, ..Setting::new(bench.context(), &knowledge) };
+    let mut race = Race::new(Held::unclaimed(pattern_of(cells).into()), setting, Box::new(policy));
     assert!(race.advance(steps / 3, Budget::UNLIMITED)?);
     race.pattern(false)?;
     assert!(race.advance(steps, Budget::UNLIMITED)?);
@@ -59,12 +65,16 @@ fn switching_at_random_changes_nothing() {
     for seed in 0..120 {
         let rng = &mut Rng::with_seed(seed);
         let size =
-            [(64, 128), (rng.u64(40..150), rng.u64(40..150)), (1024, 2048), (1500, 1100)][seed as usize % 4];
-        let grid = if seed % 5 == 0 { Grid::INFINITE } else { finite_grid(rng, size) };
+            [(64, 128), (rng.u64(40..150), rng.u64(40..150)), (1024, 2048), (1500, 1100), (8192, 9000)]
+                [seed as usize % 5];
+        let grid = if seed % 7 == 0 { Grid::INFINITE } else { finite_grid(rng, size) };
         let bench = Bench::random(rng, grid);
         let corner = if rng.bool() { (0, 0) } else { (size.0 as i64 - 30, size.1 as i64 / 4) };
         let is_life = bench.context().rule == Rule::LIFE;
-        let (cells, steps) = (soup(rng, corner, (30, 30)), rng.u128(1..if is_life { 500 } else { 60 }));
+        let (mut cells, steps) = (soup(rng, corner, (30, 30)), rng.u128(1..if is_life { 500 } else { 60 }));
+        if size.0 > 8000 {
+            cells.extend(soup(rng, (4000, 5000), (30, 30)));
+        }
         let policy = Whimsical { rng: rng.fork(), starts: starts.clone() };
         let (end, _) = race(&bench, &cells, steps, policy).unwrap();
         assert_eq!(end, bench.expected(&cells, steps), "seed {seed}");
@@ -74,11 +84,15 @@ fn switching_at_random_changes_nothing() {
 }
 
 /// Starts one method, and leaves the rest to the usual policy.
-struct StartsWith(Option<Method>, ByCost);
+struct StartsWith(Option<Method>, FairShares);
 
 impl Policy for StartsWith {
-    fn decide(&mut self, now: &Situation) -> Action {
-        self.0.take().map_or_else(|| self.1.decide(now), |method| Action::Start(method, "a test"))
+    fn decide(&mut self, lanes: &[Lane<'_>], now: &Situation) -> Action {
+        self.0.take().map_or_else(|| self.1.decide(lanes, now), |method| start(method, true))
+    }
+
+    fn charge(&mut self, method: Method, seconds: f64) {
+        self.1.charge(method, seconds);
     }
 }
 
@@ -90,7 +104,7 @@ fn a_method_that_fits_takes_over_from_one_that_does_not() {
     for (side, cells, first) in [(10_000, scattered, Method::Dense), (1000, crowded, Method::Tiles)] {
         let mut bench = Bench::new(Grid::walled(side, side).unwrap(), Rule::LIFE, Platform::best(), 2);
         bench.memory = Memory::new(Some(1 << 20));
-        let (end, method) = race(&bench, &cells, 3, StartsWith(Some(first), ByCost::default())).unwrap();
+        let (end, method) = race(&bench, &cells, 3, StartsWith(Some(first), FairShares::default())).unwrap();
         assert_eq!(end, bench.expected(&cells, 3));
         assert_ne!(method, Some(first));
     }
@@ -103,4 +117,105 @@ fn a_dense_patch_that_is_cancelled_before_its_first_step_returns() {
     let mut patch = patch::Patch::new(&pattern_of(&cells), bench.context(), 50).unwrap();
     assert_eq!(patch.advance(50, Budget::UNLIMITED.unless(&true.into())).unwrap(), 0);
     assert_eq!(after(&mut patch, 50), bench.expected(&cells, 50));
+}
+
+#[test]
+fn hashlife_holds_any_torus_until_the_pattern_could_meet_itself() {
+    let mut exhausted = 0;
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let size = (rng.i64(600..1200), rng.i64(600..1200));
+        let bench =
+            Bench::new(Grid::torus(size.0 as u64, size.1 as u64).unwrap(), Rule::LIFE, Platform::best(), 1);
+        let corner =
+            [size.0, size.1].map(|side| rng.choice([-12, side / 2 - 12, rng.clone().i64(0..side)]).unwrap());
+        let wrap = |(row, col): (i64, i64)| (row.rem_euclid(size.0), col.rem_euclid(size.1));
+        let cells: CellList = soup(rng, (corner[0], corner[1]), (24, 24)).into_iter().map(wrap).collect();
+        let mut on_plane = OnPlane::new(&pattern_of(&cells), bench.context()).unwrap();
+        let taken = on_plane.advance(6000, Budget::UNLIMITED).unwrap();
+        assert_eq!(taken < 6000, on_plane.is_exhausted());
+        exhausted += usize::from(taken < 6000);
+        let expected = after(&mut Tiles::new(&pattern_of(&cells), bench.context()).unwrap(), taken);
+        assert_eq!(after(&mut on_plane, 0), expected, "seed {seed}");
+    }
+    assert!((10..40).contains(&exhausted), "{exhausted}");
+    let bench = Bench::new(Grid::torus(600, 601).unwrap(), Rule::LIFE, Platform::best(), 1);
+    let spread = pattern_of(&[(0, 0), (200, 200), (400, 400)]);
+    assert_eq!(
+        OnPlane::new(&spread, bench.context()).err().map(|error| error.kind()),
+        Some(ErrorKind::Unsupported)
+    );
+}
+
+/// The work of a run whose clock counts work, and each method that it started with the work until then.
+fn counted(grid: Grid, cells: &[(i64, i64)], goals: &[u128]) -> (Work, Vec<(Method, Work)>) {
+    let bench = Bench::new(grid, Rule::LIFE, Platform::best(), 1);
+    let (knowledge, meter, starts) = (Knowledge::default(), AtomicU64::new(0), Mutex::new(Vec::new()));
+    let clock = || meter.load(Relaxed) as f64 * SECONDS_PER_WORK;
+    let load = loader(|method, pattern, setting, steps| {
+        starts.lock().unwrap().push((method, meter.load(Relaxed)));
+        method.load(pattern, setting, steps)
+    });
+    let setting = Setting { clock: &clock, load: &load, ..Setting::new(bench.context(), &knowledge) };
+    let mut race =
+        Race::new(Held::unclaimed(pattern_of(cells).into()), setting, Box::<FairShares>::default());
+    for &goal in goals {
+        assert!(race.advance(goal, Budget::UNLIMITED.allowing(Work::MAX, &meter)).unwrap());
+    }
+    let starts = starts.lock().unwrap().clone();
+    (meter.load(Relaxed), starts)
+}
+
+fn scattered_soups(seed: u64, count: usize, side: i64) -> CellList {
+    let rng = &mut Rng::with_seed(seed);
+    let patch = |_| {
+        let corner = (rng.i64(0..side - 16), rng.i64(0..side - 16));
+        soup(rng, corner, (16, 16))
+    };
+    (0..count).flat_map(patch).collect()
+}
+
+#[test]
+fn a_run_on_counted_work_makes_the_same_decisions_every_time() {
+    for (count, side) in [(40, 1500), (40, 1 << 30)] {
+        let (grid, cells) =
+            (Grid::walled(side as u64, side as u64).unwrap(), scattered_soups(1, count, side));
+        let first = counted(grid, &cells, &[20_000]);
+        assert!(first.1.len() >= 2, "{first:?}");
+        assert_eq!(counted(grid, &cells, &[20_000]), first);
+    }
+}
+
+#[test]
+fn a_gun_costs_about_the_same_on_any_grid_and_in_stages() {
+    let gun = crate::Reader::new().read(&include_bytes!("../../examples/gun.rle")[..]).unwrap().universe;
+    let cells: CellList = gun.cells().map(|(row, col)| (row + 100, col + 100)).collect();
+    let (side, steps) = (1_000_000_007, 30 << 22);
+    let (on_plane, _) = counted(Grid::INFINITE, &cells, &[steps]);
+    let stages: Vec<_> = (1..=30).map(|stage| stage << 22).collect();
+    for (grid, goals) in [
+        (Grid::walled(side, side), &[steps][..]),
+        (Grid::torus(side, side), &[steps]),
+        (Ok(Grid::INFINITE), &stages),
+    ] {
+        let (work, starts) = counted(grid.unwrap(), &cells, goals);
+        assert!(work < 3 * on_plane, "{work} against {on_plane}: {starts:?}");
+    }
+}
+
+#[test]
+fn parts_keep_their_bookkeeping_to_a_share_of_the_steps() {
+    for seed in 0..4 {
+        let bench = Bench::new(Grid::walled(4000, 4000).unwrap(), Rule::LIFE, Platform::best(), 1);
+        let (pattern, knowledge) = (pattern_of(&scattered_soups(seed, 160, 4000)), Knowledge::default());
+        let [parts, tiles] = [Method::Parts, Method::Tiles].map(|method| {
+            let (mut stepper, meter) = (
+                method.load(&pattern, Setting::new(bench.context(), &knowledge), 4096).unwrap(),
+                AtomicU64::new(0),
+            );
+            assert_eq!(stepper.advance(4096, Budget::UNLIMITED.allowing(Work::MAX, &meter)).unwrap(), 4096);
+            meter.into_inner()
+        });
+        assert!(parts < tiles / 2 * 3, "seed {seed}: {parts} against {tiles}");
+    }
 }

@@ -2,7 +2,9 @@
 //! the naive engine. All cases are seeded; a failure names its seed.
 
 mod bitmaps;
+mod cliffs;
 mod facts;
+mod kept;
 mod limits;
 mod long_runs;
 mod random;

@@ -42,6 +42,11 @@ fn every_look_on_the_way_is_exact() {
                 assert!((run.generation()..=furthest_goal).contains(&run.progress().generation));
                 let steps = run.generation() - expected.generation();
                 expected.advance_with(steps, &Options::new().engine(Engine::Tiles)).unwrap();
+                let summary = run.summary().unwrap();
+                assert_eq!(
+                    (summary.population, summary.bounding_box),
+                    (expected.population(), expected.bounding_box())
+                );
                 assert_eq!(cells(&run.universe().unwrap()), cells(&expected), "seed {seed}, {engine}");
             }
         }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::iter::successors;
 use std::path::PathBuf;
 
-use lifewarp::parse_count;
+use lifewarp::{Summary, parse_count};
 
 use crate::failure::Outcome;
 use crate::input::{self, Start};
@@ -72,11 +72,10 @@ pub fn run(args: &Args) -> Outcome {
     stream.lines.extend(HEADER.as_bytes());
     let outcome = args.samples(first, last).try_for_each(|generation| {
         watch.advance_in_slices(&mut run, generation, watch::SLICE, |_, _| stream.flush())?;
-        let universe = run.universe()?;
-        let population = universe.population();
+        let Summary { population, bounding_box, .. } = run.summary()?;
         plot.iter_mut().for_each(|plot| plot.add(generation, population));
         write!(stream.lines, "{generation},{population},")?;
-        match universe.bounding_box() {
+        match bounding_box {
             Some(b) => writeln!(stream.lines, "{},{},{},{}", b.min_row, b.min_col, b.max_row, b.max_col)?,
             None => writeln!(stream.lines, ",,,")?,
         }

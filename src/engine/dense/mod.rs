@@ -15,11 +15,16 @@ use block::{StepBlock, ring_len};
 use edges::{Edges, Mend};
 use layout::Layout;
 
-use super::{Activity, Budget, Context, Stepper};
+use super::{Activity, Budget, Context, Stepper, Work};
 use crate::memory::{Claim, Pages};
 use crate::pattern::{Bitmap, Pattern, Rows};
 use crate::rect::Rect;
 use crate::{Error, ErrorKind, Result, Topology};
+
+/// The cells that take one step in a unit of [`Work`].
+pub(crate) const CELLS_PER_WORK: f64 = 130.0;
+/// Mending the margins and handing out the blocks of a pass, however small.
+const PASS_WORK: Work = 300;
 
 const WHAT: &str = "the dense engine";
 const WAY_OUT: &str = "the tiles engine needs memory only where there is life";
@@ -143,6 +148,9 @@ impl<'a> Dense<'a> {
             self.full_passes = 0;
         }
         let mut next = self.spare.take().map_or_else(|| Pages::zeroed(layout.len()), Ok)?;
+        let block_work =
+            self.area.area() as f64 * generations as f64 / CELLS_PER_WORK / self.changed.len() as f64;
+        budget.charge(PASS_WORK);
         // A flag that is lowered again must not hide that blocks were left out.
         let cancelled = AtomicBool::new(false);
         let is_cancelled = || budget.is_cancelled().then(|| cancelled.store(true, Relaxed)).is_some();
@@ -168,6 +176,8 @@ impl<'a> Dense<'a> {
             };
             let changed: Vec<bool> = (0..layout.across.blocks).map(step).collect();
             idle_rings().push(ring);
+            let due = (0..layout.across.blocks).filter(|&column| self.is_due(index, column)).count();
+            budget.charge((due as f64 * block_work) as Work);
             if !self.skips_quiet_blocks() || changed.contains(&true) {
                 mend_columns(context, layout, edges, band);
             }
@@ -184,6 +194,17 @@ impl<'a> Dense<'a> {
         self.spare = Some(std::mem::replace(&mut self.cells, next));
         self.full_passes += u64::from(generations == layout.depth);
         Ok(true)
+    }
+
+    /// Counts some rows of the array, each of which samples every piece.
+    fn rough_population(&self) -> u128 {
+        let Layout { down, across, depth, words, .. } = self.layout;
+        let rows = (0..down.span).step_by(down.span.div_ceil(64));
+        let count = |row: usize| {
+            let first = (row + depth) * self.layout.stride() + self.layout.first_column();
+            u128::from(crate::simd::count_ones(&self.cells[first..][..across.span * words]))
+        };
+        rows.clone().map(count).sum::<u128>() * down.span as u128 / rows.len() as u128
     }
 
     fn run(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
@@ -251,15 +272,8 @@ impl Stepper for Dense<'_> {
         Ok(Pattern::Bitmap(bitmap))
     }
 
-    /// Counts some rows of the array, each of which samples every piece.
     fn population(&mut self) -> Result<u128> {
-        let Layout { down, across, depth, words, .. } = self.layout;
-        let rows = (0..down.span).step_by(down.span.div_ceil(64));
-        let count = |row: usize| {
-            let first = (row + depth) * self.layout.stride() + self.layout.first_column();
-            u128::from(crate::simd::count_ones(&self.cells[first..][..across.span * words]))
-        };
-        Ok(rows.clone().map(count).sum::<u128>() * down.span as u128 / rows.len() as u128)
+        Ok(self.rough_population())
     }
 
     /// Compares the last two states in a few squares of the array, each of which samples every piece.
@@ -288,8 +302,10 @@ impl Stepper for Dense<'_> {
         let share = (f64::from(changed) / sampled as f64 * scale.sqrt()).min(1.0);
         Activity {
             awake_tiles: share * self.area.area() as f64 / TILE_CELLS,
+            population: Some(self.rough_population() as f64),
             extent: Some(self.area),
             uses_threads: self.layout.shared,
+            ..Activity::default()
         }
     }
 }

@@ -22,7 +22,7 @@ use layout::Layout;
 use shader::Shape;
 use trial::{Plan, Trial};
 
-use super::{Activity, Budget, Context, Loader, Stepper};
+use super::{Activity, Budget, Context, Loader, Stepper, Work};
 use crate::background::Background;
 use crate::memory::{Claim, size_text};
 use crate::pattern::{Bitmap, Pattern};
@@ -31,6 +31,9 @@ use crate::{Error, ErrorKind, Result, Topology};
 
 const WHAT: &str = "the gpu engine";
 const WAY_OUT: &str = "the tiles engine needs memory only where there is life";
+/// The cells that a middling card steps in a unit of [`Work`], and the least that a step counts for.
+const CELLS_PER_WORK: f64 = 1000.0;
+const MIN_STEP_WORK: f64 = 1000.0;
 /// Fits the registers of any card.
 const FIRST_SHAPE: Shape = Shape { words: 2, depth: 8, ternary: true };
 /// An adapter in software takes longer to compile a deep pass than to run most jobs.
@@ -196,6 +199,9 @@ impl<'a> Gpu<'a> {
                 None => self.take(&kernel, height, left)?,
             };
             left -= taken;
+            budget.charge(
+                (taken as f64 * (self.area.area() as f64 / CELLS_PER_WORK).max(MIN_STEP_WORK)) as Work,
+            );
             (self.seconds, self.taken) =
                 (self.seconds + start.elapsed().as_secs_f64(), self.taken + taken as f64);
             if self.seconds > self.look_at_seconds && left as f64 > self.taken / 8.0 && self.period.is_none()
@@ -246,7 +252,7 @@ impl Stepper for Gpu<'_> {
         let area = self.area.area() as f64;
         let cells =
             survey.map_or(area, |survey| area.min(survey.changed as f64 * f64::from(WINDOW * WINDOW)));
-        Activity { awake_tiles: cells / TILE_CELLS, extent: Some(self.area), uses_threads: false }
+        Activity { awake_tiles: cells / TILE_CELLS, extent: Some(self.area), ..Activity::default() }
     }
 }
 

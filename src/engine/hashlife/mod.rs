@@ -8,6 +8,7 @@ mod collect;
 mod convert;
 mod index;
 mod leaf;
+mod ramp;
 mod solve;
 mod store;
 
@@ -18,10 +19,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use convert::{Builder, LEAST_ROOT_LEVEL, Root};
 use hashbrown::HashMap;
 use index::Cursor;
-use solve::{Jump, Scratch, Solver, Stop};
+use ramp::Ramp;
+use solve::{Descent, Scratch, Solver, Stop};
 use store::{EMPTY, Full, Id, OUTSIDE, Store, WHAT};
 
-use super::{Budget, Context, Stepper};
+use super::{Activity, Budget, Context, Stepper, Work};
 use crate::pattern::{Blocks, Pattern, Tree};
 use crate::rect::Rect;
 use crate::{Error, ErrorKind, Grid, Result, Topology};
@@ -30,9 +32,8 @@ use crate::{Error, ErrorKind, Grid, Result, Topology};
 const LONGEST_JUMP: u128 = 1 << 66;
 /// A root this large on the infinite plane has life far beyond `i64`.
 const LEVEL_OF_NO_RETURN: u8 = 72;
-/// Under a budget, jumps start at this length and grow.
-const FIRST_STRIDE: u128 = 64;
-const NODES_WHILE_CHEAP: u64 = 1 << 16;
+/// Solving one node: ten look-ups, most of them out of cache.
+const NODE_WORK: Work = 200;
 const MOST_BATCH: usize = 64;
 /// About a millisecond of work. In a shorter jump a second thread only slows the first.
 const NODES_BEFORE_HELP: u64 = 1 << 12;
@@ -53,7 +54,7 @@ pub(crate) struct HashLife<'a> {
     highest_level: u8,
     /// A number for each short step taken so far.
     short_steps: HashMap<u128, u32>,
-    stride: u128,
+    ramp: Ramp,
     /// For the jump under way, which may span calls: see [`Self::solve`].
     help_at: Option<u64>,
     /// One for each thread.
@@ -73,45 +74,44 @@ impl<'a> HashLife<'a> {
                            tiles and dense take any";
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        let (tree, period) = match context.grid.torus_rect() {
-            Some(torus) => torus_tree(pattern, torus, context)?,
-            None => (pattern.to_tree(context.memory, context.workers)?, (u8::MAX, u8::MAX)),
-        };
-        let tree = match tree.rect() {
-            small if tree.level() < LEAST_ROOT_LEVEL.into() => {
-                Cow::Owned(tree.window(small.top, small.left, LEAST_ROOT_LEVEL.into(), context.memory)?)
-            }
-            _ => tree,
-        };
-        let store = Store::new(context.memory)?;
         let nothing = Root { id: EMPTY, level: LEAST_ROOT_LEVEL, top: 0, left: 0 };
+        // The tree comes first, so that the store leaves room for making it.
+        let (tree, period) = tree_of(pattern, context)?;
         let mut engine = Self {
             context,
-            store,
+            store: Store::new(context.memory)?,
             root: nothing,
             landmark: nothing,
             since_landmark: 0,
             landmark_life: 0,
             period: None,
-            highest_level: LEVEL_OF_NO_RETURN.max(tree.level() as u8),
+            highest_level: 0,
             short_steps: HashMap::new(),
-            stride: FIRST_STRIDE,
+            ramp: Ramp::new(0),
             help_at: None,
             scratches: vec![Scratch::default()],
         };
-        let size = |tree: &Tree| tree.nodes().len() / 2;
-        while engine.store.capacity < size(&tree) && engine.store.grow()? {}
-        engine.root = engine.build(|builder, _| {
-            let mut root = builder.import(&tree, period)?;
-            let Some(walls) = context.grid.walls() else { return Ok(root) };
+        engine.load(&tree, period)?;
+        Ok(engine)
+    }
+
+    /// Makes `tree` the state. `period` is as for [`Builder::import`].
+    fn load(&mut self, tree: &Tree, period: (u8, u8)) -> Result<()> {
+        while self.store.capacity < tree.nodes().len() / 2 && self.store.grow()? {}
+        let grid = self.context.grid;
+        self.root = self.build(|builder, _| {
+            let mut root = builder.import(tree, period)?;
+            let Some(walls) = grid.walls() else { return Ok(root) };
             while !root.rect().contains(walls) {
                 root = builder.padded(root, EMPTY)?;
             }
             root.id = builder.walled(root, walls, &mut HashMap::new())?;
             builder.trimmed(root, OUTSIDE)
         })?;
-        engine.landmark = engine.root;
-        Ok(engine)
+        (self.landmark, self.since_landmark, self.landmark_life, self.period) = (self.root, 0, 0, None);
+        self.highest_level = LEVEL_OF_NO_RETURN.max(tree.level() as u8);
+        self.ramp = Ramp::new(if grid == Grid::INFINITE { LONGEST_JUMP } else { 1 << (self.root.level - 1) });
+        Ok(())
     }
 
     /// Runs `make` on the root, and again with more room if the store fills.
@@ -169,11 +169,7 @@ impl<'a> HashLife<'a> {
         convert::export(&self.store, self.root, (kept.rows(), kept.cols()))
     }
 
-    fn longest_jump(&self) -> u128 {
-        if self.context.grid == Grid::INFINITE { LONGEST_JUMP } else { 1 << (self.root.level - 1) }
-    }
-
-    /// Returns false if the budget ran out first.
+    /// Returns false if the budget ran out first, or the jump is too long for the memory.
     fn jump(&mut self, steps: u128, budget: Budget<'_>) -> Result<bool> {
         let topology = self.context.grid.topology();
         let help_at = *self.help_at.get_or_insert(self.scratches[0].solved + NODES_BEFORE_HELP);
@@ -186,7 +182,10 @@ impl<'a> HashLife<'a> {
                 Ok(id) => outer.inner(id),
                 Err(Stop::BudgetSpent) => return Ok(false),
                 Err(Stop::Full) => {
-                    self.make_room(budget)?;
+                    if self.make_room(budget)? && self.ramp.is_thrashing() {
+                        log::debug!("hashlife: a jump of {steps} steps is too long for the memory");
+                        return if steps == 1 { Err(self.too_large()) } else { Ok(false) };
+                    }
                     if budget.is_spent() {
                         return Ok(false);
                     }
@@ -214,6 +213,11 @@ impl<'a> HashLife<'a> {
         }
     }
 
+    /// The nodes that all threads have solved.
+    fn solved(&self) -> u64 {
+        self.scratches.iter().map(|scratch| scratch.solved).sum()
+    }
+
     /// Other threads join in once the first has solved `help_at` nodes in all.
     fn solve(&mut self, outer: Root, steps: u128, budget: Budget<'_>, help_at: u64) -> Result<Id, Stop> {
         let short_steps: Vec<u32> = (0..=outer.level)
@@ -226,9 +230,11 @@ impl<'a> HashLife<'a> {
         let room = self.store.room.max(self.store.capacity) / (512 * usize::from(outer.level));
         let solved = self.scratches[0].solved;
         let pool = self.context.workers.pool_if(solved >= help_at);
-        let threads = pool.map_or(1, |pool| pool.current_num_threads().min(MOST_THREADS).min(room.max(1)));
+        let idle = pool.map_or(1, |pool| pool.current_num_threads().saturating_sub(budget.busy_threads));
+        let threads = idle.min(MOST_THREADS).min(room).max(1);
         self.scratches.resize_with(threads.max(self.scratches.len()), Scratch::default);
-        let jump = Jump {
+        let before = self.solved();
+        let descent = Descent {
             store: &self.store,
             logic: self.context.logic,
             short_steps: &short_steps,
@@ -239,12 +245,13 @@ impl<'a> HashLife<'a> {
             over: AtomicBool::new(false),
         };
         let work = |(thread, scratch): (usize, &mut Scratch)| {
-            let outcome = Solver::new(&jump, scratch, thread).result(outer.id, outer.level, steps);
-            jump.over.store(true, Relaxed);
+            let outcome = Solver::new(&descent, scratch, thread).result(outer.id, outer.level, steps);
+            descent.over.store(true, Relaxed);
             outcome
         };
         let outcomes =
             self.context.workers.map(true, self.scratches[..threads].iter_mut().enumerate().collect(), work);
+        self.ramp.jumps.current.work += (self.solved() - before) * NODE_WORK;
         let importance = |outcome: &Result<Id, Stop>| (outcome.is_ok(), *outcome != Err(Stop::Told));
         let outcome = outcomes.into_iter().max_by_key(importance).unwrap_or(Err(Stop::Told));
         if outcome != Err(Stop::Full) {
@@ -276,6 +283,19 @@ fn surrounded(
     }
 }
 
+/// A tree that is large enough for a root, and the levels above which it repeats.
+fn tree_of<'p>(pattern: &'p Pattern, context: Context<'_>) -> Result<(Cow<'p, Tree>, (u8, u8))> {
+    if let Some(torus) = context.grid.torus_rect() {
+        return torus_tree(pattern, torus, context);
+    }
+    let mut tree = pattern.to_tree(context.memory, context.workers)?;
+    if tree.level() < LEAST_ROOT_LEVEL.into() {
+        let Rect { top, left, .. } = tree.rect();
+        tree = Cow::Owned(tree.window(top, left, LEAST_ROOT_LEVEL.into(), context.memory)?);
+    }
+    Ok((tree, (u8::MAX, u8::MAX)))
+}
+
 /// The torus's cells at the corner of a square tree, and the levels above which they repeat.
 fn torus_tree<'p>(pattern: &Pattern, torus: Rect, context: Context<'_>) -> Result<(Cow<'p, Tree>, (u8, u8))> {
     let Context { memory, workers, .. } = context;
@@ -303,22 +323,35 @@ impl Stepper for HashLife<'_> {
     fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         let mut left = self.period.map_or(steps, |period| steps % period);
         while left > 0 {
-            let length =
-                self.longest_jump().min(if budget.is_limited() { self.stride } else { u128::MAX }).min(left);
-            if !self.jump(length, budget)? {
-                break;
+            let length = self.ramp.begin(left);
+            if self.jump(length, budget)? {
+                self.ramp.finish();
+                self.watch_for_period(length);
+                left = self.period.map_or(left - length, |period| (left - length) % period);
             }
-            if length == self.stride {
-                // Each jump passes over the whole top of the tree, so cheap ones grow faster.
-                self.stride *= if self.scratches[0].solved < NODES_WHILE_CHEAP { 8 } else { 2 };
-            }
-            self.watch_for_period(length);
-            left = self.period.map_or(left - length, |period| (left - length) % period);
             if budget.is_spent() {
                 break;
             }
         }
         Ok(steps - left)
+    }
+
+    fn activity(&self) -> Activity {
+        Activity { uses_threads: true, jumps: self.ramp.jumps, ..Activity::default() }
+    }
+
+    /// Results are of use only on the lattice where they were found, so the new root is put on that.
+    fn reload(&mut self, pattern: &Pattern) -> Result<bool> {
+        let (mut tree, period) = tree_of(pattern, self.context)?;
+        let (mut square, bounds) = (self.root.rect(), tree.bounds());
+        while bounds.is_some_and(|bounds| !square.contains(bounds)) {
+            square = square.grown(square.rows() / 2);
+        }
+        if square != tree.rect() {
+            let level = square.rows().ilog2();
+            tree = Cow::Owned(tree.window(square.top, square.left, level, self.context.memory)?);
+        }
+        self.load(&tree, period).map(|()| true)
     }
 
     fn population(&mut self) -> Result<u128> {

@@ -15,6 +15,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use super::NODE_WORK;
 use super::collect::Usage;
 use super::index::Cursor;
 use super::leaf::LeafBatch;
@@ -52,7 +53,7 @@ impl From<Full> for Stop {
 }
 
 /// What the threads of one jump share.
-pub(super) struct Jump<'a> {
+pub(super) struct Descent<'a> {
     pub store: &'a Store<'a>,
     pub logic: &'a Logic,
     /// For each level, a number that stands for its short step.
@@ -117,34 +118,43 @@ pub(super) struct Scratch {
 }
 
 pub(super) struct Solver<'a> {
-    jump: &'a Jump<'a>,
+    descent: &'a Descent<'a>,
     store: &'a Store<'a>,
     scratch: &'a mut Scratch,
     claim: Id,
     now: u32,
-    check_at: u64,
+    /// The count of solved nodes when the budget was last charged.
+    charged: u64,
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(jump: &'a Jump<'a>, scratch: &'a mut Scratch, thread: usize) -> Self {
-        scratch.cursor.shared = jump.threads > 1;
+    pub fn new(descent: &'a Descent<'a>, scratch: &'a mut Scratch, thread: usize) -> Self {
+        scratch.cursor.shared = descent.threads > 1;
         scratch.needed.clear();
-        scratch.frames.resize_with(scratch.frames.len().max(jump.short_steps.len()), Frame::default);
-        let (claim, check_at) = (FIRST_RESERVED + thread as Id, scratch.solved + NODES_PER_CHECK);
-        Self { jump, store: jump.store, scratch, claim, now: jump.store.clock(), check_at }
+        scratch.frames.resize_with(scratch.frames.len().max(descent.short_steps.len()), Frame::default);
+        let (claim, charged) = (FIRST_RESERVED + thread as Id, scratch.solved);
+        Self { descent, store: descent.store, scratch, claim, now: descent.store.clock(), charged }
     }
 
     /// `generations` is from 1 to a full step.
     pub fn result(&mut self, root: Id, level: u8, generations: u128) -> Result<Id, Stop> {
         let memo = self.memo(level, generations);
-        if self.state(root, memo) >= FIRST_RESERVED {
-            self.solve_all(&[(root, 0)], memo)?;
-        }
-        Ok(self.state(root, memo))
+        let is_known = self.state(root, memo) < FIRST_RESERVED;
+        let outcome = if is_known { Ok(()) } else { self.solve_all(&[(root, 0)], memo) };
+        // Building the root's surroundings costs about a node a level, even if its result is known.
+        self.scratch.solved += u64::from(level);
+        self.charge();
+        outcome.map(|()| self.state(root, memo))
+    }
+
+    fn charge(&mut self) {
+        self.descent.budget.charge((self.scratch.solved - self.charged) * NODE_WORK);
+        self.charged = self.scratch.solved;
     }
 
     fn memo(&self, level: u8, generations: u128) -> Memo {
-        let short_step = (generations < 1 << (level - 2)).then(|| self.jump.short_steps[usize::from(level)]);
+        let short_step =
+            (generations < 1 << (level - 2)).then(|| self.descent.short_steps[usize::from(level)]);
         Memo { level, generations, short_step }
     }
 
@@ -170,7 +180,7 @@ impl<'a> Solver<'a> {
     }
 
     fn solve_in_batches(&mut self, ids: &[(Id, u32)], memo: Memo, frame: &mut Frame) -> Result<(), Stop> {
-        let size = self.jump.batch.min(ids.len().div_ceil(self.jump.threads).max(LEAST_SHARED_BATCH));
+        let size = self.descent.batch.min(ids.len().div_ceil(self.descent.threads).max(LEAST_SHARED_BATCH));
         frame.deferred.clear();
         frame.batch.clear();
         for &(id, _) in ids {
@@ -187,7 +197,7 @@ impl<'a> Solver<'a> {
 
         let mut spins = if memo.level <= HIGHEST_WAITING_LEVEL { MOST_SPINS } else { 0 };
         while let Some(id) = frame.deferred.pop() {
-            while spins > 0 && self.state(id, memo) >= FIRST_RESERVED && !self.jump.over.load(Relaxed) {
+            while spins > 0 && self.state(id, memo) >= FIRST_RESERVED && !self.descent.over.load(Relaxed) {
                 std::hint::spin_loop();
                 spins -= 1;
             }
@@ -262,15 +272,16 @@ impl<'a> Solver<'a> {
     #[inline]
     fn check(&mut self, nodes: usize) -> Result<(), Stop> {
         self.scratch.solved += nodes as u64;
-        if self.jump.over.load(Relaxed) {
+        if self.descent.over.load(Relaxed) {
             return Err(Stop::Told);
         }
-        if self.scratch.solved >= self.check_at {
-            (self.check_at, self.now) = (self.scratch.solved + NODES_PER_CHECK, self.store.clock());
-            if self.jump.budget.is_spent() {
+        if self.scratch.solved >= self.charged + NODES_PER_CHECK {
+            self.charge();
+            self.now = self.store.clock();
+            if self.descent.budget.is_spent() {
                 return Err(Stop::BudgetSpent);
             }
-            if self.scratch.solved >= self.jump.nodes_alone {
+            if self.scratch.solved >= self.descent.nodes_alone {
                 return Err(Stop::WantsHelp);
             }
         }
@@ -279,7 +290,7 @@ impl<'a> Solver<'a> {
 
     fn step_leaves(&mut self, frame: &mut Frame, generations: u32) -> Result<(), Full> {
         let Scratch { leaves, cursor, .. } = self.scratch;
-        leaves.step(self.store, cursor, self.jump.logic, &frame.keys, generations, &mut frame.results)
+        leaves.step(self.store, cursor, self.descent.logic, &frame.keys, generations, &mut frame.results)
     }
 
     /// Leaves the batch's results in `frame.results`.

@@ -156,7 +156,7 @@ impl<'a> Store<'a> {
         self.id_mask = (capacity.next_power_of_two() - 1) as u32;
         // The old index goes first, so that the two never exist at once.
         self.index = Pages::zeroed(0)?;
-        self.index = Pages::zeroed(capacity / 2 * 3)?;
+        self.index = Pages::for_table(capacity / 2 * 3)?;
         self.unindexed = Some(FIRST_ENTRY);
         Ok(())
     }

@@ -12,7 +12,7 @@ use super::sharing::{LEAST_SHARED_VISITS, Share, visit_in_parallel};
 use super::span::{Place, Span};
 use super::tile::*;
 use crate::Result;
-use crate::engine::{Budget, Context};
+use crate::engine::{Budget, Context, Work};
 use crate::memory::Claim;
 use crate::pattern::{Block, Blocks};
 use crate::rect::Rect;
@@ -20,6 +20,13 @@ use crate::simd::count_ones;
 use crate::simd::window::{Inside, inside_of};
 
 pub(crate) const GENERATIONS_PER_ROUND: u128 = 2 * GENERATIONS_PER_VISIT as u128;
+
+/// One visit of one tile, with waking its neighbours.
+pub(crate) const VISIT_WORK: Work = 50;
+/// Making a tile: seven look-ups in the map.
+const CREATION_WORK: Work = 200;
+/// Passing over a tile in a scan of all.
+pub(super) const SCAN_WORK: Work = 10;
 
 const WHAT: &str = "the tiles engine";
 /// Two copies of the cells, links, masks, place, queue entries, and a slot of a half-empty map.
@@ -42,8 +49,10 @@ pub(crate) struct Field<'a> {
     pub(super) queues: [Vec<TileId>; 2],
     changes: Vec<Seen>,
     shares: Vec<Share>,
-    /// False when the last round says nothing of the next: cells were added, or it was a short one.
+    /// False when the last round says nothing of the next: there was none, or it was a short one.
     steady: bool,
+    /// The tiles that have been given cells since the last round, if that is `steady`.
+    added: Vec<TileId>,
     /// Empty tiles are freed when this many exist.
     sweep_at: usize,
     /// Covers every tile.
@@ -51,6 +60,8 @@ pub(crate) struct Field<'a> {
     /// The tiles whose windows no wall crosses.
     inland: Span,
     visits: u64,
+    /// What has not been charged to a budget.
+    pub(super) work: Work,
     claim: Claim<'a>,
 }
 
@@ -70,10 +81,12 @@ impl<'a> Field<'a> {
             changes: Vec::new(),
             shares: Vec::new(),
             steady: false,
+            added: Vec::new(),
             sweep_at: LEAST_TILES,
             extent: Span::EMPTY,
             inland: context.grid.walls().map_or(Span::EMPTY, Span::inland),
             visits: 0,
+            work: 0,
             claim: context.memory.claim(WHAT, 0)?,
         })
     }
@@ -87,12 +100,12 @@ impl<'a> Field<'a> {
         self.places.truncate(1);
         self.ids.clear();
         self.free.clear();
+        self.added.clear();
         self.queues.iter_mut().for_each(Vec::clear);
         (self.steady, self.sweep_at, self.extent) = (false, LEAST_TILES, Span::EMPTY);
     }
 
     pub fn add(&mut self, blocks: &[Block]) -> Result<()> {
-        self.steady = false;
         let mut last = None;
         for block in blocks {
             let place = (block.row.div_euclid(BLOCKS_PER_SIDE), block.col.div_euclid(BLOCKS_PER_SIDE));
@@ -101,6 +114,7 @@ impl<'a> Field<'a> {
                 _ => self.ids.get(&place).copied().map_or_else(|| self.create(place), Ok)?,
             };
             self.cells[OUTWARD][id as usize].add(block);
+            self.added.extend(self.steady.then_some(id));
             last = Some((place, id));
         }
         self.sweep_at = self.sweep_at.max(4 * self.ids.len());
@@ -132,19 +146,23 @@ impl<'a> Field<'a> {
         self.ids.len()
     }
 
-    /// How many tiles the next round starts with. With none, every later round is free.
+    /// About how many tiles the next round starts with. With none, every later round is free.
     pub fn awake(&self) -> usize {
-        if self.steady { self.queues[OUTWARD].len() } else { self.ids.len() }
+        if self.steady { self.queues[OUTWARD].len() + self.added.len() } else { self.ids.len() }
     }
 
-    /// As [`Self::awake`], but without the tiles that added cells will wake for one round.
+    /// As [`Self::awake`], but without the tiles that are woken for one round only.
     pub fn busy(&self) -> usize {
         Some(self.queues[OUTWARD].len()).filter(|&count| count > 0).unwrap_or_else(|| self.awake())
     }
 
-    /// The visits made so far: a measure of work that does not depend on the clock.
     pub fn visits(&self) -> u64 {
         self.visits
+    }
+
+    /// The work done since this was last called.
+    pub fn take_work(&mut self) -> Work {
+        std::mem::take(&mut self.work)
     }
 
     pub fn population(&self) -> u128 {
@@ -156,6 +174,7 @@ impl<'a> Field<'a> {
         let mut left = steps;
         loop {
             left -= self.advance_while_awake(left, VISITS_PER_CHECK)?;
+            budget.charge(self.take_work());
             if self.awake() == 0 && left >= GENERATIONS_PER_ROUND {
                 left %= GENERATIONS_PER_ROUND;
             }
@@ -173,6 +192,11 @@ impl<'a> Field<'a> {
         for round in 1..=rounds {
             if !self.steady {
                 self.wake_all()?;
+            } else if !self.added.is_empty() {
+                self.added.sort_unstable();
+                self.added.dedup();
+                std::mem::swap(&mut self.queues[HOMEWARD], &mut self.added);
+                self.wake_around_new_cells()?;
             }
             self.visit::<OUTWARD>(GENERATIONS_PER_VISIT)?;
             self.visit::<HOMEWARD>(GENERATIONS_PER_VISIT)?;
@@ -197,15 +221,19 @@ impl<'a> Field<'a> {
         self.cells[HOMEWARD].fill(Cells::default());
         self.queued.fill([false; 2]);
         self.queues.iter_mut().for_each(Vec::clear);
-        self.changes.clear();
-        for (id, cells) in (0..).zip(&self.cells[OUTWARD]) {
-            let seen = seen_by(HOMEWARD, cells.union());
-            if seen != 0 {
-                self.queues[HOMEWARD].push(id);
-                self.changes.push(seen);
-            }
-        }
+        self.added.clear();
+        self.work += self.links.len() as Work * SCAN_WORK;
+        let occupied = (0..).zip(&self.cells[OUTWARD]).filter(|(_, cells)| !cells.is_empty());
+        self.queues[HOMEWARD].extend(occupied.map(|(id, _)| id));
         self.steady = true;
+        self.wake_around_new_cells()
+    }
+
+    /// Takes the cells of the tiles in the homeward queue as changes that a homeward visit has just made.
+    fn wake_around_new_cells(&mut self) -> Result<()> {
+        let seen = |&id: &TileId| seen_by(HOMEWARD, self.cells[OUTWARD][id as usize].union());
+        self.changes.clear();
+        self.changes.extend(self.queues[HOMEWARD].iter().map(seen));
         self.wake_neighbours::<HOMEWARD>()?;
         // These tiles stay queued: they must be overwritten even if the outward visits yield nothing.
         self.queues[HOMEWARD].iter().for_each(|&id| self.queued[id as usize][HOMEWARD] = true);
@@ -217,6 +245,8 @@ impl<'a> Field<'a> {
         let (source, targets) = if PHASE == OUTWARD { (&*home, away) } else { (&*away, home) };
         let (queue, changes) = (&mut self.queues[PHASE], &mut self.changes);
         self.visits += queue.len() as u64;
+        // A visit of no tiles still costs the call.
+        self.work += (queue.len() as Work + 1) * VISIT_WORK;
         let (links, inside, logic) = (&self.links[..], &self.inside[..], self.context.logic);
         let run = |queue: &[TileId], changes: &mut Vec<Seen>, targets: &mut [Cells], first_target| {
             changes.resize(queue.len(), 0);
@@ -300,6 +330,7 @@ impl<'a> Field<'a> {
 
     fn create(&mut self, place: Place) -> Result<TileId> {
         let id = self.free.pop().map_or_else(|| self.allocate(), Ok)?;
+        self.work += CREATION_WORK;
         let mut links = Links::default();
         for (phase, offsets) in NEAR.into_iter().enumerate() {
             for (side, (down, right)) in offsets.into_iter().enumerate() {

@@ -1,8 +1,9 @@
 //! Finds the separate groups of tiles in a field, and removes one without disturbing the rest.
 
-use super::field::Field;
+use super::field::{Field, SCAN_WORK};
 use super::span::Span;
 use super::tile::{HOMEWARD, OUTWARD, TileId};
+use crate::engine::Work;
 use crate::pattern::Block;
 use crate::rect::Rect;
 
@@ -26,7 +27,8 @@ impl Field<'_> {
     }
 
     /// Together they have every tile that has had life in the last round.
-    pub fn groups(&self) -> Vec<Group> {
+    pub fn groups(&mut self) -> Vec<Group> {
+        self.work += 3 * self.links.len() as Work * SCAN_WORK;
         let mut unseen: Vec<bool> = (0..self.links.len()).map(|id| self.is_occupied(id)).collect();
         let mut groups = Vec::new();
         for first in 0..unseen.len() {
@@ -62,6 +64,7 @@ impl Field<'_> {
 
     /// Empties groups that are at least a tile away from all that remain. No window then mixes
     /// removed and remaining cells, so every sleeping tile still holds what a visit would give it.
+    /// No cells may have been added since the last step.
     pub fn remove<'g>(&mut self, groups: impl Iterator<Item = &'g Group>) {
         for &id in groups.flat_map(|group| &group.tiles) {
             self.cells.iter_mut().for_each(|cells| cells[id as usize] = Default::default());

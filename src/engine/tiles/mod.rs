@@ -12,23 +12,22 @@ mod tile;
 mod torus;
 
 use std::sync::Mutex;
-use std::time::Duration;
 
-pub(crate) use field::{Field, GENERATIONS_PER_ROUND};
+pub(crate) use field::{Field, GENERATIONS_PER_ROUND, VISIT_WORK};
 pub(crate) use groups::Group;
 pub(crate) use sharing::LEAST_SHARED_VISITS;
 
-use super::{Activity, Budget, Context, Stepper};
+use super::{Activity, Budget, Context, Stepper, Work};
 use crate::Result;
 use crate::memory::Claim;
 use crate::pattern::{Block, Blocks, Clusters, Pattern};
 
 /// Long enough that moving the cells in and out of tiles is a small part of it.
 const LEAST_UNHURRIED_EPOCH: u128 = 4096;
-/// An epoch cannot stop at a deadline, so under one they start short, and grow only while they meet it.
-const FIRST_EPOCH: u128 = 256;
-/// With this much time left, an epoch is taken in full unless the pattern is very large.
-const NO_HURRY: Duration = Duration::from_millis(200);
+/// An epoch cannot stop halfway, so under a budget they start short, and grow only while they fit it.
+pub(crate) const FIRST_EPOCH: u128 = 256;
+/// With room for this much, about 0.2 s, an epoch is taken in full unless the pattern is very large.
+const NO_HURRY: Work = 200_000_000;
 /// Blocks times steps that take a few seconds.
 const MOST_WORK_PER_EPOCH: u128 = 1 << 32;
 const EPOCH_GROWTH: u128 = 4;
@@ -65,6 +64,13 @@ impl<'a> Tiles<'a> {
         let claim =
             context.memory.claim("the tiles engine", blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
         Ok(Self { context, state: State::Apart(blocks.into_owned()), epoch: FIRST_EPOCH, awake: 0, claim })
+    }
+
+    fn count(&self) -> u128 {
+        match &self.state {
+            State::Apart(blocks) => blocks.population(),
+            State::Together(field) => field.population(),
+        }
     }
 
     /// `None` if cancelled.
@@ -109,7 +115,7 @@ impl<'a> Tiles<'a> {
             State::Apart(blocks) => blocks,
         };
         let torus = grid.torus_rect();
-        if budget.time_left() >= NO_HURRY {
+        if budget.room() >= NO_HURRY {
             let affordable = MOST_WORK_PER_EPOCH >> blocks.len().max(1).ilog2();
             self.epoch = self.epoch.max(LEAST_UNHURRIED_EPOCH.min(affordable));
         }
@@ -130,7 +136,7 @@ impl<'a> Tiles<'a> {
             self.claim.resize(0)?;
             return Ok(Some(0));
         }
-        let Some(outcome) = self.run_clusters(&clusters, steps, budget.without_deadline())? else {
+        let Some(outcome) = self.run_clusters(&clusters, steps, budget.unhurried())? else {
             return Ok(None);
         };
         drop(clusters);
@@ -170,17 +176,15 @@ impl Stepper for Tiles<'_> {
     }
 
     fn population(&mut self) -> Result<u128> {
-        Ok(match &self.state {
-            State::Apart(blocks) => blocks.population(),
-            State::Together(field) => field.population(),
-        })
+        Ok(self.count())
     }
 
     fn activity(&self) -> Activity {
-        let (awake, extent) = match &self.state {
-            State::Apart(blocks) => (self.awake, blocks.bounds()),
-            State::Together(field) => (field.busy(), field.extent()),
+        let (awake, extent, uses_threads) = match &self.state {
+            State::Apart(blocks) => (self.awake, blocks.bounds(), true),
+            State::Together(field) => (field.busy(), field.extent(), field.busy() >= LEAST_SHARED_VISITS),
         };
-        Activity { awake_tiles: awake as f64, extent, uses_threads: true }
+        let population = Some(self.count() as f64);
+        Activity { awake_tiles: awake as f64, population, extent, uses_threads, ..Activity::default() }
     }
 }

@@ -8,6 +8,7 @@ use super::orbit::Placed;
 use super::track::{Track, Velocity};
 use super::{Body, Event, Offset, Parts, ROUND, TORUS_PARTS_PER_SIDE};
 use crate::Result;
+use crate::engine::Budget;
 use crate::engine::tiles::{Field, Group};
 use crate::pattern::{Block, Blocks};
 use crate::rect::Rect;
@@ -28,9 +29,10 @@ pub(super) struct Active<'a> {
     field: Field<'a>,
     /// From the field's coordinates to the grid's. Not zero only on a torus.
     offset: Offset,
-    /// The field's count of visits at which to look for ships, and at which to review the part.
+    /// The field's count of visits at which to look for ships.
     look_at: u64,
-    review_at: u64,
+    /// Of this part and those that it took in, since their last reviews.
+    visits_since_review: u64,
     reviews: u32,
 }
 
@@ -60,6 +62,13 @@ impl Active<'_> {
     fn interval(&self, patience: u64) -> u64 {
         patience + self.field.tile_count() as u64 * patience / 128
     }
+
+    /// A first review costs about 60 visits of each tile, with the merges that may undo its split, and waits
+    /// for six times that. The part's present size counts, so that no merge brings a dear review forward.
+    fn is_due_for_review(&self, patience: u64) -> bool {
+        self.visits_since_review >> self.reviews.min(20)
+            >= patience * (8 + self.field.tile_count() as u64 / 2)
+    }
 }
 
 /// What an active part may do next.
@@ -76,11 +85,9 @@ impl<'a> Parts<'a> {
         field.clear();
         field.add(blocks)?;
         let visits = field.visits();
-        let mut active = Box::new(Active { field, offset: (0, 0), look_at: 0, review_at: 0, reviews });
+        let mut active =
+            Box::new(Active { field, offset: (0, 0), look_at: 0, visits_since_review: 0, reviews });
         active.look_at = visits + active.interval(self.patience);
-        // A review costs as much as about 60 visits of each tile, and this is six times that.
-        let first_review = self.patience * (8 + active.field.tile_count() as u64 / 2);
-        active.review_at = visits.saturating_add(first_review << reviews.min(20));
         Ok(active)
     }
 
@@ -109,9 +116,9 @@ impl<'a> Parts<'a> {
     }
 
     /// Takes one slice of the part that is earliest in time, ending by `end`.
-    pub(super) fn step(&mut self, id: PartId, mut time: u128, end: u128) -> Result<()> {
+    pub(super) fn step(&mut self, id: PartId, mut time: u128, end: u128, budget: Budget<'_>) -> Result<()> {
         let Some(Body::Active(mut active)) = self.take(id).map(|part| part.body) else { return Ok(()) };
-        let stop_at = active.field.visits() + MOST_VISITS_PER_SLICE;
+        let mut visits_left = MOST_VISITS_PER_SLICE;
         while let Some(extent) = self.homed_extent(&mut active)? {
             let until = match self.clearance(extent, time, end) {
                 Clearance::Until(until) => until,
@@ -122,12 +129,17 @@ impl<'a> Parts<'a> {
             };
             let whole_rounds = until / ROUND * ROUND;
             let steps = if whole_rounds > time { whole_rounds } else { until } - time;
-            let visits = stop_at.min(active.look_at).saturating_sub(active.field.visits());
-            time += active.field.advance_while_awake(steps, visits)?;
+            let before = active.field.visits();
+            time += active
+                .field
+                .advance_while_awake(steps, visits_left.min(active.look_at.saturating_sub(before)))?;
+            active.visits_since_review += active.field.visits() - before;
+            visits_left = visits_left.saturating_sub(active.field.visits() - before);
+            budget.charge(active.field.take_work());
             self.frontier = self.frontier.max(time);
 
             if active.field.visits() >= active.look_at {
-                self.shed_ships(&mut active, time)?;
+                self.shed_ships(&mut active, time, budget)?;
                 active.look_at = active.field.visits() + active.interval(self.patience);
             }
             if active.field.awake() == 0 {
@@ -136,13 +148,10 @@ impl<'a> Parts<'a> {
                 self.retire(*active);
                 return asleep.map_or(Ok(()), |placed| self.add_resting(placed, time, time));
             }
-            if active.field.visits() >= active.review_at {
-                return self.review(*active, time);
+            if active.is_due_for_review(self.patience) {
+                return self.review(*active, time, budget);
             }
-            if time == end
-                || active.field.visits() >= stop_at
-                || self.next_event().is_some_and(|next| next < time)
-            {
+            if time == end || visits_left == 0 || self.next_event().is_some_and(|next| next < time) {
                 return self.add_active(active, time);
             }
         }
@@ -174,22 +183,33 @@ impl<'a> Parts<'a> {
         if too_near.is_empty() { Clearance::Until(time + steps) } else { Clearance::Merge(too_near) }
     }
 
+    /// The largest field takes in the others' cells, so that a merge costs only what the smaller parts do.
     fn merge(&mut self, active: &mut Active<'a>, others: Vec<(PartId, Offset)>, time: u128) -> Result<()> {
-        let mut cells = Vec::new();
+        let mut bodies = Vec::new();
         for (id, (down, right)) in others {
-            if let Some(other) = self.take(id) {
-                let offset = (down - active.offset.0, right - active.offset.1);
-                other.body.push_cells(&mut self.scout, time, offset, identity, &mut cells)?;
-                if let Body::Active(other) = other.body {
+            match self.take(id).map(|part| part.body) {
+                Some(Body::Active(mut other)) => {
+                    other.offset = (other.offset.0 + down, other.offset.1 + right);
+                    if other.field.tile_count() > active.field.tile_count() {
+                        std::mem::swap(active, &mut other);
+                    }
                     active.reviews = active.reviews.max(other.reviews);
+                    active.visits_since_review += other.visits_since_review;
+                    bodies.push((Body::Active(other), (0, 0)));
                 }
+                resting => bodies.extend(resting.map(|body| (body, (down, right)))),
             }
+        }
+        let mut cells = Vec::new();
+        for (body, (down, right)) in bodies {
+            let offset = (down - active.offset.0, right - active.offset.1);
+            body.push_cells(&mut self.scout, time, offset, identity, &mut cells)?;
         }
         active.field.add(&cells)
     }
 
     /// Lets the ships rest that are well outside the box around all else.
-    fn shed_ships(&mut self, active: &mut Active<'a>, time: u128) -> Result<()> {
+    fn shed_ships(&mut self, active: &mut Active<'a>, time: u128, budget: Budget<'_>) -> Result<()> {
         let is_small = |group: &Group| group.awake && group.tile_count() <= MOST_SHIP_TILES;
         let (small, others): (Vec<Group>, Vec<Group>) = active.field.groups().into_iter().partition(is_small);
         let mut core = others.iter().map(|group| group.rect).reduce(Rect::union);
@@ -204,7 +224,11 @@ impl<'a> Parts<'a> {
                 let mut blocks = Vec::new();
                 active.field.push_group(&group, &mut blocks);
                 if blocks.len() <= MOST_SHIP_BLOCKS {
-                    found = self.scout.identify(&Blocks::new(blocks, self.context.workers), SHIP_ROUNDS)?;
+                    found = self.scout.identify(
+                        &Blocks::new(blocks, self.context.workers),
+                        SHIP_ROUNDS,
+                        budget,
+                    )?;
                 }
             }
             match found.filter(|placed| placed.orbit.shift != (0, 0)) {
@@ -226,10 +250,10 @@ impl<'a> Parts<'a> {
 
     /// Splits a part into its clusters, and searches each for a period. Both the search and the time
     /// until the next review double each time, so any period is found at a bounded share of the work.
-    fn review(&mut self, active: Active<'a>, time: u128) -> Result<()> {
+    fn review(&mut self, active: Active<'a>, time: u128, budget: Budget<'_>) -> Result<()> {
         let (mut cells, reviews) = (Vec::new(), active.reviews + 1);
         active.push_cells((0, 0), &mut cells)?;
         self.retire(active);
-        self.add_clusters(cells, time, reviews, |_| 2 << reviews.min(20))
+        self.add_clusters(cells, time, reviews, budget, |_| 2 << reviews.min(20))
     }
 }

@@ -23,12 +23,12 @@ use std::convert::identity;
 use active::Active;
 use atlas::{Atlas, PartId};
 use hashbrown::HashMap;
-pub(crate) use orbit::Catalogue;
+pub(super) use orbit::Catalogue;
 use orbit::{Placed, Scout};
 use track::Track;
 
-use crate::engine::tiles::{Field, GENERATIONS_PER_ROUND as ROUND, LEAST_SHARED_VISITS};
-use crate::engine::{Activity, Budget, Context, Stepper};
+use crate::engine::tiles::{Field, GENERATIONS_PER_ROUND as ROUND, LEAST_SHARED_VISITS, VISIT_WORK};
+use crate::engine::{Activity, Budget, Context, Stepper, Work};
 use crate::memory::Claim;
 use crate::pattern::{Block, Blocks, Clusters, Pattern};
 use crate::rect::Rect;
@@ -42,7 +42,14 @@ const CLUSTER_DISTANCE: u128 = 128;
 /// On a torus a part spans at most this fraction of a side, which leaves only the eight nearest
 /// copies of each part to be considered.
 const TORUS_PARTS_PER_SIDE: i128 = 4;
-const LEAST_TORUS_SIDE: u64 = 1024;
+/// A ship is brought home with an eighth of a side to spare, which must last it more than a round.
+const LEAST_TORUS_SIDE: u64 = 128;
+/// An event's own cost: a search of the indexes, and moving a part in one.
+const EVENT_WORK: Work = 1500;
+/// A stop waits for all parts to catch up with the furthest, which may take one part in this many of a budget.
+const BUDGET_PER_STOP: Work = 4;
+/// In a shorter slice a small part costs more to schedule than to step.
+pub(super) const MIN_LEAD: u128 = 4 * ROUND;
 /// Tile visits between looks for ships, for a small part: about 30 µs, several times a look's cost.
 pub(super) const USUAL_PATIENCE: u64 = 768;
 
@@ -58,6 +65,13 @@ enum Body<'a> {
 }
 
 impl Body<'_> {
+    fn busy_tiles(&self) -> usize {
+        match self {
+            Self::Active(active) => active.busy(),
+            Self::Resting { .. } => 0,
+        }
+    }
+
     /// Adds the cells that it has at `time`. They are moved by `offset`, and a resting part's
     /// position is reduced by `wrap`.
     fn push_cells(
@@ -119,8 +133,8 @@ pub(super) struct Parts<'a> {
     now: u128,
     /// The furthest time that any part has been stepped to.
     frontier: u128,
-    /// See [`Self::run_legs`].
-    leg: u128,
+    /// The awake tiles of the active parts in `parts`.
+    busy_tiles: usize,
     patience: u64,
     scout: Scout<'a>,
     idle_fields: Vec<Field<'a>>,
@@ -150,7 +164,7 @@ impl<'a> Parts<'a> {
             events: BinaryHeap::new(),
             now: 0,
             frontier: 0,
-            leg: 4 * ROUND,
+            busy_tiles: 0,
             patience,
             scout: Scout::new(context, catalogue)?,
             idle_fields: Vec::new(),
@@ -158,7 +172,9 @@ impl<'a> Parts<'a> {
         };
         let blocks = pattern.to_blocks(context.memory, context.workers)?.into_owned().into_vec();
         // A large cluster is left for its first review, when there is work to weigh the search against.
-        parts.add_clusters(blocks, 0, 0, |blocks| u64::from(blocks <= active::MOST_SHIP_BLOCKS))?;
+        parts.add_clusters(blocks, 0, 0, Budget::UNLIMITED, |blocks| {
+            u64::from(blocks <= active::MOST_SHIP_BLOCKS)
+        })?;
         Ok(parts)
     }
 
@@ -168,6 +184,7 @@ impl<'a> Parts<'a> {
         blocks: Vec<Block>,
         time: u128,
         reviews: u32,
+        budget: Budget<'_>,
         rounds: impl Fn(usize) -> u64,
     ) -> Result<()> {
         let Context { memory, workers, .. } = self.context;
@@ -176,14 +193,14 @@ impl<'a> Parts<'a> {
         // Clusters that rest apart would wake each other at once if their boxes overlap.
         if reviews > 0 && clusters.len() > 1 {
             let whole = Blocks::new(clusters.iter().flatten().copied().collect(), workers);
-            if let Some(placed) = self.scout.identify(&whole, rounds(whole.len()))? {
+            if let Some(placed) = self.scout.identify(&whole, rounds(whole.len()), budget)? {
                 return self.add_resting(placed, time, time);
             }
         }
         for cluster in clusters.iter() {
             let placed = match rounds(cluster.len()) {
                 0 => None,
-                rounds => self.scout.identify(&Blocks::new(cluster.to_vec(), workers), rounds)?,
+                rounds => self.scout.identify(&Blocks::new(cluster.to_vec(), workers), rounds, budget)?,
             };
             match placed {
                 Some(placed) => self.add_resting(placed, time, time)?,
@@ -201,6 +218,7 @@ impl<'a> Parts<'a> {
             self.claim.resize(self.parts.len() as u128 * BYTES_PER_PART)?;
         }
         if matches!(body, Body::Active(_)) { &mut self.active } else { &mut self.resting }.insert(id, &track);
+        self.busy_tiles += body.busy_tiles();
         self.parts.insert(id, Part { track, body });
         Ok(id)
     }
@@ -209,6 +227,7 @@ impl<'a> Parts<'a> {
         let part = self.parts.remove(&id)?;
         if matches!(part.body, Body::Active(_)) { &mut self.active } else { &mut self.resting }
             .remove(id, &part.track);
+        self.busy_tiles -= part.body.busy_tiles();
         Some(part)
     }
 
@@ -236,50 +255,52 @@ impl<'a> Parts<'a> {
         (-laps..=laps).flat_map(move |down| (-laps..=laps).map(move |right| (down * rows, right * cols)))
     }
 
-    /// Under a budget, all parts go through short legs together, so that none is far ahead at the stop.
-    fn run_legs(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
-        let mut taken = 0;
-        while taken < steps {
-            taken += self
-                .run((steps - taken).min(if budget.is_limited() { self.leg } else { u128::MAX }), budget)?;
-            if budget.is_spent() {
-                break;
-            }
-            self.leg = self.leg.saturating_mul(2);
-        }
-        Ok(taken)
+    /// How far a part may step ahead of the earliest, with `room` for work before the budget is spent.
+    fn lead(&self, room: Work) -> u128 {
+        let round = 2 * VISIT_WORK * self.busy_tiles.max(1) as Work;
+        (u128::from(room / BUDGET_PER_STOP / round) * ROUND).max(MIN_LEAD)
     }
 
     /// Handles the events of up to `steps` steps, and returns how many steps that came to.
     fn run(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         let (start, mut end, mut stopping) = (self.now, self.now + steps, false);
+        let room = budget.room();
         while self.next_event().is_some_and(|time| time < end) && !self.drifts_as_one() {
             let Some(Reverse((time, event, id))) = self.events.pop() else { break };
             match event {
-                Event::Step => self.step(id, time, end)?,
+                Event::Step => {
+                    let furthest = time.saturating_add(self.lead(room)) / ROUND * ROUND;
+                    self.step(id, time, end.min(furthest), budget)?
+                }
                 Event::Meet(other) if !self.parts.contains_key(&other) => self.forecast(id, time),
                 Event::Edge if self.torus.is_some() => self.bring_home(id, time)?,
                 Event::Edge if self.context.grid == Grid::INFINITE => return Err(Error::beyond_coordinates()),
                 Event::Meet(_) | Event::Edge => self.wake(id, time)?,
             }
+            budget.charge(EVENT_WORK);
             if !stopping && budget.is_spent() {
                 // Parts cannot go back, so the others catch up with the one that is furthest ahead.
                 (stopping, end) = (true, end.min(self.frontier.max(time).next_multiple_of(ROUND)));
             }
         }
+        // Parts that are all formulas still cost the call.
+        budget.charge(VISIT_WORK);
         self.now = end;
         Ok(end - start)
     }
 
-    /// Of each active part.
-    fn busy_tiles(&self) -> impl Iterator<Item = usize> {
-        self.parts
-            .values()
-            .filter_map(|part| if let Body::Active(active) = &part.body { Some(active.busy()) } else { None })
+    /// Counts each resting part in its first phase.
+    fn rough_population(&self) -> u128 {
+        let count = |part: &Part<'_>| match &part.body {
+            Body::Active(active) => active.population(),
+            Body::Resting { placed, .. } => placed.orbit.population(),
+        };
+        self.parts.values().map(count).sum()
     }
 
     fn uses_threads(&self) -> bool {
-        self.busy_tiles().any(|count| count >= LEAST_SHARED_VISITS)
+        self.busy_tiles >= LEAST_SHARED_VISITS
+            && self.parts.values().any(|part| part.body.busy_tiles() >= LEAST_SHARED_VISITS)
     }
 
     /// The time of the next event of a part that still exists.
@@ -296,12 +317,14 @@ impl<'a> Parts<'a> {
 
 impl Stepper for Parts<'_> {
     fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
-        self.context.workers.enter(self.uses_threads(), || self.run_legs(steps, budget))
+        self.context.workers.enter(self.uses_threads(), || self.run(steps, budget))
     }
 
     fn pattern(&mut self) -> Result<Pattern> {
         let Context { memory, workers, .. } = self.context;
-        let (mut list, mut claim) = (Vec::new(), memory.claim(WHAT, 0)?);
+        let (mut list, mut claim) = (Vec::with_capacity(2 * self.parts.len()), memory.claim(WHAT, 0)?);
+        // All threads share the ledger, so it is not written to for every small part.
+        let mut claimed = 256;
         for part in self.parts.values() {
             if let Some(torus) = self.torus {
                 let mut cells = Vec::new();
@@ -317,28 +340,32 @@ impl Stepper for Parts<'_> {
             } else {
                 part.body.push_cells(&mut self.scout, self.now, (0, 0), identity, &mut list)?;
             }
-            claim.resize(list.len() as u128 * Blocks::BYTES_TO_SORT)?;
+            if list.len() > claimed {
+                claimed = list.len() + list.len() / 8;
+                claim.resize(list.len() as u128 * Blocks::BYTES_TO_SORT)?;
+            }
         }
         let blocks = Blocks::new(list, workers);
         Ok(Pattern::Blocks(self.torus.map(|torus| blocks.cropped(torus)).unwrap_or(blocks)))
     }
 
-    /// Counts each resting part in its first phase.
     fn population(&mut self) -> Result<u128> {
-        let count = |part: &Part<'_>| match &part.body {
-            Body::Active(active) => active.population(),
-            Body::Resting { placed, .. } => placed.orbit.population(),
-        };
-        Ok(self.parts.values().map(count).sum())
+        Ok(self.rough_population())
     }
 
     fn activity(&self) -> Activity {
         let extent = || self.parts.values().map(|part| part.track.at(self.now)).reduce(Rect::union);
-        let awake_tiles = self.busy_tiles().sum::<usize>() as f64;
+        let resting = |part: &Part<'_>| match &part.body {
+            Body::Active(_) => 0,
+            Body::Resting { placed, .. } => placed.orbit.awake_tiles(),
+        };
         Activity {
-            awake_tiles,
-            extent: if awake_tiles > 0.0 { extent() } else { None },
+            awake_tiles: self.busy_tiles as f64,
+            resting_tiles: self.parts.values().map(resting).sum::<usize>() as f64,
+            population: Some(self.rough_population() as f64),
+            extent: if self.busy_tiles > 0 { extent() } else { None },
             uses_threads: self.uses_threads(),
+            ..Activity::default()
         }
     }
 }

@@ -35,6 +35,11 @@ impl Orbit {
     pub fn population(&self) -> u128 {
         self.phases[0].population()
     }
+
+    /// About how many tiles would be awake if it were stepped.
+    pub fn awake_tiles(&self) -> usize {
+        if (self.period, self.shift) == (ROUND, (0, 0)) { 0 } else { 1 + self.phases[0].len().div_ceil(4) }
+    }
 }
 
 /// An orbit, and where its own origin lies.
@@ -75,30 +80,36 @@ impl<'a> Scout<'a> {
         Ok(Self { context, catalogue, open, walled: Field::new(context)? })
     }
 
-    /// The orbit of `blocks` on their own, if they repeat within `rounds` rounds.
-    pub fn identify(&mut self, blocks: &Blocks, rounds: u64) -> Result<Option<Placed>> {
+    /// The orbit of `blocks` on their own, if they repeat within `rounds` rounds and before the budget is
+    /// cancelled.
+    pub fn identify(&mut self, blocks: &Blocks, rounds: u64, budget: Budget<'_>) -> Result<Option<Placed>> {
         let Some(bounds) = blocks.bounds() else { return Ok(None) };
         let walls = self.context.grid.walls();
         let is_clear = |rect: Rect| walls.is_none_or(|walls| walls.contains(rect.grown(1)));
         if is_clear(bounds) {
             let shape = blocks.moved(-bounds.top, -bounds.left, self.context.workers)?;
-            let Some(orbit) = self.orbit_in_open_space(shape, rounds)? else { return Ok(None) };
+            let Some(orbit) = self.orbit_in_open_space(shape, rounds, budget)? else { return Ok(None) };
             let placed = Placed { orbit, origin: (bounds.top, bounds.left) };
             if is_clear(placed.hull()) {
                 return Ok(Some(placed));
             }
         }
-        let orbit = self.search(blocks.clone(), rounds, true)?;
+        let orbit = self.search(blocks.clone(), rounds, true, budget)?;
         Ok(orbit.map(|orbit| Placed { orbit: Arc::new(orbit), origin: (0, 0) }))
     }
 
-    fn orbit_in_open_space(&mut self, shape: Blocks, rounds: u64) -> Result<Option<Arc<Orbit>>> {
+    fn orbit_in_open_space(
+        &mut self,
+        shape: Blocks,
+        rounds: u64,
+        budget: Budget<'_>,
+    ) -> Result<Option<Arc<Orbit>>> {
         let small = shape.len() <= MOST_CATALOGUED_BLOCKS;
         let catalogue = || self.catalogue.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = small.then(|| catalogue().get(&shape).cloned()).flatten() {
             return Ok(Some(known));
         }
-        let Some(orbit) = self.search(shape, rounds, false)?.map(Arc::new) else { return Ok(None) };
+        let Some(orbit) = self.search(shape, rounds, false, budget)?.map(Arc::new) else { return Ok(None) };
         let mut catalogue = self.catalogue.0.lock().unwrap_or_else(PoisonError::into_inner);
         if small && catalogue.len() < MOST_CATALOGUED_SHAPES {
             catalogue.insert(orbit.phases[0].clone(), orbit.clone());
@@ -113,14 +124,20 @@ impl<'a> Scout<'a> {
         Ok(field)
     }
 
-    fn search(&mut self, start: Blocks, rounds: u64, pinned: bool) -> Result<Option<Orbit>> {
+    fn search(
+        &mut self,
+        start: Blocks,
+        rounds: u64,
+        pinned: bool,
+        budget: Budget<'_>,
+    ) -> Result<Option<Orbit>> {
         let (workers, population) = (self.context.workers, start.population());
         let Some(first) = start.bounds() else { return Ok(None) };
         let field = self.load(&start, pinned)?;
         // Whatever grows this much is not coming back, and the search must not outgrow the run.
         let most_tiles = 8 * field.tile_count() + 256;
         for round in 1..=u128::from(rounds) {
-            field.advance(ROUND, Budget::UNLIMITED)?;
+            field.advance(ROUND, budget)?;
             if field.population() == population {
                 let now = field.to_blocks()?;
                 let shift = now.bounds().map_or((0, 0), |now| (now.top - first.top, now.left - first.left));
@@ -128,7 +145,7 @@ impl<'a> Scout<'a> {
                     return self.trace(start, round * ROUND, shift, pinned).map(Some);
                 }
             }
-            if field.awake() == 0 || field.tile_count() > most_tiles {
+            if field.awake() == 0 || field.tile_count() > most_tiles || budget.is_cancelled() {
                 break;
             }
         }

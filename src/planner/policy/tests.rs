@@ -1,134 +1,144 @@
-//! The policy against made-up engines on a made-up clock.
+//! The bound, on made-up engines that defy the estimates and lie about their work.
+
+use fastrand::Rng;
 
 use super::*;
+use crate::ErrorKind;
+use crate::planner::shares::{MAJOR_FLOOR, MINOR_FLOOR};
+use crate::planner::testing::{Costs, World};
+use Method::{Dense, HashLife, Parts, Split, Tiles};
 
-/// How long each method takes, by generation.
-struct World {
-    steps: u128,
-    size: Size,
-    dense_cells: f64,
-    awake_tiles: fn(u128) -> f64,
-    /// The generation that HashLife reaches from a generation in so many seconds.
-    leap: fn(u128, f64) -> u128,
-}
+/// As the estimates expect of 100 awake tiles.
+const TILES: Costs = Costs::of(|_, steps| steps * 1.25e-6);
+const CHAOS: Costs = Costs::of(|_, steps| steps * 5e-6);
+/// Slow until it has seen 4,096 steps, and then a fixed cost for each doubling.
+const MACHINE: Costs =
+    Costs::of(|_, steps| steps.min(4096.0) * 5e-6 + (steps / 4096.0).max(1.0).log2() * 1e-3);
 
-/// The methods started, and the time taken.
-fn play(world: &World) -> (Vec<Method>, f64) {
-    let World { steps, size, dense_cells, .. } = *world;
-    let mut now = Situation {
-        spent: 0.0,
-        steps,
-        threads: 1,
-        spare_thread: false,
-        size,
-        dense_cells,
-        steady: None,
-        leaper: None,
-        usable: [true; 4],
-    };
-    let (mut policy, mut started, mut leaper_start) = (ByCost::default(), Vec::new(), 0);
-    while now.left() > 0 {
-        assert!(now.spent < 1e4, "no end in sight after {started:?}");
-        match policy.decide(&now) {
-            Action::Start(method, _) => {
-                let lane = Lane { generation: steps - now.left(), ..Lane::default() };
-                started.push(method);
-                if method == Method::HashLife {
-                    (now.leaper, leaper_start) = (Some(lane), lane.generation);
-                } else {
-                    now.steady = Some((method, lane));
-                }
-            }
-            Action::DropSteady => now.steady = None,
-            Action::DropLeaper => now.leaper = None,
-            Action::Run { steady, leaper } => {
-                if let Some((method, lane)) = now.steady.as_mut().filter(|_| steady > 0.0) {
-                    lane.awake_tiles = (world.awake_tiles)(lane.generation);
-                    lane.seconds_per_step = if *method == Method::Dense {
-                        dense_cells * DENSE_CELL
-                    } else {
-                        tiles_step(lane.awake_tiles)
-                    };
-                    let taken = ((steady / lane.seconds_per_step) as u128).clamp(1, steps - lane.generation);
-                    let seconds = taken as f64 * lane.seconds_per_step;
-                    (lane.generation, lane.seconds, now.spent) =
-                        (lane.generation + taken, lane.seconds + seconds, now.spent + seconds);
-                }
-                if let Some(lane) = now.leaper.as_mut().filter(|_| leaper > 0.0) {
-                    (lane.seconds, now.spent) = (lane.seconds + leaper, now.spent + leaper);
-                    lane.generation = (world.leap)(leaper_start, lane.seconds).min(steps);
-                    lane.seconds_per_step = lane.seconds / (lane.generation - leaper_start).max(1) as f64;
-                }
-            }
-        }
-    }
-    (started, now.spent)
-}
-
-fn soup(steps: u128, awake_tiles: fn(u128) -> f64) -> World {
-    let size = Size { blocks: 262_144.0, nodes: None };
-    World {
-        steps,
-        size,
-        dense_cells: 4096.0 * 4096.0,
-        awake_tiles,
-        leap: |from, seconds| from + (seconds * 100.0) as u128,
-    }
-}
-
-fn small(steps: u128, leap: fn(u128, f64) -> u128) -> World {
-    World { steps, size: Size { blocks: 50.0, nodes: None }, dense_cells: 1e18, awake_tiles: |_| 100.0, leap }
+fn regret(world: &World) -> f64 {
+    world.play().unwrap().seconds / world.best()
 }
 
 #[test]
-fn a_short_crowded_run_stays_dense() {
-    assert_eq!(play(&soup(200, |_| 29_000.0)).0, [Method::Dense]);
-}
-
-#[test]
-fn a_soup_moves_to_tiles_once_it_calms() {
-    let (started, seconds) =
-        play(&soup(100_000, |generation| if generation < 3000 { 29_000.0 } else { 300.0 }));
-    assert_eq!(
-        started.into_iter().filter(|&method| method != Method::HashLife).collect::<Vec<_>>(),
-        [Method::Dense, Method::Parts]
-    );
-    assert!(seconds < 1.5 * (3000.0 * 4096.0 * 4096.0 * DENSE_CELL + 97_000.0 * tiles_step(300.0)));
-}
-
-#[test]
-fn a_pattern_that_fills_its_grid_moves_to_dense() {
-    let world = World {
-        size: Size { blocks: 10.0, nodes: None },
-        ..soup(5000, |generation| (generation * generation + 9).min(29_000) as f64)
-    };
-    let (started, _) = play(&world);
-    assert_eq!(
-        started.into_iter().filter(|&method| method != Method::HashLife).collect::<Vec<_>>(),
-        [Method::Parts, Method::Dense]
-    );
-}
-
-#[test]
-fn a_hopeless_trial_of_hashlife_costs_a_bounded_share() {
-    for steps in [10_000, 1_000_000, 100_000_000] {
-        let (_, seconds) = play(&small(steps, |from, _| from));
-        assert!(seconds < 1.2 * steps as f64 * tiles_step(100.0), "{steps} steps took {seconds}");
+fn hashlife_finishes_a_machine_though_it_is_slower_at_first() {
+    // At 2¹⁵ steps it would win narrowly, and gives no sign of that until it is nearly there.
+    for (exponent, most) in [(15, 3.0), (16, 2.0), (20, 1.6), (40, 1.6), (100, 1.6)] {
+        let world = World::new(1 << exponent, &[(Parts, TILES), (Tiles, TILES), (HashLife, MACHINE)]);
+        assert!(regret(&world) < most, "2^{exponent} steps: {}", regret(&world));
     }
 }
 
 #[test]
-fn hashlife_takes_over_soon_after_it_could_have_finished_alone() {
-    let (started, seconds) =
-        play(&small(1 << 60, |from, seconds| if seconds > 0.05 { u128::MAX } else { from }));
-    assert_eq!(started.last(), Some(&Method::HashLife));
-    assert!(seconds < 0.25, "{seconds}");
+fn a_hashlife_that_never_gains_costs_less_than_the_run_itself() {
+    for exponent in 10..28 {
+        let world = World::new(1 << exponent, &[(Parts, TILES), (Tiles, TILES), (HashLife, CHAOS)]);
+        assert!(regret(&world) < 1.8, "2^{exponent} steps: {}", regret(&world));
+    }
 }
 
 #[test]
-fn hashlife_is_left_when_it_stalls() {
-    let size = Size { blocks: 5000.0, nodes: Some(50.0) };
-    let (started, seconds) = play(&World { size, ..small(1_000_000, |from, _| from.max(1000)) });
-    assert_eq!(started[..2], [Method::HashLife, Method::Parts]);
-    assert!(seconds < 1.3 * 1e6 * tiles_step(100.0), "{seconds}");
+fn a_tiny_job_meets_one_method() {
+    let outcome = World::new(200, &[(Parts, TILES), (Tiles, TILES), (HashLife, MACHINE)]).play().unwrap();
+    assert_eq!(outcome.starts.len(), 1);
+}
+
+#[test]
+fn goals_at_every_step_leave_hashlife_its_floor() {
+    let each_jump = Costs::of(|_, steps| steps * 5e-5);
+    let world = World { stretch: 1, ..World::new(1 << 16, &[(Parts, TILES), (HashLife, each_jump)]) };
+    assert!(regret(&world) < 1.15, "{}", regret(&world));
+}
+
+#[test]
+fn hashlife_is_left_when_it_turns_slow() {
+    let erupts = Costs::of(|from, steps| ((from + steps - 1e6).max(0.0) - (from - 1e6).max(0.0)) * 1e-3);
+    let outcome = World::new(3_000_000, &[(Parts, TILES), (HashLife, erupts)]).play().unwrap();
+    assert_eq!(outcome.winner, Some(Parts));
+    assert!(outcome.seconds < 2.0 * 3e6 * 1.25e-6, "{}", outcome.seconds);
+}
+
+#[test]
+fn hashlife_moves_up_past_a_chaotic_start() {
+    let on_ash =
+        Costs::of(|from, steps| (1e5 - from).clamp(0.0, steps) * 1e-2 + steps.max(1.0).log2() * 1e-4);
+    let awake_tiles = |generation| if generation < 1e5 { 100.0 } else { 10.0 };
+    let world = World { awake_tiles, ..World::new(1 << 60, &[(Parts, TILES), (HashLife, on_ash)]) };
+    let outcome = world.play().unwrap();
+    assert!(outcome.seconds < 10.0 * 1e5 * 1.25e-6, "{}", outcome.seconds);
+}
+
+#[test]
+fn a_method_that_the_estimates_dismiss_is_found() {
+    // `dense` should take 30 ms a step here, and the others a microsecond.
+    let slow = Costs::of(|_, steps| steps * 1e-3);
+    for best in [Split, Parts, Tiles, Dense] {
+        let costs = |method| (method, if method == best { TILES } else { slow });
+        let outcome = World::new(1 << 30, &[Split, Parts, Tiles, Dense, HashLife].map(costs)).play().unwrap();
+        assert_eq!(outcome.winner, Some(best));
+        assert!(outcome.seconds < 1.8 * 1.25e-6 * f64::from(1 << 30), "{best}: {}", outcome.seconds);
+    }
+}
+
+/// Each looks hopeless, or promising, for as long as it can.
+const DEFIANT: [fn(f64, f64) -> f64; 6] = [
+    |_, steps| steps * 1e-5,
+    |_, steps| steps * 1e-2,
+    // Finishes all at once, but only after a long run without a restart.
+    |_, steps| (steps * 1e-1).min(20.0),
+    // Flies, and then crawls.
+    |from, steps| (from + steps - 1e5).max(0.0) * 1e-1 - (from - 1e5).max(0.0) * 1e-1 + steps * 1e-9,
+    // Is quick just after each start.
+    |_, steps| steps * 1e-8 + (steps - 1e3).max(0.0) * 1e-2,
+    |from, steps| ((from + steps).powi(2) - from.powi(2)) * 1e-9,
+];
+
+#[test]
+fn the_loss_is_bounded_whatever_the_engines_do() {
+    for seed in 0..150 {
+        let rng = &mut Rng::with_seed(seed);
+        let costs = |method| {
+            let [start, honesty] =
+                [[1e-5, 1e-3, 0.1], [0.1, 1.0, 10.0]].map(|values| rng.choice(values).unwrap());
+            (method, Costs { start, honesty, ..Costs::of(rng.choice(DEFIANT).unwrap()) })
+        };
+        let methods = [Split, Parts, Tiles, HashLife].map(costs);
+        let world = World::new(1 << rng.u32(12..23), &methods);
+        let outcome = world.play().unwrap();
+        // As `docs/planner.md` derives it. One start of each method is a cost that cannot be foreseen.
+        let bound = |(method, costs): &(Method, Costs)| {
+            let floor = if method.is_steady() { MINOR_FLOOR } else { MAJOR_FLOOR };
+            16.0 / floor * World::new(world.steps, &[(*method, *costs)]).best().max(MIN_PRICE)
+        };
+        let bound = methods.iter().map(bound).fold(f64::INFINITY, f64::min);
+        let bound = bound + methods.iter().map(|(_, costs)| costs.start).sum::<f64>();
+        assert!(outcome.seconds < bound, "seed {seed}: {} s, over {bound}", outcome.seconds);
+        let most_starts = methods.len() as f64 * (2.0 + (outcome.seconds / MIN_PRICE).max(1.0).log2());
+        assert!(outcome.starts.len() as f64 <= most_starts, "seed {seed}: {:?}", outcome.starts);
+    }
+}
+
+#[test]
+fn methods_that_do_not_fit_together_take_turns() {
+    let large = |costs| Costs { bytes: 700 << 10, ..costs };
+    for (steps, hashlife, winner) in [(1 << 40, MACHINE, HashLife), (1 << 24, CHAOS, Parts)] {
+        let world = World {
+            memory: 1 << 20,
+            ..World::new(steps, &[(Parts, large(TILES)), (HashLife, large(hashlife))])
+        };
+        let outcome = world.play().unwrap();
+        assert!(outcome.starts.iter().any(|start| start.0 == HashLife));
+        assert!(winner == Parts || outcome.winner == Some(winner));
+        assert!(
+            outcome.seconds < 6.0 * world.best(),
+            "{steps} steps: {} times",
+            outcome.seconds / world.best()
+        );
+    }
+}
+
+#[test]
+fn a_job_that_no_method_can_hold_ends_with_the_memory_error() {
+    let huge = Costs { bytes: 1 << 21, ..TILES };
+    let world = World { memory: 1 << 20, ..World::new(1 << 20, &[(Parts, huge), (HashLife, huge)]) };
+    assert_eq!(world.play().err().map(|error| error.kind()), Some(ErrorKind::Memory));
 }

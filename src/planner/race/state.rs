@@ -1,0 +1,261 @@
+//! Takes the state out of a race's lanes and starts lanes from it, within the memory limit.
+
+use std::sync::Arc;
+
+use super::Race;
+use crate::engine::{Budget, SECONDS_PER_WORK, Work};
+use crate::pattern::Pattern;
+use crate::planner::held::Held;
+use crate::planner::lane::Lane;
+use crate::planner::method::Method;
+use crate::planner::patch::area_for;
+use crate::rect::Rect;
+use crate::{Error, ErrorKind, Result};
+
+/// Live cells in a block. Machines and ash have from four to ten.
+const CROWDED: f64 = 16.0;
+
+pub(super) struct Saved<'a> {
+    pattern: Held<'a>,
+    pub generation: u128,
+    /// Whether it came from the caller, who may still hold it.
+    is_input: bool,
+    is_measured: bool,
+}
+
+impl<'a> Saved<'a> {
+    pub fn input(pattern: Held<'a>) -> Self {
+        Self { pattern, generation: 0, is_input: true, is_measured: false }
+    }
+
+    /// Whether dropping it would free nothing for as long as the race lasts.
+    fn is_pinned(&self) -> bool {
+        self.is_input && self.pattern.is_shared()
+    }
+}
+
+impl<'a> Race<'a> {
+    /// The cells at [`Self::generation`]. Before the `last` call the other lanes are stopped.
+    pub fn pattern(&mut self, last: bool) -> Result<Arc<Pattern>> {
+        let generation = self.generation();
+        if let Some(method) = self.leader().map(|lane| lane.method).filter(|_| last) {
+            self.stop_all_but(method);
+            self.report(format_args!("{method} finished"));
+        }
+        while let Some(method) = self.leader().map(|lane| lane.method) {
+            let start = (self.setting.clock)();
+            let outcome = self.save();
+            let seconds = (self.setting.clock)() - start;
+            self.charge(method, seconds);
+            self.turn.iter_mut().for_each(|turn| turn.seconds -= seconds);
+            // The other lanes' memory may be what is lacking.
+            if let Err(error) = outcome
+                && (error.kind() != ErrorKind::Memory || !self.stop_all_but(method))
+            {
+                self.give_up(method, error)?;
+            }
+            if self.generation() < generation {
+                self.advance(generation, Budget::UNLIMITED)?;
+            }
+        }
+        self.now.is_looked_at = true;
+        let pattern = self.saved.as_ref().map(|saved| saved.pattern.share()).ok_or_else(lost);
+        self.keep_saved_if_it_fits();
+        pattern
+    }
+
+    /// As [`Stepper::outline`](crate::engine::Stepper::outline).
+    pub fn outline(&mut self) -> Option<(u128, Option<Rect>)> {
+        self.leader()?.stepper()?.outline()
+    }
+
+    /// As [`Stepper::population`](crate::engine::Stepper::population).
+    pub fn population(&mut self) -> Result<u128> {
+        let furthest = self.lanes.iter_mut().max_by_key(|lane| lane.generation());
+        match furthest.and_then(Lane::stepper) {
+            Some(stepper) => stepper.population(),
+            None => self.saved.as_ref().map(|saved| saved.pattern.population()).ok_or_else(lost),
+        }
+    }
+
+    /// Frees what a race that may never go on should not hold, after [`Self::pattern`]. Returns whether
+    /// the cells and the engines fit the memory limit together.
+    pub fn suspend(&mut self) -> bool {
+        self.lanes.iter_mut().filter(|lane| lane.method == Method::Gpu).for_each(Lane::stop);
+        self.input = None;
+        self.saved.as_ref().is_some_and(|saved| saved.generation == self.generation())
+    }
+
+    /// Goes on with other cells at the present generation. All that does not depend on the cells is kept.
+    pub fn replace(&mut self, pattern: Held<'a>) {
+        self.saved = Some(Saved { generation: self.generation(), ..Saved::input(pattern) });
+        for lane in &mut self.lanes {
+            lane.park();
+            lane.failed_at = None;
+        }
+        self.turn = None;
+    }
+
+    /// The furthest lane, unless the saved state is as far.
+    fn leader(&mut self) -> Option<&mut Lane<'a>> {
+        let saved = self.saved.as_ref().map(|saved| saved.generation);
+        self.lanes.iter_mut().filter(|lane| lane.generation() > saved).max_by_key(|lane| lane.generation())
+    }
+
+    /// Takes the state out of the furthest lane, if that is ahead of the saved one. It is not yet claimed.
+    pub(super) fn save(&mut self) -> Result<()> {
+        let clock = self.setting.clock;
+        let Some(lane) = self.leader() else { return Ok(()) };
+        let (start, generation) = (clock(), lane.generation().unwrap_or(0));
+        let pattern = match lane.stepper().ok_or_else(lost)?.pattern() {
+            Err(error) if lane.method == Method::Gpu && error.kind() != ErrorKind::Memory => {
+                self.lose_card(&error);
+                return self.save();
+            }
+            pattern => Held::unclaimed(Arc::new(pattern?)),
+        };
+        let seconds = clock() - start;
+        lane.export_seconds = Some(lane.export_seconds.map_or(seconds, |before| before.midpoint(seconds)));
+        let old = self.saved.replace(Saved { pattern, generation, is_input: false, is_measured: false });
+        if let Some(old) = old.filter(Saved::is_pinned) {
+            self.input = Some(old.pattern);
+        }
+        Ok(())
+    }
+
+    pub(super) fn claim_saved(&mut self) -> Result<()> {
+        let memory = self.setting.context.memory;
+        self.saved.as_mut().map_or(Ok(()), |saved| saved.pattern.claim(memory))
+    }
+
+    /// Short of memory, a lane that runs is worth more than a state to fall back on. A card is not.
+    fn keep_saved_if_it_fits(&mut self) {
+        let saved = self.saved.as_ref().map(|saved| saved.generation);
+        let covers = |lane: &Lane<'_>| lane.method != Method::Gpu && lane.generation() >= saved;
+        if self.claim_saved().is_err() && self.lanes.iter().any(covers) {
+            self.saved = None;
+        }
+    }
+
+    pub(super) fn measure_saved(&mut self) {
+        let Some(saved) = self.saved.as_mut().filter(|saved| !saved.is_measured) else { return };
+        saved.is_measured = true;
+        let size = &mut self.now.size;
+        size.blocks = saved.pattern.rough_block_count();
+        size.nodes =
+            if let Pattern::Tree(tree) = &**saved.pattern { Some(tree.nodes().len() as f64) } else { None };
+        size.is_crowded =
+            saved.pattern.as_rows().is_some() || saved.pattern.population() as f64 > CROWDED * size.blocks;
+        let extent = saved.pattern.extent();
+        self.measure_extent(extent);
+    }
+
+    pub(super) fn measure_extent(&mut self, extent: Option<Rect>) {
+        let (grid, size) = (self.setting.context.grid, &mut self.now.size);
+        size.grid_cells = grid.rect().map_or(f64::INFINITY, |grid| grid.area() as f64);
+        size.side = extent.map_or(0.0, |extent| extent.rows().max(extent.cols()) as f64);
+        size.dense_cells =
+            extent.map_or(f64::INFINITY, |extent| area_for(extent, grid, self.now.end).0.area() as f64);
+    }
+
+    /// As [`Action::Start`](crate::planner::policy::Action::Start).
+    pub(super) fn start(
+        &mut self,
+        method: Method,
+        from_front: bool,
+        limit: f64,
+        why: &str,
+        budget: Budget<'_>,
+    ) -> Result<()> {
+        if from_front || self.saved.is_none() {
+            self.save()?;
+        }
+        self.measure_saved();
+        let estimate = self.now.size.start(method, self.now.end - self.generation());
+        // The card may have failed just now, when its cells were fetched.
+        let can_start = estimate <= limit && self.lanes.iter().any(|lane| lane.method == method);
+        let outcome = if can_start { self.load(method, why) } else { Ok(()) };
+        if can_start && outcome.is_ok() {
+            budget.charge((estimate / 2.0 / SECONDS_PER_WORK) as Work);
+        }
+        self.keep_saved_if_it_fits();
+        outcome
+    }
+
+    fn load(&mut self, method: Method, why: &str) -> Result<()> {
+        self.report(format_args!("{method}: {why}"));
+        self.lane(method).park();
+        let excludes =
+            |lane: &Lane<'_>| lane.needs_all_memory && (lane.method == method || lane.holds_memory());
+        if self.lanes.iter().any(excludes) {
+            self.save()?;
+            self.stop_all_but(method);
+        }
+        if method == Method::Dense {
+            // Until its first pass `dense` uses only half of what it claims, so it can take over the saved
+            // state's share. A job that fits `dense` thus always fits it again.
+            self.saved
+                .iter_mut()
+                .filter(|saved| !saved.is_pinned())
+                .for_each(|saved| saved.pattern.release());
+        } else {
+            self.claim_saved()?;
+        }
+        let (setting, saved) = (self.setting, self.saved.as_ref().ok_or_else(lost)?);
+        let (pattern, steps) = (&**saved.pattern, self.now.end - saved.generation);
+        let lane = self.lanes.iter_mut().find(|lane| lane.method == method).ok_or_else(lost)?;
+        lane.start(pattern, saved.generation, || match method {
+            Method::Gpu => self.card.load(pattern, setting.context),
+            _ => (setting.load)(method, pattern, setting, steps),
+        })?;
+        // `dense` cannot fail once it has the whole grid, so it needs nothing to fall back on.
+        if method == Method::Dense && self.now.size.dense_cells == self.now.size.grid_cells {
+            self.saved.take_if(|saved| !saved.is_pinned());
+        }
+        Ok(())
+    }
+
+    /// Frees a lane. The others may yet fail, so if there is no state to fall back on, it leaves its own.
+    pub(super) fn stop(&mut self, method: Method) {
+        let needs_state = self.saved.is_none();
+        let lane = self.lane(method);
+        let state = lane.generation().filter(|_| needs_state).and_then(|generation| {
+            let pattern = Held::unclaimed(Arc::new(lane.stepper()?.pattern().ok()?));
+            Some(Saved { pattern, generation, is_input: false, is_measured: false })
+        });
+        lane.stop();
+        if needs_state {
+            self.saved = state;
+            self.keep_saved_if_it_fits();
+        }
+    }
+
+    /// Returns whether that freed anything.
+    fn stop_all_but(&mut self, method: Method) -> bool {
+        let others = self.lanes.iter_mut().filter(|lane| lane.method != method && lane.holds_memory());
+        others.map(Lane::stop).count() > 0
+    }
+
+    /// Takes the cells of a lane whose method no longer applies, and stops it.
+    pub(super) fn retire_if_exhausted(&mut self, method: Method) -> Result<()> {
+        if !self.lane(method).stepper().is_some_and(|stepper| stepper.is_exhausted()) {
+            return Ok(());
+        }
+        self.report(format_args!("{method} stops: it no longer applies"));
+        if self.leader().is_some_and(|leader| leader.method == method) {
+            self.save()?;
+        }
+        let lane = self.lane(method);
+        lane.failed_at = lane.generation();
+        lane.stop();
+        self.turn = None;
+        self.measure_saved();
+        self.keep_saved_if_it_fits();
+        Ok(())
+    }
+}
+
+/// [`Race::give_up`] ends a race before it comes to this.
+pub(super) fn lost() -> Error {
+    Error::new(ErrorKind::Memory, "no engine could keep the state within the memory limit")
+}
