@@ -3,7 +3,12 @@
 //! The index is open-addressed. Its slots are four bytes, with spare bits of the hash beside the id, so
 //! a look-up reads one line of the index and usually no entry but the right one. Look-ups come in
 //! batches, which lets their cache misses overlap.
+//!
+//! The loops over a batch count with an index. Zipped iterators compile to twice the instructions here, and
+//! HashLife's time follows those as much as it does cache misses.
+#![allow(clippy::needless_range_loop)]
 
+use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
@@ -17,24 +22,44 @@ const ENTRIES_PER_CURSOR: usize = 64;
 /// One thread's state for adding nodes.
 #[derive(Default)]
 pub(super) struct Cursor {
-    next: usize,
-    end: usize,
+    /// Entries that it has taken from the arena and not yet used.
+    free: Range<usize>,
     /// Whether other threads are adding too.
     pub shared: bool,
     lookups: Vec<Lookup>,
+    /// The places in a batch of the keys that were not found at the first try.
+    unfound: Vec<u32>,
 }
 
-/// Where in the index the key at some position of a batch belongs.
+/// Where in the index a key belongs.
 #[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 struct Lookup {
-    position: u32,
     slot: u32,
     tag: u32,
 }
 
+/// The first `len` items of a scratch list, whatever they hold. Clearing them would cost as much as using them.
 #[inline(always)]
-fn is_empty(key: &[u64]) -> bool {
-    key.iter().fold(0, |all, word| all | word) == 0
+pub(super) fn room_for<T: Clone + Default>(list: &mut Vec<T>, len: usize) -> &mut [T] {
+    if list.len() < len {
+        list.resize(len, T::default());
+    }
+    &mut list[..len]
+}
+
+#[inline(always)]
+fn has_key<const WORDS: usize>(entry: &Entry, key: &[u64; WORDS]) -> bool {
+    let mut difference = 0;
+    for word in 0..WORDS {
+        difference |= key[word] ^ entry[word].load(Relaxed);
+    }
+    difference == 0
+}
+
+#[inline(always)]
+fn is_empty<const WORDS: usize>(key: &[u64; WORDS]) -> bool {
+    *key == [0; WORDS]
 }
 
 #[inline(always)]
@@ -46,7 +71,7 @@ fn hash<const WORDS: usize>(key: &[u64; WORDS]) -> u64 {
         let product = u128::from(key[i] ^ SALT[i]) * u128::from(key[i + 1] ^ SALT[i + 1]);
         mixed ^= product as u64 ^ (product >> 64) as u64;
     }
-    mixed.wrapping_mul(SALT[2])
+    mixed
 }
 
 /// The store's tables by value: behind a reference they would be read again after every atomic access.
@@ -60,10 +85,11 @@ struct Tables<'a> {
 impl Tables<'_> {
     /// The tag's top bit tells leaves from branches exactly: a leaf's cells may look like four ids.
     #[inline(always)]
-    fn lookup<const WORDS: usize>(self, key: &[u64; WORDS], position: u32) -> Lookup {
+    fn lookup<const WORDS: usize>(self, key: &[u64; WORDS]) -> Lookup {
         let hash = hash(key);
         let slot = (((hash >> 32) * self.slots.len() as u64) >> 32) as u32;
-        Lookup { position, slot, tag: hash as u32 & !self.id_mask & !(1 << 31) | u32::from(WORDS == 4) << 31 }
+        let tag = hash as u32 & !self.id_mask & !(1 << 31) | u32::from(WORDS == 4) << 31;
+        Lookup { slot, tag }
     }
 
     #[inline(always)]
@@ -73,18 +99,15 @@ impl Tables<'_> {
 
     /// The key's id, or else the first free slot from `slot` on.
     #[inline(always)]
-    fn find(self, key: &[u64], mut slot: usize, tag: u32) -> Result<Id, usize> {
+    fn find<const WORDS: usize>(self, key: &[u64; WORDS], mut slot: usize, tag: u32) -> Result<Id, usize> {
         loop {
             let found = self.slots[slot].load(Acquire);
             if found == 0 {
                 return Err(slot);
             }
             let id = found ^ tag;
-            if id <= self.id_mask {
-                let words = key.iter().zip(&self.entries[id as usize]);
-                if words.fold(0, |all, (word, stored)| all | word ^ stored.load(Relaxed)) == 0 {
-                    return Ok(id);
-                }
+            if id <= self.id_mask && has_key(&self.entries[id as usize], key) {
+                return Ok(id);
             }
             slot = self.after(slot);
         }
@@ -111,13 +134,13 @@ impl Store<'_> {
             for id in start as Id..self.len().min(start + BATCH) as Id {
                 let lookup = match self.levels[id as usize].load(Relaxed) {
                     0 => continue,
-                    LEAF_LEVEL => tables.lookup(&self.key::<4>(id), id),
-                    _ => tables.lookup(&self.key::<2>(id), id),
+                    LEAF_LEVEL => tables.lookup(&self.key::<4>(id)),
+                    _ => tables.lookup(&self.key::<2>(id)),
                 };
                 prefetch(tables.slots, lookup.slot as usize);
-                batch.push(lookup);
+                batch.push((id, lookup));
             }
-            for Lookup { position: id, slot, tag } in batch.drain(..) {
+            for (id, Lookup { slot, tag }) in batch.drain(..) {
                 let mut slot = slot as usize;
                 while tables.slots[slot].load(Relaxed) != 0 {
                     slot = tables.after(slot);
@@ -128,45 +151,42 @@ impl Store<'_> {
         true
     }
 
-    /// Appends the id of each key to `ids`.
+    /// Writes the id of each key to `ids`.
+    ///
+    /// Whether a key is empty, and whether it is new, follow no order that a branch could predict, so the first
+    /// three stages have none. An empty key matches no slot, and so is compared with entry 0, which it equals.
     #[inline]
     pub fn intern_all<const WORDS: usize>(
         &self,
         cursor: &mut Cursor,
         keys: &[[u64; WORDS]],
         level: u8,
-        ids: &mut Vec<Id>,
+        ids: &mut [Id],
     ) -> Result<(), Full> {
-        let (tables, first) = (self.tables(), ids.len());
-        ids.resize(first + keys.len(), EMPTY);
-        let mut scratch = std::mem::take(&mut cursor.lookups);
-        if scratch.len() < keys.len() {
-            scratch.resize(keys.len(), Lookup::default());
+        let (tables, ids) = (self.tables(), &mut ids[..keys.len()]);
+        let lookups = room_for(&mut cursor.lookups, keys.len());
+        for i in 0..keys.len() {
+            lookups[i] = tables.lookup(&keys[i]);
+            prefetch(tables.slots, lookups[i].slot as usize);
         }
-        // Sparse patterns have many empty keys, in no order that a branch could predict.
-        let (lookups, mut count) = (&mut scratch[..], 0);
-        for (position, key) in (0..).zip(keys) {
-            let lookup = tables.lookup(key, position);
-            prefetch(tables.slots, lookup.slot as usize);
-            lookups[count] = lookup;
-            count += usize::from(!is_empty(key));
+        // A node is nearly always in one of the first two slots.
+        let last_pair = tables.slots.len().checked_sub(2).expect("the index has slots");
+        for i in 0..keys.len() {
+            let (slot, tag) = (last_pair.min(lookups[i].slot as usize), lookups[i].tag);
+            let likely =
+                (tables.slots[slot].load(Acquire) ^ tag).min(tables.slots[slot + 1].load(Acquire) ^ tag);
+            ids[i] = if likely <= tables.id_mask { likely } else { EMPTY };
+            prefetch(tables.entries, ids[i] as usize);
         }
-        // A node is nearly always in one of the first two slots. A mismatch fetches entry 0.
-        for &Lookup { slot, tag, .. } in &lookups[..count] {
-            if let Some([first, second]) = tables.slots.get(slot as usize..slot as usize + 2) {
-                let id = (first.load(Relaxed) ^ tag).min(second.load(Relaxed) ^ tag);
-                prefetch(tables.entries, if id <= tables.id_mask { id as usize } else { 0 });
-            }
+        let (unfound, mut count) = (room_for(&mut cursor.unfound, keys.len()), 0);
+        for i in 0..keys.len() {
+            unfound[count] = i as u32;
+            count += usize::from(!has_key(&tables.entries[ids[i] as usize], &keys[i]));
         }
-        let ids = &mut ids[first..][..keys.len()];
-        for &Lookup { position, slot, tag } in &lookups[..count] {
-            let key = &keys[position as usize];
-            ids[position as usize] = match tables.find(key, slot as usize, tag) {
-                Ok(id) => id,
-                Err(free) => self.add(cursor, key, free, tag, level)?,
-            };
+        for &i in &unfound[..count] {
+            let (key, lookup) = (&keys[i as usize], lookups[i as usize]);
+            ids[i as usize] = self.find_or_add(&mut cursor.free, cursor.shared, key, lookup, level)?;
         }
-        cursor.lookups = scratch;
         Ok(())
     }
 
@@ -176,46 +196,49 @@ impl Store<'_> {
         key: [u64; WORDS],
         level: u8,
     ) -> Result<Id, Full> {
-        if is_empty(&key) {
-            return Ok(EMPTY);
-        }
-        let Lookup { slot, tag, .. } = self.tables().lookup(&key, 0);
-        self.tables().find(&key, slot as usize, tag).or_else(|free| self.add(cursor, &key, free, tag, level))
+        self.find_or_add(&mut cursor.free, cursor.shared, &key, self.tables().lookup(&key), level)
     }
 
-    /// Another thread may take the free slot first, even for the same key.
-    #[inline(never)]
-    fn add<const WORDS: usize>(
+    /// Another thread may take a free slot first, even for the same key.
+    #[inline(always)]
+    fn find_or_add<const WORDS: usize>(
         &self,
-        cursor: &mut Cursor,
+        free: &mut Range<usize>,
+        is_shared: bool,
         key: &[u64; WORDS],
-        mut slot: usize,
-        tag: u32,
+        Lookup { slot, tag }: Lookup,
         level: u8,
     ) -> Result<Id, Full> {
-        if cursor.next == cursor.end {
+        if is_empty(key) {
+            return Ok(EMPTY);
+        }
+        let mut slot = match self.tables().find(key, slot as usize, tag) {
+            Ok(id) => return Ok(id),
+            Err(slot) => slot,
+        };
+        if free.start == free.end {
             let start = self.handed_out.fetch_add(ENTRIES_PER_CURSOR, Relaxed);
             if start >= self.capacity {
                 return Err(Full);
             }
-            (cursor.next, cursor.end) = (start, self.capacity.min(start + ENTRIES_PER_CURSOR));
+            *free = start..self.capacity.min(start + ENTRIES_PER_CURSOR);
         }
-        let (tables, id) = (self.tables(), cursor.next);
+        let (tables, id) = (self.tables(), free.start);
         for (i, word) in tables.entries[id].iter().enumerate() {
             word.store(key.get(i).copied().unwrap_or(UNKNOWN.into()), Relaxed);
         }
-        if cursor.shared {
+        if is_shared {
             while tables.slots[slot].compare_exchange(0, tag | id as Id, Release, Relaxed).is_err() {
                 match tables.find(key, slot, tag) {
                     Ok(theirs) => return Ok(theirs),
-                    Err(free) => slot = free,
+                    Err(next) => slot = next,
                 }
             }
         } else {
             tables.slots[slot].store(tag | id as Id, Release);
         }
         self.levels[id].store(level, Relaxed);
-        cursor.next += 1;
+        free.start += 1;
         Ok(id as Id)
     }
 }

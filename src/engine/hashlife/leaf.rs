@@ -1,6 +1,6 @@
 //! The base case: four 16×16 leaves give their centre, up to eight generations on.
 
-use super::index::Cursor;
+use super::index::{Cursor, room_for};
 use super::store::*;
 use crate::simd::window::{Inside, each_quad, evolve, inside_masks};
 use crate::simd::{Circuit, Kernel, Logic, MOST_QUADS, Quad, Vector};
@@ -74,7 +74,7 @@ pub(super) struct LeafBatch {
 }
 
 impl LeafBatch {
-    /// Appends to `ids` the centre of each group of four leaves, `generations` later.
+    /// Writes to `ids` the centre of each group of four leaves, `generations` later.
     pub fn step(
         &mut self,
         store: &Store<'_>,
@@ -82,11 +82,13 @@ impl LeafBatch {
         logic: &Logic,
         groups: &[Branch],
         generations: u32,
-        ids: &mut Vec<Id>,
+        ids: &mut [Id],
     ) -> Result<(), Full> {
-        self.windows.clear();
-        self.inside.clear();
-        for &group in groups {
+        // What is left in the last vector's spare windows is stepped too, and ignored.
+        let padded = groups.len().next_multiple_of(MOST_QUADS);
+        let (windows, insides) = (room_for(&mut self.windows, padded), room_for(&mut self.inside, padded));
+        insides[groups.len()..].fill(WHOLE_WINDOW);
+        for (index, &group) in groups.iter().enumerate() {
             let (mut leaves, mut inside) = (children(group), WHOLE_WINDOW);
             if leaves.iter().fold(0, |all, id| all | id) & AT_WALL != 0 {
                 inside = (0, 0);
@@ -96,18 +98,13 @@ impl LeafBatch {
                     inside = (inside.0 | rows << (i / 2 * 16), inside.1 | columns << (i % 2 * 16));
                 }
             }
-            self.windows.push(store.keys_of_children(branch(leaves)));
-            self.inside.push(inside);
+            (windows[index], insides[index]) = (store.keys_of_children(branch(leaves)), inside);
         }
-        let padded = groups.len().next_multiple_of(MOST_QUADS);
-        self.windows.resize(padded, [[0; 4]; 4]);
-        self.inside.resize(padded, WHOLE_WINDOW);
-        self.centres.resize(padded, [0; 4]);
+        room_for(&mut self.centres, padded);
         logic.run(StepLeaves { batch: self, count: groups.len(), generations });
 
-        let first = ids.len();
         store.intern_all(cursor, &self.centres[..groups.len()], LEAF_LEVEL, ids)?;
-        for (id, &(rows, columns)) in ids[first..].iter_mut().zip(&self.inside) {
+        for (id, &(rows, columns)) in ids[..groups.len()].iter_mut().zip(&self.inside) {
             *id = store.walled(cursor, *id, (rows >> 8 & 0xffff, columns >> 8 & 0xffff))?;
         }
         Ok(())

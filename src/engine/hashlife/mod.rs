@@ -35,8 +35,9 @@ const LEVEL_OF_NO_RETURN: u8 = 72;
 /// Solving one node: ten look-ups, most of them out of cache.
 const NODE_WORK: Work = 200;
 const MOST_BATCH: usize = 64;
-/// About a millisecond of work. In a shorter jump a second thread only slows the first.
-const NODES_BEFORE_HELP: u64 = 1 << 12;
+/// About as many as fill a core's own cache. In a shorter jump a second thread only slows the first, which
+/// then has to fetch nodes from it.
+const NODES_BEFORE_HELP: u64 = 1 << 15;
 /// All threads descend from the root, so more would mostly repeat one another.
 const MOST_THREADS: usize = 8;
 

@@ -12,12 +12,15 @@
 //! others have claimed; when only such are left it descends into them too, and finds unclaimed work
 //! below. Any two threads find the same result, so no race can change one.
 
+// As in `index`.
+#![allow(clippy::needless_range_loop)]
+
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::NODE_WORK;
 use super::collect::Usage;
-use super::index::Cursor;
+use super::index::{Cursor, room_for};
 use super::leaf::LeafBatch;
 use super::store::*;
 use crate::engine::Budget;
@@ -94,15 +97,17 @@ impl Memo {
     }
 }
 
-/// Lists that one level of the recursion reuses.
+/// Lists that one level of the recursion reuses. All but the first two only grow: see [`room_for`].
 #[derive(Default)]
 struct Frame {
     batch: Vec<Id>,
     deferred: Vec<Id>,
     keys: Vec<Branch>,
+    /// The first `in_use` are nodes whose results the batch needs.
     nodes: Vec<Id>,
-    /// Nodes without a result, each with its place in `results`.
-    missing: Vec<(Id, u32)>,
+    in_use: usize,
+    /// The places in `nodes` of those without a result.
+    missing: Vec<u32>,
     results: Vec<Id>,
 }
 
@@ -131,7 +136,6 @@ impl<'a> Solver<'a> {
     pub fn new(descent: &'a Descent<'a>, scratch: &'a mut Scratch, thread: usize) -> Self {
         scratch.cursor.shared = descent.threads > 1;
         scratch.needed.clear();
-        scratch.frames.resize_with(scratch.frames.len().max(descent.short_steps.len()), Frame::default);
         let (claim, charged) = (FIRST_RESERVED + thread as Id, scratch.solved);
         Self { descent, store: descent.store, scratch, claim, now: descent.store.clock(), charged }
     }
@@ -140,7 +144,11 @@ impl<'a> Solver<'a> {
     pub fn result(&mut self, root: Id, level: u8, generations: u128) -> Result<Id, Stop> {
         let memo = self.memo(level, generations);
         let is_known = self.state(root, memo) < FIRST_RESERVED;
-        let outcome = if is_known { Ok(()) } else { self.solve_all(&[(root, 0)], memo) };
+        let mut frames = std::mem::take(&mut self.scratch.frames);
+        frames.resize_with(frames.len().max(level.into()), Frame::default);
+        let outcome =
+            if is_known { Ok(()) } else { self.solve_all(&[root], &[0], memo, &mut frames[..level.into()]) };
+        self.scratch.frames = frames;
         // Building the root's surroundings costs about a node a level, even if its result is known.
         self.scratch.solved += u64::from(level);
         self.charge();
@@ -164,36 +172,51 @@ impl<'a> Solver<'a> {
         if id == EMPTY { EMPTY } else { state }
     }
 
-    /// Gives each of `ids` its result. They may repeat.
-    fn solve_all(&mut self, ids: &[(Id, u32)], memo: Memo) -> Result<(), Stop> {
-        let mut frame = std::mem::take(&mut self.scratch.frames[usize::from(memo.level)]);
-        let outcome = self.solve_in_batches(ids, memo, &mut frame);
+    /// Gives the nodes at `places` their results. They may repeat. The last of `frames` is for their level.
+    fn solve_all(
+        &mut self,
+        nodes: &[Id],
+        places: &[u32],
+        memo: Memo,
+        frames: &mut [Frame],
+    ) -> Result<(), Stop> {
+        let (frame, below) = frames.split_last_mut().expect("there is a frame for each level");
+        let outcome =
+            self.solve_in_batches(places.iter().map(|&place| nodes[place as usize]), memo, frame, below);
         if outcome.is_err() {
             for &id in &frame.batch {
                 let freed = |old: u64| (old as Id == self.claim).then_some(old | u64::from(UNKNOWN));
                 let _ = memo.word(self.store.entry(id)).fetch_update(Relaxed, Relaxed, freed);
             }
-            self.scratch.needed.extend(frame.batch.iter().chain(&frame.nodes));
+            self.scratch.needed.extend(frame.batch.iter().chain(&frame.nodes[..frame.in_use]));
         }
-        self.scratch.frames[usize::from(memo.level)] = frame;
         outcome
     }
 
-    fn solve_in_batches(&mut self, ids: &[(Id, u32)], memo: Memo, frame: &mut Frame) -> Result<(), Stop> {
-        let size = self.descent.batch.min(ids.len().div_ceil(self.descent.threads).max(LEAST_SHARED_BATCH));
+    fn solve_in_batches(
+        &mut self,
+        ids: impl ExactSizeIterator<Item = Id>,
+        memo: Memo,
+        frame: &mut Frame,
+        below: &mut [Frame],
+    ) -> Result<(), Stop> {
+        let size = match self.descent.threads {
+            1 => self.descent.batch,
+            threads => self.descent.batch.min(ids.len().div_ceil(threads).max(LEAST_SHARED_BATCH)),
+        };
         frame.deferred.clear();
         frame.batch.clear();
-        for &(id, _) in ids {
+        for id in ids {
             match self.try_claim(id, memo) {
                 UNKNOWN => frame.batch.push(id),
                 state if state >= FIRST_RESERVED && state != self.claim => frame.deferred.push(id),
                 _ => {}
             }
             if frame.batch.len() == size {
-                self.solve_batch(memo, frame)?;
+                self.solve_batch(memo, frame, below)?;
             }
         }
-        self.solve_batch(memo, frame)?;
+        self.solve_batch(memo, frame, below)?;
 
         let mut spins = if memo.level <= HIGHEST_WAITING_LEVEL { MOST_SPINS } else { 0 };
         while let Some(id) = frame.deferred.pop() {
@@ -205,10 +228,10 @@ impl<'a> Solver<'a> {
                 frame.batch.push(id);
             }
             if frame.batch.len() == size {
-                self.solve_batch(memo, frame)?;
+                self.solve_batch(memo, frame, below)?;
             }
         }
-        self.solve_batch(memo, frame)
+        self.solve_batch(memo, frame, below)
     }
 
     /// Returns the state found; if that is [`UNKNOWN`], the node is now this thread's.
@@ -229,21 +252,21 @@ impl<'a> Solver<'a> {
     }
 
     /// Solves and empties `frame.batch`.
-    fn solve_batch(&mut self, memo: Memo, frame: &mut Frame) -> Result<(), Stop> {
-        if frame.batch.is_empty() {
-            return Ok(());
-        }
-        let store = self.store;
-        frame.keys.clear();
-        frame.nodes.clear();
-        frame.results.clear();
-        self.check(frame.batch.len())?;
-        frame.batch.iter().for_each(|&id| store.prefetch_children(store.key(id)));
+    #[inline(always)]
+    fn solve_batch(&mut self, memo: Memo, frame: &mut Frame, below: &mut [Frame]) -> Result<(), Stop> {
+        if frame.batch.is_empty() { Ok(()) } else { self.solve_nodes(memo, frame, below) }
+    }
+
+    fn solve_nodes(&mut self, memo: Memo, frame: &mut Frame, below: &mut [Frame]) -> Result<(), Stop> {
+        let (store, count) = (self.store, frame.batch.len());
+        frame.in_use = 0;
+        self.check(count)?;
         if memo.level == LEAF_LEVEL + 1 {
-            frame.keys.extend(frame.batch.iter().map(|&id| store.key(id)));
-            self.step_leaves(frame, memo.generations as u32)?;
+            let keys = room_for(&mut frame.keys, count);
+            keys.iter_mut().zip(&frame.batch).for_each(|(key, &id)| *key = store.key(id));
+            self.step_leaves(keys, memo.generations as u32, room_for(&mut frame.results, count))?;
         } else {
-            self.step_branches(frame, memo)?;
+            self.step_branches(frame, memo, below)?;
         }
         for (&id, &result) in frame.batch.iter().zip(&frame.results) {
             let word = memo.word(store.entry(id));
@@ -288,120 +311,121 @@ impl<'a> Solver<'a> {
         Ok(())
     }
 
-    fn step_leaves(&mut self, frame: &mut Frame, generations: u32) -> Result<(), Full> {
+    fn step_leaves(&mut self, keys: &[Branch], generations: u32, results: &mut [Id]) -> Result<(), Full> {
         let Scratch { leaves, cursor, .. } = self.scratch;
-        leaves.step(self.store, cursor, self.descent.logic, &frame.keys, generations, &mut frame.results)
+        leaves.step(self.store, cursor, self.descent.logic, keys, generations, results)
     }
 
-    /// Leaves the batch's results in `frame.results`.
-    fn step_branches(&mut self, frame: &mut Frame, memo: Memo) -> Result<(), Stop> {
-        let (store, below, count) = (self.store, memo.level - 1, frame.batch.len());
-        let half = 1 << (below - 2);
+    /// Leaves the batch's results at the start of `frame.results`.
+    fn step_branches(&mut self, frame: &mut Frame, memo: Memo, below: &mut [Frame]) -> Result<(), Stop> {
+        let (store, level, count) = (self.store, memo.level - 1, frame.batch.len());
+        let half = 1 << (level - 2);
         let first = if memo.generations >= half { half } else { 0 };
+        let (keys, nodes) = (room_for(&mut frame.keys, 9 * count), room_for(&mut frame.nodes, 13 * count));
+        let (results, missing) =
+            (room_for(&mut frame.results, 9 * count), room_for(&mut frame.missing, 9 * count));
+        let (nines, fours) = nodes.split_at_mut(9 * count);
 
         // The nine: first the four corners of every node, which are its children, then five others.
-        frame.nodes.resize(4 * count, EMPTY);
-        for (corners, &id) in frame.nodes.as_chunks_mut().0.iter_mut().zip(&frame.batch) {
-            *corners = store.children(id);
-        }
-        if first == 0 {
-            frame.keys.extend(frame.nodes.drain(..).map(|id| store.key(id)));
-        }
-        let corner_keys = frame.keys.len();
-        frame.keys.resize(corner_keys + 5 * count, Branch::default());
-        for (others, &id) in frame.keys[corner_keys..].as_chunks_mut().0.iter_mut().zip(&frame.batch) {
-            let [nw, ne, sw, se] = store.keys_of_children::<2>(store.key(id));
+        let (corners, others) = (nines.as_chunks_mut().0, keys[4 * count..].as_chunks_mut().0);
+        for i in 0..count {
+            let key = store.key(frame.batch[i]);
+            let [nw, ne, sw, se] = store.keys_of_children::<2>(key);
             let between = |west: u64, east: u64| west >> 32 | east << 32;
             let middle =
                 [between(nw[0], ne[0]), between(nw[1], ne[1]), between(sw[0], se[0]), between(sw[1], se[1])];
             let (north, centre, south) =
                 ([middle[0], middle[1]], [middle[1], middle[2]], [middle[2], middle[3]]);
-            *others = [north, [nw[1], sw[0]], centre, [ne[1], se[0]], south];
+            corners[i] = children(key);
+            others[i] = [north, [nw[1], sw[0]], centre, [ne[1], se[0]], south];
         }
-        self.find_results(frame, 0, below, first)?;
+        if first == 0 {
+            keys.iter_mut().zip(&nines[..4 * count]).for_each(|(key, &id)| *key = store.key(id));
+            self.find_centres(keys, level, results)?;
+            // They were never made nodes.
+            nines.fill(EMPTY);
+        } else {
+            store.intern_all(&mut self.scratch.cursor, &keys[4 * count..], level, &mut nines[4 * count..])?;
+            frame.in_use = 9 * count;
+            self.find_results(nines, self.memo(level, first), results, missing, below)?;
+        }
 
-        let (corners, others) = frame.results.split_at(4 * count);
-        frame.keys.truncate(4 * count);
-        let nines = corners.as_chunks().0.iter().zip(others.as_chunks().0);
-        for (four, (&[nw, ne, sw, se], &[n, w, c, e, s])) in
-            frame.keys.as_chunks_mut().0.iter_mut().zip(nines)
-        {
+        let ((corners, others), keys) = (results.split_at(4 * count), &mut keys[..4 * count]);
+        let (corners, others) = (corners.as_chunks().0, others.as_chunks().0);
+        for (i, four) in keys.as_chunks_mut().0.iter_mut().enumerate() {
+            let ([nw, ne, sw, se], [n, w, c, e, s]) = (corners[i], others[i]);
             *four =
                 [branch([nw, n, w, c]), branch([n, ne, c, e]), branch([w, c, sw, s]), branch([c, e, s, se])];
         }
-        // The nine stay in `frame.nodes`, so that a collection keeps their results.
-        self.find_results(frame, frame.nodes.len(), below, memo.generations - first)?;
+        if memo.generations == first {
+            self.find_centres(keys, level, results)?;
+        } else {
+            store.intern_all(&mut self.scratch.cursor, keys, level, fours)?;
+            // The nine stay in use, so that a collection keeps their results.
+            frame.in_use = 13 * count;
+            self.find_results(fours, self.memo(level, memo.generations - first), results, missing, below)?;
+        }
 
-        frame.keys.clear();
-        frame.keys.extend(frame.results.as_chunks().0.iter().map(|&quarters| branch(quarters)));
-        frame.results.clear();
-        Ok(store.intern_all(&mut self.scratch.cursor, &frame.keys, below, &mut frame.results)?)
+        let keys = &mut keys[..count];
+        keys.iter_mut().zip(results.as_chunks().0).for_each(|(key, &quarters)| *key = branch(quarters));
+        Ok(store.intern_all(&mut self.scratch.cursor, keys, level, results)?)
     }
 
-    /// Sets `frame.results` to the results of `frame.nodes[start..]`, then of `frame.keys`.
-    /// With no generations to take there must be keys alone, and they need not become nodes.
+    /// Writes the results of `nodes` to `results`.
+    #[inline(always)]
     fn find_results(
         &mut self,
-        frame: &mut Frame,
-        start: usize,
-        level: u8,
-        generations: u128,
+        nodes: &[Id],
+        memo: Memo,
+        results: &mut [Id],
+        missing: &mut [u32],
+        frames: &mut [Frame],
     ) -> Result<(), Stop> {
-        frame.results.clear();
-        if generations == 0 {
-            return Ok(self.find_centres(frame, level)?);
-        }
-        self.store.intern_all(&mut self.scratch.cursor, &frame.keys, level, &mut frame.nodes)?;
-        let (memo, nodes) = (self.memo(level, generations), &frame.nodes[start..]);
-        if frame.missing.len() < nodes.len() {
-            frame.missing.resize(nodes.len(), (EMPTY, 0));
-        }
-        frame.results.resize(nodes.len(), EMPTY);
-        let missing = &mut frame.missing[..];
+        let store = self.store;
         let count = match memo.short_step {
             // Entry 0 reads as its own result, so the common case needs no test for empty space.
-            None => read_results(nodes, &mut frame.results, missing, {
-                let entries = &self.store.entries[..];
-                move |id| entries[(id & !AT_WALL) as usize][2].load(Acquire) as Id
+            None => read_results(nodes, results, missing, {
+                let entries = &store.entries[..];
+                move |id| entries[id as usize][2].load(Acquire) as Id
             }),
-            Some(_) => read_results(nodes, &mut frame.results, missing, |id| self.state(id, memo)),
+            Some(_) => read_results(nodes, results, missing, |id| self.state(id, memo)),
         };
         if self.now > 0 {
             let real = nodes.iter().filter(|&&id| id != EMPTY);
             real.for_each(|&id| self.touch(self.store.entry(id)));
         }
         if count > 0 {
-            self.solve_all(&missing[..count], memo)?;
-            for &(id, position) in &missing[..count] {
-                frame.results[position as usize] = self.state(id, memo);
+            // A node's children are the first thing that solving it reads.
+            missing[..count]
+                .iter()
+                .for_each(|&place| store.prefetch_children(store.key(nodes[place as usize])));
+            self.solve_all(nodes, &missing[..count], memo, frames)?;
+            for &place in &missing[..count] {
+                results[place as usize] = self.state(nodes[place as usize], memo);
             }
         }
         Ok(())
     }
 
-    fn find_centres(&mut self, frame: &mut Frame, level: u8) -> Result<(), Full> {
+    /// Writes the centres of the squares that `keys` make to `results`. They need not become nodes themselves.
+    fn find_centres(&mut self, keys: &mut [Branch], level: u8, results: &mut [Id]) -> Result<(), Full> {
         let store = self.store;
-        frame.keys.iter().for_each(|&key| store.prefetch_children(key));
+        keys.iter().for_each(|&key| store.prefetch_children(key));
         if level == LEAF_LEVEL + 1 {
-            return self.step_leaves(frame, 0);
+            return self.step_leaves(keys, 0, results);
         }
-        frame.keys.iter_mut().for_each(|key| *key = store.centre(*key));
-        store.intern_all(&mut self.scratch.cursor, &frame.keys, level - 1, &mut frame.results)
+        keys.iter_mut().for_each(|key| *key = store.centre(*key));
+        store.intern_all(&mut self.scratch.cursor, keys, level - 1, results)
     }
 }
 
-/// Fills `results` with each node's state, lists those that are no result in `missing`, and counts them.
+/// Fills `results` with each node's state, lists the places where that is no result in `missing`, and counts them.
 #[inline(always)]
-fn read_results(
-    nodes: &[Id],
-    results: &mut [Id],
-    missing: &mut [(Id, u32)],
-    state: impl Fn(Id) -> Id,
-) -> usize {
-    let mut count = 0;
-    for ((position, &id), result) in (0..).zip(nodes).zip(results) {
-        let state = state(id);
-        (*result, missing[count]) = (state, (id, position));
+fn read_results(nodes: &[Id], results: &mut [Id], missing: &mut [u32], state: impl Fn(Id) -> Id) -> usize {
+    let (results, mut count) = (&mut results[..nodes.len()], 0);
+    for i in 0..nodes.len() {
+        let state = state(nodes[i]);
+        (results[i], missing[count]) = (state, i as u32);
         count += usize::from(state >= FIRST_RESERVED);
     }
     count

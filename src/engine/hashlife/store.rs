@@ -170,9 +170,7 @@ impl<'a> Store<'a> {
     #[inline(always)]
     pub fn key<const WORDS: usize>(&self, id: Id) -> [u64; WORDS] {
         let entry = self.entry(id);
-        let mut key = [0; WORDS];
-        key.iter_mut().zip(entry).for_each(|(word, stored)| *word = stored.load(Relaxed));
-        key
+        std::array::from_fn(|word| entry[word].load(Relaxed))
     }
 
     #[inline(always)]
