@@ -187,11 +187,27 @@ impl Tree {
         let bytes = self.occupied_squares().saturating_mul(pieces[0] * pieces[1] * Blocks::BYTES_TO_SORT);
         let _claim = memory.claim("the pattern as blocks", bytes)?;
         let mut blocks = Vec::new();
-        for (top, band) in self.leaf_rows() {
-            for (left, id) in band {
-                Block::push_unaligned(&mut blocks, top, left, self.bits(id))?;
-            }
+        if self.root != Self::EMPTY {
+            self.push_blocks(self.root, self.level, (self.top, self.left), &mut blocks)?;
         }
         Ok(Blocks::new(blocks, workers))
+    }
+
+    fn push_blocks(
+        &self,
+        id: NodeId,
+        level: u32,
+        (top, left): (i128, i128),
+        list: &mut Vec<Block>,
+    ) -> Result<()> {
+        if level == Self::LEAF_LEVEL {
+            return Block::push_unaligned(list, top, left, self.bits(id));
+        }
+        for (index, child) in self.children(id).into_iter().enumerate().filter(|child| child.1 != Self::EMPTY)
+        {
+            let [down, right] = [index / 2, index % 2].map(|half| (half as i128) << (level - 1));
+            self.push_blocks(child, level - 1, (top + down, left + right), list)?;
+        }
+        Ok(())
     }
 }

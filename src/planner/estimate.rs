@@ -27,6 +27,8 @@ const DENSE_STEP: f64 = SECONDS_PER_WORK / dense::CELLS_PER_WORK;
 const DENSE_CELLS_PER_THREAD: f64 = 5e5;
 /// Moving a cell into the dense layout or out of it.
 const DENSE_TRANSFER: f64 = 12.0 * DENSE_STEP;
+/// Moving a cell out of a patch and into the next, whose pages are fresh.
+const PATCH_RENEWAL: f64 = 5.0 * DENSE_TRANSFER;
 /// A card that is not several times as fast as a core is seldom worth having.
 const CARD_STEP: f64 = DENSE_STEP / 16.0;
 /// Moving a cell to a card or back.
@@ -48,6 +50,8 @@ pub(super) struct Size {
     /// The cells that `dense` would step, and that a card would.
     pub dense_cells: f64,
     pub grid_cells: f64,
+    /// The steps after which `dense` would have to cut out its patch anew.
+    pub dense_stay: f64,
     /// As in [`Activity`](crate::engine::Activity), once a steady method has run.
     pub awake_tiles: Option<f64>,
     pub resting_tiles: f64,
@@ -118,7 +122,7 @@ impl Size {
     pub fn step(&self, method: Method, threads: usize) -> f64 {
         let alone = match method {
             Method::Split | Method::Parts | Method::Tiles => self.tiles(method) * TILE_STEP,
-            Method::Dense => self.dense_cells * DENSE_STEP,
+            Method::Dense => self.dense_cells * (DENSE_STEP + PATCH_RENEWAL / self.dense_stay),
             Method::Gpu => self.grid_cells * CARD_STEP,
             // On soups and machines alike it takes from two to six times as long as tiles do.
             Method::HashLife => 3.0 * self.tiles(method) * TILE_STEP,

@@ -3,7 +3,8 @@
 //! Times are in seconds.
 
 use std::fmt;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::Clock;
 use super::method::Method;
@@ -209,6 +210,32 @@ impl<'a> Lane<'a> {
         }
         true
     }
+}
+
+/// As [`Lane::run`] for `first`, while `second` runs on another thread of the present pool. Both stop as soon
+/// as either is at the goal.
+pub(super) fn side_by_side(
+    first: &mut Lane<'_>,
+    second: &mut Lane<'_>,
+    goal: u128,
+    seconds: f64,
+    budget: Budget<'_>,
+    clock: Clock<'_>,
+) -> (Result<Slice>, Result<()>) {
+    let (has_arrived, is_over) = (AtomicBool::new(false), AtomicBool::new(false));
+    let mut budget = budget.unless(&has_arrived);
+    budget.busy_threads = 1;
+    let run = |lane: &mut Lane<'_>, seconds: f64, budget: Budget<'_>| {
+        let slice = lane.run(goal, seconds, budget, clock);
+        has_arrived.fetch_or(lane.generation() == Some(goal), Relaxed);
+        slice
+    };
+    let run_first = || {
+        let slice = run(first, seconds, budget);
+        is_over.store(true, Relaxed);
+        slice
+    };
+    rayon::join(run_first, || run(second, f64::INFINITY, budget.until(&is_over)).map(drop))
 }
 
 /// Enough to follow the policy's decisions, and to make up an engine that costs the same.

@@ -125,7 +125,9 @@ impl Policy for FairShares {
             self.evidence.remember(lane, now);
             return Action::Stop(lane.method);
         }
-        let round = (now.spent * ROUND).clamp(MIN_ROUND, MAX_ROUND);
+        // Side by side no lane waits for its turn, so a round can be longer.
+        let factor = if shares.side_by_side && now.threads > 1 { 2.0 } else { 1.0 };
+        let round = (factor * (now.spent * ROUND).max(MIN_ROUND)).min(MAX_ROUND);
         loop {
             if let Some(action) = lanes.iter().find_map(|lane| self.spend(lane, lanes, &shares, round, now)) {
                 return action;

@@ -2,15 +2,12 @@
 
 mod state;
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-
 use state::Saved;
 
 use super::Setting;
 use super::card::Card;
 use super::held::Held;
-use super::lane::Lane;
+use super::lane::{self, Lane};
 use super::method::Method;
 use super::policy::{Action, Policy, Situation};
 use crate::engine::Budget;
@@ -26,7 +23,7 @@ const MIN_THREADED_SECONDS: f64 = 500e-6;
 pub(super) struct Race<'a> {
     setting: Setting<'a>,
     policy: Box<dyn Policy>,
-    /// One for each method that can hold the grid.
+    /// One for each method that can hold the grid, in the order of [`Method`].
     lanes: Vec<Lane<'a>>,
     /// A turn may span many goals.
     turn: Option<Turn>,
@@ -71,7 +68,9 @@ impl<'a> Race<'a> {
     /// In place of any that the machine has.
     #[cfg(test)]
     pub fn use_card(&mut self, card: Card) {
-        self.lanes.extend(matches!(card, Card::Open { .. }).then(|| Lane::new(Method::Gpu)));
+        if let Card::Open { .. } = card {
+            self.add_lane(Method::Gpu);
+        }
         (self.card, self.turn) = (card, None);
     }
 
@@ -84,16 +83,28 @@ impl<'a> Race<'a> {
         self.now.end = goal.saturating_add(budget.further_steps);
         self.now.stretch = goal.saturating_sub(self.reached).max(1);
         self.now.stretches_grow = self.now.stretch > self.reached / 2;
-        while self.generation() < goal {
+        let has_arrived = self.run(budget, false)?;
+        if has_arrived {
+            self.reached = goal;
+        }
+        Ok(has_arrived)
+    }
+
+    fn run(&mut self, budget: Budget<'_>, is_in_pool: bool) -> Result<bool> {
+        while self.generation() < self.goal {
             if self.method().is_some() && budget.is_spent() {
                 return Ok(false);
             }
-            match self.turn {
-                Some(turn) => self.take_turn(turn, budget)?,
-                None => self.decide(budget)?,
+            let Some(turn) = self.turn else {
+                self.decide(budget)?;
+                continue;
+            };
+            match self.setting.context.workers.pool_if(self.is_shared(turn)) {
+                // From outside, every turn would wait for threads to wake.
+                Some(pool) if !is_in_pool => return pool.install(|| self.run(budget, true)),
+                pool => self.take_turn(turn, pool.is_some(), budget)?,
             }
         }
-        self.reached = goal;
         Ok(true)
     }
 
@@ -129,6 +140,10 @@ impl<'a> Race<'a> {
             .iter_mut()
             .find(|lane| lane.method == method)
             .expect("the policy names a lane of this race")
+    }
+
+    fn add_lane(&mut self, method: Method) {
+        self.lanes.insert(self.lanes.partition_point(|lane| lane.method < method), Lane::new(method));
     }
 
     fn report(&self, message: std::fmt::Arguments<'_>) {
@@ -178,7 +193,7 @@ impl<'a> Race<'a> {
     /// Gives a card a lane once it is open, and saves from it now and then, since it may fail at any time.
     fn attend_to_card(&mut self) {
         match self.card.poll(&self.lanes, &self.now) {
-            Some(Ok(())) => self.lanes.push(Lane::new(Method::Gpu)),
+            Some(Ok(())) => self.add_lane(Method::Gpu),
             Some(Err(error)) if error.kind() == ErrorKind::Input => log::warn!("{error}"),
             Some(Err(error)) => self.report(format_args!("gpu is not tried: {error}")),
             None => {}
@@ -230,47 +245,35 @@ impl<'a> Race<'a> {
         (self.card, self.turn) = (Card::Unusable, None);
     }
 
+    /// Whether another lane can run beside the turn, for long enough to repay a thread.
+    fn is_shared(&self, turn: Turn) -> bool {
+        let is_brief = |lane: &Lane<'_>| {
+            let own = lane.standing().filter(|own| lane.method.is_steady() && own.turns > 0);
+            own.is_some_and(|own| own.seconds_per_step * own.steps_to(self.goal) < MIN_SHARED_SECONDS)
+        };
+        let is_beside = |lane: &Lane<'_>| Some(lane.method) == turn.beside && lane.standing().is_some();
+        self.now.threads > 1 && self.lanes.iter().any(is_beside) && !self.lanes.iter().any(is_brief)
+    }
+
     /// Runs the turn until it is over, the goal is reached or the budget is spent.
-    fn take_turn(&mut self, turn: Turn, budget: Budget<'_>) -> Result<()> {
-        let (goal, Setting { context, clock, .. }) = (self.goal, self.setting);
-        let steady_seconds =
-            self.lanes.iter().filter(|lane| lane.method.is_steady()).filter_map(Lane::standing);
-        let to_goal = steady_seconds
-            .filter(|own| own.turns > 0)
-            .map(|own| own.seconds_per_step * own.steps_to(goal))
-            .fold(f64::INFINITY, f64::min);
-        let (mut own, mut beside) = (None, None);
-        for lane in self.lanes.iter_mut().filter(|lane| lane.standing().is_some()) {
-            if lane.method == turn.method {
-                own = Some(lane);
-            } else if Some(lane.method) == turn.beside {
-                beside = Some(lane);
-            }
-        }
-        let Some(own) = own else {
+    fn take_turn(&mut self, turn: Turn, is_shared: bool, budget: Budget<'_>) -> Result<()> {
+        let (goal, clock) = (self.goal, self.setting.clock);
+        let takes_part = |lane: &&mut Lane<'_>| {
+            lane.standing().is_some()
+                && (lane.method == turn.method || is_shared && Some(lane.method) == turn.beside)
+        };
+        // Lanes are in the order of their methods, so HashLife, which can stop at any time, is the second.
+        let mut lanes = self.lanes.iter_mut().filter(takes_part);
+        let Some(first) = lanes.next() else {
             self.turn = None;
             return Ok(());
         };
-        let pool =
-            context.workers.pool_if(beside.is_some() && self.now.threads > 1 && to_goal > MIN_SHARED_SECONDS);
-        let (slice, other) = match pool.zip(beside) {
-            None => (own.run(goal, turn.seconds, budget, clock), Ok(())),
-            Some((pool, beside)) => {
-                let (arrived, is_over) = (AtomicBool::new(false), AtomicBool::new(false));
-                let mut budget = budget.unless(&arrived);
-                budget.busy_threads = 1;
-                let run = |lane: &mut Lane<'_>, seconds: f64, budget: Budget<'_>| {
-                    let slice = lane.run(goal, seconds, budget, clock);
-                    arrived.fetch_or(lane.generation() == Some(goal), Relaxed);
-                    slice
-                };
-                let run_own = || (run(own, turn.seconds, budget), is_over.store(true, Relaxed)).0;
-                let run_beside = || {
-                    let budget = budget.until(&is_over);
-                    while !budget.is_spent() && run(beside, 2.0 * turn.seconds, budget)?.is_complete {}
-                    Ok(())
-                };
-                pool.join(run_own, run_beside)
+        let (method, second) = (first.method, lanes.next());
+        let (slice, other) = match second {
+            None => (first.run(goal, turn.seconds, budget, clock), None),
+            Some(second) => {
+                let (slice, outcome) = lane::side_by_side(first, second, goal, turn.seconds, budget, clock);
+                (slice, Some((second.method, outcome)))
             }
         };
         if let Ok(slice) = slice {
@@ -278,14 +281,11 @@ impl<'a> Race<'a> {
             let seconds = turn.seconds - slice.seconds;
             self.turn = (seconds > 0.0 && !slice.is_complete).then_some(Turn { seconds, ..turn });
         }
-        for (method, outcome) in [(Some(turn.method), slice.map(drop)), (turn.beside, other)] {
-            let Some(method) = method.filter(|&method| self.lanes.iter().any(|lane| lane.method == method))
-            else {
-                continue;
-            };
-            outcome
-                .and_then(|()| self.retire_if_exhausted(method))
-                .or_else(|error| self.give_up(method, error))?;
+        for (method, outcome) in [(method, slice.map(drop))].into_iter().chain(other) {
+            if self.lanes.iter().any(|lane| lane.method == method) {
+                let outcome = outcome.and_then(|()| self.retire_if_exhausted(method));
+                outcome.or_else(|error| self.give_up(method, error))?;
+            }
         }
         if self.turn.is_none() {
             self.end_turn();

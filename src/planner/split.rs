@@ -24,6 +24,8 @@ use crate::{Error, ErrorKind, Result};
 const MIN_HORIZON: u128 = 4096;
 /// Blocks times steps that repay starting threads.
 const MIN_SHARED_WORK: u128 = 1 << 17;
+/// Moving a job's cells in and out costs as much as this many steps.
+const STEPS_PER_TRANSFER: u128 = 64;
 /// Up to this many jobs may keep HashLife's store from leg to leg. Each reserves address space for the whole limit.
 const MAX_KEPT_STORES: usize = 64;
 /// Short enough for any pattern under a lag, and long enough to repay starting the jobs.
@@ -150,8 +152,9 @@ impl<'a> Split<'a> {
     fn run_jobs(&mut self, mut budget: Budget<'_>) -> Result<()> {
         let (setting, leg) = (self.setting, self.leg);
         let (workers, start) = (setting.context.workers, (setting.clock)());
-        let is_large =
-            (self.jobs().map(|job| job.blocks).sum::<usize>() as u128).saturating_mul(leg) >= MIN_SHARED_WORK;
+        let is_large = (self.jobs().map(|job| job.blocks).sum::<usize>() as u128)
+            .saturating_mul(leg.max(STEPS_PER_TRANSFER))
+            >= MIN_SHARED_WORK;
         let threads = if is_large { workers.count().saturating_sub(budget.busy_threads) } else { 1 };
         let threads = threads.min(self.waiting.len()).max(1);
         let few = self.waiting.len() + self.arrived.len() <= MAX_KEPT_STORES;

@@ -30,11 +30,13 @@ impl Policy for Whimsical {
         let live: Vec<_> =
             lanes.iter().filter(|lane| lane.standing().is_some()).map(|lane| lane.method).collect();
         let behind = lanes.iter().find(|lane| lane.generation().is_some_and(|own| own < now.front));
-        match (self.rng.u8(..8), self.rng.choice(live.clone()), behind) {
+        match (self.rng.u8(..8), self.rng.choice(&live).copied(), behind) {
             (0 | 1, _, Some(lane)) if live.len() > 1 => Action::Stop(lane.method),
-            (2.., Some(method), _) => {
-                Action::Run { method, seconds: self.rng.f64() * 3e-5, beside: self.rng.choice(live) }
-            }
+            (2.., Some(method), _) => Action::Run {
+                method,
+                seconds: self.rng.f64() * 3e-5,
+                beside: Some(Method::HashLife).filter(|&other| other != method),
+            },
             _ => {
                 self.starts.fetch_add(1, Relaxed);
                 let able: Vec<_> = lanes.iter().filter(|lane| lane.can_start_at(now.front)).collect();

@@ -8,8 +8,8 @@ use super::orbit::Placed;
 use super::track::{Track, Velocity};
 use super::{Body, Event, Offset, Parts, ROUND, TORUS_PARTS_PER_SIDE};
 use crate::Result;
-use crate::engine::Budget;
-use crate::engine::tiles::{Field, Group};
+use crate::engine::tiles::{Field, Group, VISIT_WORK};
+use crate::engine::{Budget, Work};
 use crate::pattern::{Block, Blocks};
 use crate::rect::Rect;
 
@@ -115,10 +115,17 @@ impl<'a> Parts<'a> {
         Ok(())
     }
 
-    /// Takes one slice of the part that is earliest in time, ending by `end`.
-    pub(super) fn step(&mut self, id: PartId, mut time: u128, end: u128, budget: Budget<'_>) -> Result<()> {
+    /// Takes one slice of the part that is earliest in time, ending by `end` or after about `most_work`.
+    pub(super) fn step(
+        &mut self,
+        id: PartId,
+        mut time: u128,
+        end: u128,
+        most_work: Work,
+        budget: Budget<'_>,
+    ) -> Result<()> {
         let Some(Body::Active(mut active)) = self.take(id).map(|part| part.body) else { return Ok(()) };
-        let mut visits_left = MOST_VISITS_PER_SLICE;
+        let mut visits_left = MOST_VISITS_PER_SLICE.min(most_work / VISIT_WORK);
         while let Some(extent) = self.homed_extent(&mut active)? {
             let until = match self.clearance(extent, time, end) {
                 Clearance::Until(until) => until,

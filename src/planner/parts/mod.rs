@@ -23,6 +23,7 @@ use std::convert::identity;
 use active::Active;
 use atlas::{Atlas, PartId};
 use hashbrown::HashMap;
+use num_integer::Integer;
 pub(super) use orbit::Catalogue;
 use orbit::{Placed, Scout};
 use track::Track;
@@ -85,16 +86,17 @@ impl Body<'_> {
         match self {
             Self::Active(active) => active.push_cells(offset, list),
             Self::Resting { placed, start } => {
-                let (elapsed, (down, right)) = (time - start, placed.orbit.shift);
-                let periods = elapsed / placed.orbit.period;
-                // A ship may circle a torus further than `i128` reaches, so it flies in four legs.
-                let corner = [periods / 4, periods / 4, periods / 4, periods / 4 + periods % 4]
-                    .into_iter()
-                    .fold(placed.origin, |at: Offset, leg| {
-                        wrap((at.0 + down * leg as i128, at.1 + right * leg as i128))
-                    });
+                let (periods, phase) = (time - start).div_rem(&placed.orbit.period);
+                let fly = |at: Offset, periods: u128| {
+                    let (down, right) = placed.orbit.shift;
+                    wrap((at.0 + down * periods as i128, at.1 + right * periods as i128))
+                };
+                // A ship may circle a torus further than `i128` reaches, so it flies a quarter at a time.
+                let quarters = if periods >> 64 == 0 { 0 } else { 3 };
+                let rest = fly(placed.origin, periods - quarters * (periods / 4));
+                let corner = (0..quarters).fold(rest, |at, _| fly(at, periods / 4));
                 let corner = (corner.0 + offset.0, corner.1 + offset.1);
-                scout.push_phase(&placed.orbit, elapsed, corner, list)
+                scout.push_phase(&placed.orbit, phase, corner, list)
             }
         }
     }
@@ -270,7 +272,7 @@ impl<'a> Parts<'a> {
             match event {
                 Event::Step => {
                     let furthest = time.saturating_add(self.lead(room)) / ROUND * ROUND;
-                    self.step(id, time, end.min(furthest), budget)?
+                    self.step(id, time, end.min(furthest), room, budget)?
                 }
                 Event::Meet(other) if !self.parts.contains_key(&other) => self.forecast(id, time),
                 Event::Edge if self.torus.is_some() => self.bring_home(id, time)?,

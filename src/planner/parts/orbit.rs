@@ -172,15 +172,14 @@ impl<'a> Scout<'a> {
         Ok(Orbit { period, shift, hull: hull.grown(unseen), phases, pinned })
     }
 
-    /// Adds to `list` the phase that an orbit has after `elapsed` generations, with its origin moved.
+    /// Adds to `list` the cells of an orbit `phase` generations into its period, with its origin moved.
     pub fn push_phase(
         &mut self,
         orbit: &Orbit,
-        elapsed: u128,
+        phase: u128,
         (down, right): (i128, i128),
         list: &mut Vec<Block>,
     ) -> Result<()> {
-        let phase = elapsed % orbit.period;
         if let Some(cells) = usize::try_from(phase).ok().and_then(|phase| orbit.phases.get(phase)) {
             return cells.push_moved(list, down, right);
         }

@@ -144,8 +144,11 @@ impl<'a> Race<'a> {
         size.blocks = saved.pattern.rough_block_count();
         size.nodes =
             if let Pattern::Tree(tree) = &**saved.pattern { Some(tree.nodes().len() as f64) } else { None };
-        size.is_crowded =
-            saved.pattern.as_rows().is_some() || saved.pattern.population() as f64 > CROWDED * size.blocks;
+        size.is_crowded = match &**saved.pattern {
+            Pattern::Blocks(blocks) => blocks.population() as f64 > CROWDED * size.blocks,
+            Pattern::Bitmap(_) | Pattern::Soup(_) => true,
+            Pattern::Tree(_) => false,
+        };
         let extent = saved.pattern.extent();
         self.measure_extent(extent);
     }
@@ -154,8 +157,9 @@ impl<'a> Race<'a> {
         let (grid, size) = (self.setting.context.grid, &mut self.now.size);
         size.grid_cells = grid.rect().map_or(f64::INFINITY, |grid| grid.area() as f64);
         size.side = extent.map_or(0.0, |extent| extent.rows().max(extent.cols()) as f64);
-        size.dense_cells =
-            extent.map_or(f64::INFINITY, |extent| area_for(extent, grid, self.now.end).0.area() as f64);
+        let patch = extent.map(|extent| area_for(extent, grid, self.now.end));
+        (size.dense_cells, size.dense_stay) =
+            patch.map_or((f64::INFINITY, 1.0), |(area, stay)| (area.area() as f64, stay.max(1) as f64));
     }
 
     /// As [`Action::Start`](crate::planner::policy::Action::Start).
