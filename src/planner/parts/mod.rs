@@ -22,7 +22,8 @@ use std::convert::identity;
 
 use active::Active;
 use atlas::{Atlas, PartId};
-use hashbrown::HashMap;
+use hashbrown::DefaultHashBuilder;
+use indexmap::IndexMap;
 use num_integer::Integer;
 pub(super) use orbit::Catalogue;
 use orbit::{Placed, Scout};
@@ -125,7 +126,8 @@ enum Event {
 pub(super) struct Parts<'a> {
     context: Context<'a>,
     torus: Option<Rect>,
-    parts: HashMap<PartId, Part<'a>>,
+    /// In a list, roughly by row, so that taking all their cells is quick and leaves little to sort.
+    parts: IndexMap<PartId, Part<'a>, DefaultHashBuilder>,
     /// Ids are never used twice, so an event of a part that is gone does nothing.
     next_id: PartId,
     resting: Atlas,
@@ -159,7 +161,7 @@ impl<'a> Parts<'a> {
         let mut parts = Self {
             context,
             torus: context.grid.torus_rect(),
-            parts: HashMap::new(),
+            parts: IndexMap::default(),
             next_id: 0,
             resting: Atlas::default(),
             active: Atlas::default(),
@@ -226,7 +228,7 @@ impl<'a> Parts<'a> {
     }
 
     fn take(&mut self, id: PartId) -> Option<Part<'a>> {
-        let part = self.parts.remove(&id)?;
+        let part = self.parts.swap_remove(&id)?;
         if matches!(part.body, Body::Active(_)) { &mut self.active } else { &mut self.resting }
             .remove(id, &part.track);
         self.busy_tiles -= part.body.busy_tiles();

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use crate::engine::{Budget, Context};
+use crate::memory::Memory;
 use crate::pattern::{Block, Blocks, Clusters, Pattern};
 use crate::planner::Setting;
 use crate::planner::held::Held;
@@ -24,15 +25,36 @@ const WHAT: &str = "joining the clusters";
 /// Cells to run on a grid, and the offsets at which the result is wanted.
 pub(super) struct Job<'a> {
     /// At the start of the leg.
-    cells: Held<'a>,
+    cells: Cells<'a>,
     /// At its end, once the job is there.
-    next: Option<Held<'a>>,
+    next: Option<Cells<'a>>,
     race: Option<Started<'a>>,
     /// When the split was made.
     pub blocks: usize,
     grid: Grid,
     /// Those at the same offset within a block are together, and share the work of shifting the bits.
     places: Vec<(i128, i128)>,
+    /// The least and the greatest of their rows and columns.
+    corners: Rect,
+}
+
+/// One copy of a job's cells.
+#[derive(Default)]
+struct Cells<'a> {
+    pattern: Held<'a>,
+    /// Found by the job's thread, while the cells are in its cache.
+    population: u128,
+    bounds: Option<Rect>,
+}
+
+impl<'a> Cells<'a> {
+    fn new(pattern: Arc<Pattern>, memory: &'a Memory) -> Result<Self> {
+        Ok(Self {
+            population: pattern.population(),
+            bounds: pattern.bounds(),
+            pattern: Held::claimed(pattern, memory)?,
+        })
+    }
 }
 
 /// A race, with its generation and the time that it had taken at the start of the leg.
@@ -91,10 +113,11 @@ impl<'a> Job<'a> {
         context: Context<'a>,
     ) -> Result<Self> {
         places.sort_unstable_by_key(offset_in_block);
-        let blocks = cells.len();
+        let corners = places.iter().map(|place| Rect::at(place.0, place.1, 0, 0)).reduce(Rect::union);
+        let (blocks, corners) = (cells.len(), corners.expect("a job has a place"));
         let cells =
-            Held::claimed(Arc::new(Pattern::Blocks(Blocks::new(cells, context.workers))), context.memory)?;
-        Ok(Self { cells, next: None, race: None, blocks, grid, places })
+            Cells::new(Arc::new(Pattern::Blocks(Blocks::new(cells, context.workers))), context.memory)?;
+        Ok(Self { cells, next: None, race: None, blocks, grid, places, corners })
     }
 
     pub fn copies(&self) -> usize {
@@ -118,7 +141,7 @@ impl<'a> Job<'a> {
         let Started { race, first, spent } = self.race.get_or_insert_with(|| {
             let context = Context { grid: self.grid, ..setting.context };
             let setting = Setting { context, is_whole: false, ..setting };
-            let race = Box::new(Race::new(self.cells.lent(), setting, Box::<FairShares>::default()));
+            let race = Box::new(Race::new(self.cells.pattern.lent(), setting, Box::<FairShares>::default()));
             Started { race, first: 0, spent: 0.0 }
         });
         if !race.advance(*first + steps, budget)? {
@@ -127,7 +150,7 @@ impl<'a> Job<'a> {
         let memory = setting.context.memory;
         let is_light = || !race.holds(Method::HashLife) && memory.claimed() < memory.limit() / LIMIT_PER_KEPT;
         let is_last = budget.further_steps == 0 || !(few || is_light());
-        self.next = Some(Held::claimed(race.pattern(is_last)?, memory)?);
+        self.next = Some(Cells::new(race.pattern(is_last)?, memory)?);
         setting.knowledge.record.add(race.method() == Some(Method::HashLife), race.spent() - *spent);
         *spent = race.spent();
         if is_last {
@@ -149,13 +172,13 @@ impl<'a> Job<'a> {
 
     /// At the start of the leg, of all copies.
     pub fn population(&self) -> u128 {
-        self.cells.population().saturating_mul(self.places.len() as u128)
+        self.cells.population.saturating_mul(self.places.len() as u128)
     }
 
     /// At the start of the leg, of all copies.
     pub fn bounds(&self) -> Option<Rect> {
-        let bounds = self.cells.bounds()?;
-        self.places.iter().map(|place| bounds.moved(place.0, place.1)).reduce(Rect::union)
+        let (one, corners) = (self.cells.bounds?, self.corners);
+        Some(one.moved(corners.top, corners.left).union(one.moved(corners.bottom, corners.right)))
     }
 }
 
@@ -166,7 +189,7 @@ pub(super) fn joined<'j, 'a: 'j>(
 ) -> Result<Pattern> {
     let Context { memory, workers, .. } = context;
     let (mut shifted, mut pieces, mut bytes, mut claim) = (Vec::new(), Vec::new(), 0, memory.claim(WHAT, 0)?);
-    for Job { cells, places, .. } in jobs {
+    for Job { cells: Cells { pattern: cells, .. }, places, .. } in jobs {
         match &***cells {
             Pattern::Tree(tree) if tree.is_vast(places.len()) => {
                 bytes += cells.bytes() * places.len() as u128;
