@@ -2,6 +2,7 @@
 
 mod cluster;
 mod dense;
+mod everyday;
 mod gpu;
 mod grids;
 mod macrocell;
@@ -27,6 +28,8 @@ use process::Process;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Section {
+    /// A sample of Golly's own patterns, at ordinary step counts
+    Everyday,
     /// The main job on eleven finite grids
     Grids,
     /// Golly's large patterns, far ahead on the infinite plane
@@ -43,17 +46,18 @@ enum Section {
     Cluster,
 }
 
-const USUAL_SECTIONS: [Section; 4] = [Section::Grids, Section::Patterns, Section::Dense, Section::Spread];
+const USUAL_SECTIONS: [Section; 5] =
+    [Section::Everyday, Section::Grids, Section::Patterns, Section::Dense, Section::Spread];
 
 /// Checks and times lifewarp beside the other Life programs that are installed. Fails on a wrong answer.
 #[derive(Parser)]
 struct Options {
-    /// Default: the first four
+    /// Default: the first five
     sections: Vec<Section>,
     /// Tiny sizes and one run each: tests the benchmark, measures nothing of use
     #[arg(long)]
     quick: bool,
-    /// Only the rows of `grids`, `patterns`, `spread` and `gpu` whose name contains one of these
+    /// Only the rows of `everyday`, `grids`, `patterns`, `spread` and `gpu` whose name contains one of these
     #[arg(long, value_delimiter = ',', value_name = "TEXT")]
     only: Vec<String>,
     /// The seed of every random input
@@ -65,7 +69,7 @@ struct Options {
     /// Seconds after which a run is stopped
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
     limit: u32,
-    /// lifewarp's engine in `grids` and `patterns`
+    /// lifewarp's engine in `everyday`, `grids` and `patterns`
     #[arg(long, default_value = "auto")]
     engine: String,
     /// Threads for lifewarp and gol_engines [default: all cores]
@@ -163,6 +167,7 @@ fn main() -> Result<()> {
 
     for section in if sections.is_empty() { &USUAL_SECTIONS } else { &sections[..] } {
         match section {
+            Section::Everyday => everyday::run(&bench),
             Section::Grids => grids::run(&bench),
             Section::Patterns => patterns::run(&bench),
             Section::Dense => dense::run(&bench),

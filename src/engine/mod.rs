@@ -61,6 +61,8 @@ pub(crate) struct Activity {
     pub awake_tiles: f64,
     /// About how many more would be awake, but for parts that are formulas.
     pub resting_tiles: f64,
+    /// How many separate parts there are, if the engine keeps them apart.
+    pub parts: usize,
     /// About how many cells are alive.
     pub population: Option<f64>,
     /// About where the live cells are.

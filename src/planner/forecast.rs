@@ -54,15 +54,15 @@ impl Trend {
         self.now.tiles < CALMING * self.spans[0].peak.max(self.spans[1].peak)
     }
 
-    /// The mean cost of a step from now until `generation`, over the present cost, if growth goes on. It
-    /// is taken to be at most linear, since a steep rise is seldom kept up.
+    /// The mean cost of a step from now until `generation`, over the present cost, if the trend goes on. A
+    /// steep rise or fall is seldom kept up, so the cost is taken to change about linearly at most.
     pub fn growth_until(&self, generation: u128) -> f64 {
         let (first, now) = (self.spans[0].first, self.now);
         let later = generation as f64 / now.generation;
         if first.generation == 0.0 || now.generation <= first.generation || later <= 1.001 {
             return 1.0;
         }
-        let power = 1.0 + (now.tiles / first.tiles).log(now.generation / first.generation).clamp(0.0, 1.0);
+        let power = 1.0 + (now.tiles / first.tiles).log(now.generation / first.generation).clamp(-0.9, 1.0);
         (later.powf(power) - 1.0) / (power * (later - 1.0))
     }
 }
@@ -133,6 +133,6 @@ mod tests {
         };
         assert_eq!(trend_of(|_| 500.0), (false, 10.0));
         assert_eq!(trend_of(|generation| generation), (false, 20.0));
-        assert_eq!(trend_of(|generation| 1e7 / generation), (true, 10.0));
+        assert_eq!(trend_of(|generation| 1e7 / generation), (true, 6.0));
     }
 }

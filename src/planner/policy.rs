@@ -20,8 +20,11 @@ const MAX_ROUND: f64 = 0.25;
 const MIN_TURN: f64 = 100e-6;
 /// The least price of a start. It covers mapping memory, and spares a tiny job any second method.
 const MIN_PRICE: f64 = 500e-6;
-/// The most that a start on credit may cost, over the time spent.
+/// The most that a start on credit may cost, over the time spent and over the time that is still needed.
 const MAX_CREDIT: f64 = 2.0;
+const MAX_CREDIT_AHEAD: f64 = 1.0 / 16.0;
+/// How many times its price a method must have saved to start when the end is in sight.
+const LAST_MINUTE: f64 = 2.0;
 /// The time in which an engine fills a byte with what it learns, and so the cost of taking that away.
 const SECONDS_PER_BYTE: f64 = 5e-9;
 /// HashLife moves up to the front if the awake tiles have fallen to this share of those that it started
@@ -119,14 +122,14 @@ impl Policy for FairShares {
             return self.try_out(method, lanes, now);
         }
         let shares = self.evidence.weigh(lanes, now);
-        self.hashlife_led = shares.hashlife_leads();
+        self.hashlife_led = shares.hashlife.leads;
         self.hashlife_start.1 = self.hashlife_start.1.or(self.evidence.size(now).awake_tiles);
-        if let Some(lane) = lanes.iter().find(|lane| self.is_left_behind(lane, lanes, &shares, now)) {
+        if let Some(lane) = lanes.iter().find(|lane| is_beaten(lane, lanes, &shares)) {
             self.evidence.remember(lane, now);
             return Action::Stop(lane.method);
         }
         // Side by side no lane waits for its turn, so a round can be longer.
-        let factor = if shares.side_by_side && now.threads > 1 { 2.0 } else { 1.0 };
+        let factor = if shares.hashlife.side_by_side && now.threads > 1 { 2.0 } else { 1.0 };
         let round = (factor * (now.spent * ROUND).max(MIN_ROUND)).min(MAX_ROUND);
         loop {
             if let Some(action) = lanes.iter().find_map(|lane| self.spend(lane, lanes, &shares, round, now)) {
@@ -197,37 +200,27 @@ impl FairShares {
         }
     }
 
-    /// Whether a live steady lane would be quicker to start again than to bring up to date.
-    fn is_left_behind(&self, lane: &Lane<'_>, lanes: &[Lane<'_>], shares: &Shares, now: &Situation) -> bool {
-        let Some(own) = lane.standing().filter(|_| lane.method.is_steady()) else { return false };
-        let is_favourite = Some(lane.method) == shares.favourite;
-        let rival = if is_favourite { Some(Method::HashLife) } else { shares.favourite };
-        let rival = lanes.iter().find(|lane| Some(lane.method) == rival).and_then(Lane::standing);
-        let Some(rival) = rival.filter(|rival| rival.generation >= own.generation) else { return false };
-        if !is_favourite {
-            return rival.position() >= own.position();
-        }
-        let catching_up = own.seconds_per_step * own.steps_to(rival.generation);
-        shares.hashlife_leads() && catching_up > self.price(lane, lanes, now)
-    }
-
     /// What `lane` must have saved to start.
     fn price(&self, lane: &Lane<'_>, lanes: &[Lane<'_>], now: &Situation) -> f64 {
-        let evicts =
-            lane.needs_all_memory || lanes.iter().any(|lane| lane.needs_all_memory && lane.holds_memory());
-        let eviction = if evicts { now.claimed_bytes * SECONDS_PER_BYTE } else { 0.0 };
+        let eviction = if evicts(lane, lanes) { now.claimed_bytes * SECONDS_PER_BYTE } else { 0.0 };
         let estimate = self.evidence.trial_seconds(lane.method, now) + eviction;
         estimate.max(2.0 * self.accounts[lane.method as usize].price).max(MIN_PRICE)
     }
 
-    /// Whether HashLife is still at work on a busy past that the front has left behind.
-    fn is_stale(&self, lane: &Lane<'_>, shares: &Shares, now: &Situation) -> bool {
+    /// Whether a live lane should start again from the front: the favourite if that is quicker than catching up,
+    /// and HashLife if it is still at work on a busy past. While HashLife leads, neither does.
+    fn is_stale(&self, lane: &Lane<'_>, lanes: &[Lane<'_>], shares: &Shares, now: &Situation) -> bool {
         let (started, awake_tiles) = self.hashlife_start;
-        lane.method == Method::HashLife
-            && !shares.hashlife_leads()
-            && lane.generation() < Some(now.front)
-            && now.spent > TIME_PER_RESTART * started
-            && self.evidence.size(now).awake_tiles < awake_tiles.map(|tiles| CALMED * tiles)
+        match lane.method {
+            _ if shares.hashlife.leads || lane.generation() == Some(now.front) => false,
+            Method::HashLife => {
+                now.spent > TIME_PER_RESTART * started
+                    && self.evidence.size(now).awake_tiles < awake_tiles.map(|tiles| CALMED * tiles)
+            }
+            method => {
+                Some(method) == shares.favourite && shares.favourite_lag > 2.0 * self.price(lane, lanes, now)
+            }
+        }
     }
 
     /// What `lane` can afford, if anything.
@@ -241,13 +234,14 @@ impl FairShares {
     ) -> Option<Action> {
         let (method, balance) = (lane.method, self.accounts[lane.method as usize].balance);
         let is_live = lane.standing().is_some();
-        if is_live && !self.is_stale(lane, shares, now) {
+        if is_live && !self.is_stale(lane, lanes, shares, now) {
             let beside = match method {
-                // While HashLife leads, the favourite's turns are too short to be worth stopping it for.
-                _ if method.is_steady() && (shares.side_by_side || shares.hashlife_leads()) => {
+                _ if method.is_steady() && (shares.hashlife.side_by_side || shares.hashlife.leads) => {
                     Some(Method::HashLife)
                 }
-                Method::HashLife if !shares.hashlife_leads() => shares.favourite,
+                Method::HashLife if shares.hashlife.side_by_side || !shares.hashlife.leads => {
+                    shares.favourite
+                }
                 _ => None,
             };
             return (balance >= MIN_TURN).then_some(Action::Run {
@@ -257,24 +251,52 @@ impl FairShares {
             });
         }
         let price = self.price(lane, lanes, now);
-        // On a thread of its own HashLife costs the favourite only its start, so the first is on credit.
-        let has_credit =
-            method == Method::HashLife && lane.seconds == 0.0 && shares.side_by_side && now.threads > 1;
-        if balance < price && !(has_credit && price < MAX_CREDIT * now.spent) || !lane.can_start_at(now.front)
-        {
+        let has_credit = match method {
+            // On a thread of its own HashLife costs the favourite only its start.
+            Method::HashLife => {
+                let most = (MAX_CREDIT * now.spent).min(MAX_CREDIT_AHEAD * shares.favourite_needs);
+                lane.seconds == 0.0 && shares.hashlife.side_by_side && now.threads > 1 && price < most
+            }
+            // It takes the place of a favourite that no longer applies.
+            _ => {
+                let is_vacant = Some(method) == shares.favourite && !is_live && !shares.hashlife.leads;
+                is_vacant && lane.failed_at.is_none() && !evicts(lane, lanes)
+            }
+        };
+        if balance < price && !has_credit || !lane.can_start_at(now.front) {
+            return None;
+        }
+        // The run should be over before the start has paid, but that is only a forecast.
+        if !is_live && shares.favourite_needs < price && balance < LAST_MINUTE * price {
             return None;
         }
         let why = match shares.challenger {
-            _ if is_live => "it moves up, as the pattern has calmed",
+            _ if is_live => "it moves up to the front",
             Some((challenger, _)) if challenger == method => "it should be faster",
-            _ if Some(method) == shares.favourite => "hashlife may be slower than taking every step",
+            _ if Some(method) == shares.favourite => "it should be the fastest that takes every step",
             _ => "a trial",
         };
         self.start(method, price, now);
+        let limit = if has_credit && method.is_steady() { f64::INFINITY } else { 2.0 * price };
         // Early in a run, the first state is as good for HashLife as any, and may be a tree already.
         let from_front = method.is_steady() || lane.seconds > 0.0 || now.spent > TIME_PER_RESTART * price;
-        Some(Action::Start { method, from_front, limit: 2.0 * price, why })
+        Some(Action::Start { method, from_front, limit, why })
     }
+}
+
+/// Whether starting `lane` would stop all others.
+fn evicts(lane: &Lane<'_>, lanes: &[Lane<'_>]) -> bool {
+    lane.needs_all_memory || lanes.iter().any(|lane| lane.needs_all_memory && lane.holds_memory())
+}
+
+/// Whether a steady lane is slower than the favourite, which has caught up with it.
+fn is_beaten(lane: &Lane<'_>, lanes: &[Lane<'_>], shares: &Shares) -> bool {
+    let is_rival = lane.method.is_steady() && Some(lane.method) != shares.favourite;
+    let favourite = lanes.iter().find(|lane| Some(lane.method) == shares.favourite).and_then(Lane::standing);
+    let both = lane.standing().filter(|_| is_rival).zip(favourite);
+    both.is_some_and(|(own, favourite)| {
+        favourite.generation >= own.generation && favourite.position() >= own.position()
+    })
 }
 
 #[cfg(test)]

@@ -32,12 +32,22 @@ const MIN_JUMP_SECONDS: f64 = 50e-6;
 /// Forecasts are compared only up to this many times the present generation. Further ahead, a small error
 /// in HashLife's exponent would decide.
 const FORESIGHT: u128 = 16;
-/// HashLife leads if it is forecast to be this much faster. Its jumps vary by about as much.
-const LEAD: f64 = 1.5;
+/// HashLife leads if it is forecast to take less than this share of the favourite's time, which is as much as
+/// its jumps vary. The favourite may yet settle, so it keeps half of that ratio as its share.
+const LEAD: f64 = 2.0 / 3.0;
 /// Up to here, looking for ships and periods cannot repay itself.
 pub(super) const SHORT_RUN: u128 = 256;
 /// Bookkeeping takes up to a third of the time of `Parts`, and in a longer run it may skip most of the rest.
 const SKIPPING_BONUS: f64 = 1.5;
+/// The same where all but the start of the run is beyond the forecasts. Many small parts that are all still
+/// active cost up to three times what their tiles do.
+const LONG_SKIPPING_BONUS: f64 = 4.0;
+/// The least share of `Parts` while it may yet settle beyond the forecasts, since its cost is not growing.
+const SETTLING_SHARE: f64 = 1.0 / 8.0;
+const MAX_SETTLING_GROWTH: f64 = 1.5;
+/// Hardly any machine has this many separate parts. They are ships and soups, which nearly always settle, so
+/// `Parts` then has at least half of the time.
+const CROWD_OF_PARTS: usize = 256;
 /// Paces that differ by less than this are noise.
 const INCUMBENCY: f64 = 0.9;
 
@@ -61,27 +71,36 @@ pub(super) struct Shares {
     pub favourite: Option<Method>,
     /// A steady method that is not live and should be faster than the favourite, with its gain from 0 to 1.
     pub challenger: Option<(Method, f64)>,
-    hashlife: f64,
-    /// Whether HashLife is worth a thread of its own beside the favourite.
+    /// The time that the favourite is forecast to need.
+    pub favourite_needs: f64,
+    /// The time that it would take to reach the front from where it is.
+    pub favourite_lag: f64,
+    pub hashlife: Stake,
+}
+
+/// How much is put on HashLife.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stake {
+    share: f64,
+    /// Whether it is forecast to finish first.
+    pub leads: bool,
+    /// Whether it and the favourite should each have a thread.
     pub side_by_side: bool,
 }
 
 impl Shares {
     /// They sum to a little more than 1, or up to 2 with a challenger.
     pub fn of(&self, method: Method) -> f64 {
+        let steady = 1.0 - self.hashlife.share;
         match self.challenger {
-            _ if method == Method::HashLife => self.hashlife,
-            _ if Some(method) == self.favourite => 1.0 - self.hashlife,
-            // It is started once the favourite has lost as much time as the start will take.
+            _ if method == Method::HashLife => self.hashlife.share,
+            _ if Some(method) == self.favourite => steady,
+            // It starts once the favourite has lost about what the start wastes, which is a third of its price.
             Some((challenger, gain)) if challenger == method => {
-                (gain * (1.0 - self.hashlife)).max(MINOR_FLOOR)
+                ((3.0 * gain).min(1.0) * steady).max(MINOR_FLOOR)
             }
             _ => MINOR_FLOOR,
         }
-    }
-
-    pub fn hashlife_leads(&self) -> bool {
-        self.hashlife > HOPEFUL_SHARE
     }
 }
 
@@ -150,6 +169,7 @@ impl Evidence {
             let handicap = match lane.method {
                 // A failure is no guess, and outweighs any estimate.
                 _ if !live && lane.failed_at.is_some() => return f64::MAX,
+                Method::Tiles if horizon(now.front, now) < now.end => LONG_SKIPPING_BONUS,
                 Method::Tiles if now.left() > SHORT_RUN => SKIPPING_BONUS,
                 Method::Parts if now.left() <= SHORT_RUN => SKIPPING_BONUS,
                 _ => 1.0,
@@ -178,18 +198,22 @@ impl Evidence {
         let favourite = live.or(idle).map(|(lane, _)| lane);
         self.favourite = favourite.map(|lane| lane.method);
         let hashlife = lanes.iter().find(|lane| !lane.method.is_steady());
-        let (hashlife, side_by_side) = match (hashlife, favourite) {
+        let hashlife = match (hashlife, favourite) {
             (Some(hashlife), Some(favourite)) => self.weigh_hashlife(hashlife, favourite, now),
-            (Some(_), None) => (1.0 - MAJOR_FLOOR, false),
-            (None, _) => (0.0, false),
+            (Some(_), None) => Stake { share: 1.0 - MAJOR_FLOOR, leads: true, side_by_side: false },
+            (None, _) => Stake::default(),
+        };
+        let seconds_to = |generation| {
+            live.map(|(lane, _)| self.seconds_to(lane, generation, self.trend.growth_until(generation), now))
         };
         // Over the first few steps between goals, a pace is mostly the cost of stopping.
         let knows_pace = !now.stretches_grow || now.stretch >= SHORT_RUN.min(now.left());
         Shares {
             favourite: self.favourite,
             challenger: challenger.filter(|(_, gain)| *gain > 0.0 && knows_pace),
+            favourite_needs: live.map_or(f64::INFINITY, |(_, seconds)| seconds),
+            favourite_lag: seconds_to(now.front).unwrap_or(0.0),
             hashlife,
-            side_by_side,
         }
     }
 
@@ -204,19 +228,42 @@ impl Evidence {
         self.slowness = Some((favourite.seconds_per_work * speedup / SECONDS_PER_WORK).clamp(1.0, 4.0));
     }
 
-    /// Its share, and whether it is worth a thread of its own.
-    fn weigh_hashlife(&self, hashlife: &Lane<'_>, favourite: &Lane<'_>, now: &Situation) -> (f64, bool) {
-        let favourite_to =
-            |generation| self.seconds_to(favourite, generation, self.trend.growth_until(generation), now);
+    fn weigh_hashlife(&self, hashlife: &Lane<'_>, favourite: &Lane<'_>, now: &Situation) -> Stake {
+        // If it has fallen behind, it could start again from the front.
+        let favourite_to = |generation: u128, growth: f64| {
+            let ahead = favourite
+                .standing()
+                .map(|own| own.seconds_per_step * growth * (generation - now.front) as f64);
+            let afresh = ahead.map(|seconds| {
+                seconds
+                    + self.trial_seconds(favourite.method, now)
+                    + self.export_seconds(favourite, generation, now)
+            });
+            self.seconds_to(favourite, generation, growth, now).min(afresh.unwrap_or(f64::INFINITY))
+        };
         let position = favourite.standing().map_or(0, |standing| standing.position()).max(now.front);
-        let horizon = position.max(STEPS_BEFORE_REUSE).saturating_mul(FORESIGHT).min(now.end);
+        let horizon = horizon(position, now);
         let forecast = hashlife.standing().and_then(|standing| {
             let work =
                 hashlife_work(standing.activity.jumps, horizon - standing.generation, now.usual_stretch())?;
             Some(work * hashlife.seconds_per_work + self.export_seconds(hashlife, horizon, now))
         });
-        if forecast.is_some_and(|seconds| LEAD * seconds < favourite_to(horizon)) {
-            return (1.0 - MAJOR_FLOOR, false);
+        let growth = self.trend.growth_until(horizon);
+        let is_level = favourite.method == Method::Parts && growth < MAX_SETTLING_GROWTH;
+        let may_settle = is_level && horizon < now.end;
+        let is_crowd =
+            is_level && favourite.standing().is_some_and(|own| own.activity.parts >= CROWD_OF_PARTS);
+        let ratio = forecast.map(|seconds| seconds / favourite_to(horizon, growth));
+        if let Some(ratio) = ratio.filter(|&ratio| ratio < LEAD) {
+            let least = if is_crowd {
+                0.5
+            } else if may_settle {
+                SETTLING_SHARE
+            } else {
+                MAJOR_FLOOR
+            };
+            let rest = (ratio / 2.0).max(least);
+            return Stake { share: 1.0 - rest, leads: true, side_by_side: rest > SETTLING_SHARE };
         }
 
         let age = hashlife.standing().map_or(0, |standing| standing.generation - standing.first_generation);
@@ -224,18 +271,26 @@ impl Evidence {
             STEPS_BEFORE_REUSE.saturating_sub(age) as f64 * self.estimated_pace(Method::HashLife, now);
         let jumps = (now.left() / now.usual_stretch()) as f64;
         let to_come = before_reuse + jumps * MIN_JUMP_SECONDS + self.export_seconds(hashlife, now.end, now);
-        let favourite_needs = favourite_to(now.end);
+        // A fall in its cost may not last, and has its say below.
+        let favourite_needs = favourite_to(now.end, self.trend.growth_until(now.end).max(1.0));
         // The jobs of a split try HashLife themselves.
         if favourite.method == Method::Split || to_come > favourite_needs {
-            return (MAJOR_FLOOR, false);
+            return Stake { share: MAJOR_FLOOR, ..Stake::default() };
         }
+        let is_soup = self.trend.has_decayed() || now.size.is_crowded && now.front < STEPS_BEFORE_REUSE;
         let share = match (hashlife.seconds + to_come) / favourite_needs {
             1.0.. => 0.0,
-            _ if self.trend.has_decayed() => SOUP_SHARE,
-            ..HOPE if !self.trend.is_calming() => HOPEFUL_SHARE,
+            _ if is_soup => SOUP_SHARE,
+            ..HOPE if !self.trend.is_calming() && !is_crowd => HOPEFUL_SHARE,
             _ => DOUBTFUL_SHARE,
         };
         let has_idle_thread = favourite.standing().is_some_and(|standing| !standing.activity.uses_threads);
-        ((share * now.hashlife_record).max(MAJOR_FLOOR), has_idle_thread || share == HOPEFUL_SHARE)
+        let side_by_side = has_idle_thread || share == HOPEFUL_SHARE;
+        Stake { share: (share * now.hashlife_record).max(MAJOR_FLOOR), leads: false, side_by_side }
     }
+}
+
+/// The generation up to which forecasts from `position` are compared.
+fn horizon(position: u128, now: &Situation) -> u128 {
+    position.max(STEPS_BEFORE_REUSE).saturating_mul(FORESIGHT).min(now.end)
 }

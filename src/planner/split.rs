@@ -51,7 +51,7 @@ pub(super) struct Split<'a> {
     is_exhausted: bool,
 }
 
-/// Of the time in a run's finished jobs, how much was in those that HashLife won.
+/// Of the time in a run's finished jobs, how much was in those that needed HashLife.
 #[derive(Default)]
 pub(super) struct Record {
     won_nanoseconds: AtomicU64,
@@ -59,10 +59,10 @@ pub(super) struct Record {
 }
 
 impl Record {
-    fn add(&self, hashlife_won: bool, seconds: f64) {
+    fn add(&self, needed_hashlife: bool, seconds: f64) {
         let nanoseconds = (seconds * 1e9) as u64;
         self.all_nanoseconds.fetch_add(nanoseconds, Relaxed);
-        self.won_nanoseconds.fetch_add(if hashlife_won { nanoseconds } else { 0 }, Relaxed);
+        self.won_nanoseconds.fetch_add(if needed_hashlife { nanoseconds } else { 0 }, Relaxed);
     }
 
     pub fn favours_hashlife(&self) -> bool {

@@ -365,6 +365,7 @@ impl Stepper for Parts<'_> {
         };
         Activity {
             awake_tiles: self.busy_tiles as f64,
+            parts: self.parts.len(),
             resting_tiles: self.parts.values().map(resting).sum::<usize>() as f64,
             population: Some(self.rough_population() as f64),
             extent: if self.busy_tiles > 0 { extent() } else { None },

@@ -145,9 +145,9 @@ impl<'a> Race<'a> {
         size.nodes =
             if let Pattern::Tree(tree) = &**saved.pattern { Some(tree.nodes().len() as f64) } else { None };
         size.is_crowded = match &**saved.pattern {
-            Pattern::Blocks(blocks) => blocks.population() as f64 > CROWDED * size.blocks,
-            Pattern::Bitmap(_) | Pattern::Soup(_) => true,
+            Pattern::Soup(soup) => 64.0 * soup.density() > CROWDED,
             Pattern::Tree(_) => false,
+            pattern => pattern.population() as f64 > CROWDED * size.blocks,
         };
         let extent = saved.pattern.extent();
         self.measure_extent(extent);

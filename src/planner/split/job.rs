@@ -29,8 +29,9 @@ pub(super) struct Job<'a> {
     /// At its end, once the job is there.
     next: Option<Cells<'a>>,
     race: Option<Started<'a>>,
-    /// When the split was made.
+    /// These two are as when the split was made.
     pub blocks: usize,
+    population: u128,
     grid: Grid,
     /// Those at the same offset within a block are together, and share the work of shifting the bits.
     places: Vec<(i128, i128)>,
@@ -117,7 +118,16 @@ impl<'a> Job<'a> {
         let (blocks, corners) = (cells.len(), corners.expect("a job has a place"));
         let cells =
             Cells::new(Arc::new(Pattern::Blocks(Blocks::new(cells, context.workers))), context.memory)?;
-        Ok(Self { cells, next: None, race: None, blocks, grid, places, corners })
+        Ok(Self {
+            population: cells.population,
+            cells,
+            next: None,
+            race: None,
+            blocks,
+            grid,
+            places,
+            corners,
+        })
     }
 
     pub fn copies(&self) -> usize {
@@ -150,8 +160,11 @@ impl<'a> Job<'a> {
         let memory = setting.context.memory;
         let is_light = || !race.holds(Method::HashLife) && memory.claimed() < memory.limit() / LIMIT_PER_KEPT;
         let is_last = budget.further_steps == 0 || !(few || is_light());
-        self.next = Some(Cells::new(race.pattern(is_last)?, memory)?);
-        setting.knowledge.record.add(race.method() == Some(Method::HashLife), race.spent() - *spent);
+        let next = Cells::new(race.pattern(is_last)?, memory)?;
+        // With time enough HashLife finishes a soup too, so only a pattern that grows counts for it.
+        let was_needed = race.method() == Some(Method::HashLife) && next.population / 2 > self.population;
+        self.next = Some(next);
+        setting.knowledge.record.add(was_needed, race.spent() - *spent);
         *spent = race.spent();
         if is_last {
             self.race = None;
