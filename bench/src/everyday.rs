@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::Bench;
+use crate::patterns::introduce;
 use crate::process::Process;
 use crate::race::{Entrant, Role, fastest, lead, race, witnesses};
 use crate::report::{Ratios, heading, row};
@@ -18,12 +19,9 @@ const EXPONENTS: [u32; 2] = [14, 20];
 const QUICK_EXPONENTS: [u32; 1] = [7];
 
 pub fn run(bench: &Bench) -> Result<()> {
-    println!("\n### Everyday patterns\n");
-    if !Path::new(FOLDER).is_dir() {
-        println!("Missing: Golly's patterns (`apt-get install golly`).");
+    if !introduce(bench, "Everyday patterns", FOLDER) {
         return Ok(());
     }
-    println!("lifewarp runs with `--engine {}`. Golly and lifelib use one thread.", bench.options.engine);
     heading(&[
         "Pattern",
         "Steps",

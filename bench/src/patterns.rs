@@ -32,13 +32,22 @@ struct Totals {
     memory_rows: Vec<[String; 6]>,
 }
 
-pub fn run(bench: &Bench) -> Result<()> {
-    println!("\n### Large patterns\n");
-    if !Path::new(FOLDER).is_dir() {
+/// Starts a section on Golly's patterns, and returns whether their `folder` is there.
+pub fn introduce(bench: &Bench, title: &str, folder: &str) -> bool {
+    println!("\n### {title}\n");
+    let is_there = Path::new(folder).is_dir();
+    if is_there {
+        println!("lifewarp runs with `--engine {}`. Golly and lifelib use one thread.", bench.options.engine);
+    } else {
         println!("Missing: Golly's patterns (`apt-get install golly`).");
+    }
+    is_there
+}
+
+pub fn run(bench: &Bench) -> Result<()> {
+    if !introduce(bench, "Large patterns", FOLDER) {
         return Ok(());
     }
-    println!("lifewarp runs with `--engine {}`. Golly and lifelib use one thread.", bench.options.engine);
     heading(&[
         "Pattern",
         "Steps",

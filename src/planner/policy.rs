@@ -260,7 +260,8 @@ impl FairShares {
             // It takes the place of a favourite that no longer applies.
             _ => {
                 let is_vacant = Some(method) == shares.favourite && !is_live && !shares.hashlife.leads;
-                is_vacant && lane.failed_at.is_none() && !evicts(lane, lanes)
+                let is_cheap = price < MAX_CREDIT * now.spent && !evicts(lane, lanes);
+                is_vacant && is_cheap && lane.failed_at.is_none()
             }
         };
         if balance < price && !has_credit || !lane.can_start_at(now.front) {
@@ -277,10 +278,9 @@ impl FairShares {
             _ => "a trial",
         };
         self.start(method, price, now);
-        let limit = if has_credit && method.is_steady() { f64::INFINITY } else { 2.0 * price };
         // Early in a run, the first state is as good for HashLife as any, and may be a tree already.
         let from_front = method.is_steady() || lane.seconds > 0.0 || now.spent > TIME_PER_RESTART * price;
-        Some(Action::Start { method, from_front, limit, why })
+        Some(Action::Start { method, from_front, limit: 2.0 * price, why })
     }
 }
 

@@ -10,7 +10,7 @@ use super::held::Held;
 use super::lane::{self, Lane};
 use super::method::Method;
 use super::policy::{Action, Policy, Situation};
-use crate::engine::Budget;
+use crate::engine::{Budget, SECONDS_PER_WORK};
 use crate::{Error, ErrorKind, Result};
 
 /// A run that has been extended is taken to go on for this many times as long again.
@@ -175,8 +175,13 @@ impl<'a> Race<'a> {
             Action::Start { method, from_front, limit, why } => {
                 let start = (self.setting.clock)();
                 let outcome = self.start(method, from_front, limit, why, budget);
-                let seconds = (self.setting.clock)() - start;
-                self.lane(method).seconds += seconds;
+                // A coarse clock must not make it look untried.
+                let seconds = ((self.setting.clock)() - start).max(SECONDS_PER_WORK);
+                // A card may have been lost meanwhile, and its lane with it.
+                self.lanes
+                    .iter_mut()
+                    .filter(|lane| lane.method == method)
+                    .for_each(|lane| lane.seconds += seconds);
                 self.charge(method, seconds);
                 outcome.or_else(|error| self.give_up(method, error))?;
             }

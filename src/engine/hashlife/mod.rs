@@ -58,6 +58,8 @@ pub(crate) struct HashLife<'a> {
     ramp: Ramp,
     /// For the jump under way, which may span calls: see [`Self::solve`].
     help_at: Option<u64>,
+    /// [`NODES_BEFORE_HELP`], but in tests.
+    nodes_before_help: u64,
     /// One for each thread.
     scratches: Vec<Scratch>,
 }
@@ -90,6 +92,7 @@ impl<'a> HashLife<'a> {
             short_steps: HashMap::new(),
             ramp: Ramp::new(0),
             help_at: None,
+            nodes_before_help: NODES_BEFORE_HELP,
             scratches: vec![Scratch::default()],
         };
         engine.load(&tree, period)?;
@@ -173,7 +176,7 @@ impl<'a> HashLife<'a> {
     /// Returns false if the budget ran out first, or the jump is too long for the memory.
     fn jump(&mut self, steps: u128, budget: Budget<'_>) -> Result<bool> {
         let topology = self.context.grid.topology();
-        let help_at = *self.help_at.get_or_insert(self.scratches[0].solved + NODES_BEFORE_HELP);
+        let help_at = *self.help_at.get_or_insert(self.scratches[0].solved + self.nodes_before_help);
         loop {
             if !self.store.fill_index(budget) {
                 return Ok(false);

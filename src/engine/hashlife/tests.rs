@@ -22,6 +22,7 @@ fn constant_collection_changes_nothing() {
         bench.memory = Memory::new(Some(if seed % 2 == 0 { 40 << 10 } else { 400 << 10 }));
         let (cells, steps) = (soup(rng, (0, 0), (50, 50)), rng.u128(700..1500));
         let mut engine = HashLife::new(&pattern_of(&cells), bench.context()).unwrap();
+        engine.nodes_before_help = 1 << 10;
         assert_eq!(after(&mut engine, steps), bench.expected(&cells, steps), "seed {seed}");
         dropped += engine.store.dropped / engine.store.capacity;
     }
@@ -35,6 +36,7 @@ fn threads_share_a_store_that_is_collected() {
     let mut bench = Bench::new(Grid::walled(100, 990).unwrap(), Rule::LIFE, Platform::best(), 4);
     bench.memory = Memory::new(Some(1 << 20));
     let mut engine = HashLife::new(&pattern_of(&cells), bench.context()).unwrap();
+    engine.nodes_before_help = 1 << 10;
     assert_eq!(after(&mut engine, 1001), bench.expected(&cells, 1001));
     assert!(engine.scratches.len() > 1 && engine.store.dropped > engine.store.capacity);
 }

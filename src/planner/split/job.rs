@@ -22,6 +22,9 @@ const BLOCKS_PER_JOB: usize = 64;
 const LIMIT_PER_KEPT: u64 = 4;
 const WHAT: &str = "joining the clusters";
 
+/// Rows down and columns right.
+type Offset = (i128, i128);
+
 /// Cells to run on a grid, and the offsets at which the result is wanted.
 pub(super) struct Job<'a> {
     /// At the start of the leg.
@@ -34,7 +37,7 @@ pub(super) struct Job<'a> {
     population: u128,
     grid: Grid,
     /// Those at the same offset within a block are together, and share the work of shifting the bits.
-    places: Vec<(i128, i128)>,
+    places: Vec<Offset>,
     /// The least and the greatest of their rows and columns.
     corners: Rect,
 }
@@ -70,7 +73,7 @@ impl<'a> Job<'a> {
     pub fn all(clusters: &Clusters, horizon: u128, context: Context<'a>) -> Result<Vec<Self>> {
         let Context { grid, workers, .. } = context;
         let mut indices: HashMap<Blocks, usize> = HashMap::new();
-        let mut shapes: Vec<(&[Block], Vec<(i128, i128)>)> = Vec::new();
+        let mut shapes: Vec<(&[Block], Vec<Offset>)> = Vec::new();
         let mut at_edge = Vec::new();
         for cluster in clusters.iter() {
             let blocks = Blocks::new(cluster.to_vec(), workers);
@@ -107,12 +110,7 @@ impl<'a> Job<'a> {
         Ok(jobs)
     }
 
-    fn new(
-        cells: Vec<Block>,
-        grid: Grid,
-        mut places: Vec<(i128, i128)>,
-        context: Context<'a>,
-    ) -> Result<Self> {
+    fn new(cells: Vec<Block>, grid: Grid, mut places: Vec<Offset>, context: Context<'a>) -> Result<Self> {
         places.sort_unstable_by_key(offset_in_block);
         let corners = places.iter().map(|place| Rect::at(place.0, place.1, 0, 0)).reduce(Rect::union);
         let (blocks, corners) = (cells.len(), corners.expect("a job has a place"));
@@ -232,6 +230,6 @@ pub(super) fn joined<'j, 'a: 'j>(
     if pieces.len() == 1 { Ok(pieces.swap_remove(0)) } else { Pattern::union(pieces, memory, workers) }
 }
 
-fn offset_in_block(place: &(i128, i128)) -> (i128, i128) {
+fn offset_in_block(place: &Offset) -> Offset {
     (place.0 & 7, place.1 & 7)
 }
