@@ -19,12 +19,16 @@ pub(super) const MINOR_FLOOR: f64 = 1.0 / 128.0;
 /// people run for long, and a steady method's progress is then all wasted.
 const HOPEFUL_SHARE: f64 = 2.0 / 3.0;
 /// The same, if the pattern is calming, so that the favourite too may finish early, or if hope is fading.
-const DOUBTFUL_SHARE: f64 = 1.0 / 4.0;
+const DOUBTFUL_SHARE: f64 = 1.0 / 3.0;
+/// The same for a crowd of parts, whose clusters may yet be alike enough for it to win.
+const CROWD_SHARE: f64 = 1.0 / 8.0;
 /// The same for a large soup. HashLife can win only on its ash, and then needs little time.
 const SOUP_SHARE: f64 = 1.0 / 16.0;
 /// Hope fades once HashLife has had this much of the time that the favourite still needs, since from its first
-/// signs of reuse it takes about as long again. It ends when the two are equal.
+/// signs of reuse it takes about as long again.
 const HOPE: f64 = 1.0 / 2.0;
+/// It ends here, which allows for a pattern that comes to cost twice its forecast.
+const END_OF_HOPE: f64 = 2.0;
 /// Few patterns repeat enough for HashLife to gain within this many steps.
 const STEPS_BEFORE_REUSE: u128 = 256;
 /// A jump and a look at its result pass over the tree from the root, however little has changed.
@@ -279,9 +283,10 @@ impl Evidence {
         }
         let is_soup = self.trend.has_decayed() || now.size.is_crowded && now.front < STEPS_BEFORE_REUSE;
         let share = match (hashlife.seconds + to_come) / favourite_needs {
-            1.0.. => 0.0,
+            END_OF_HOPE.. => 0.0,
             _ if is_soup => SOUP_SHARE,
-            ..HOPE if !self.trend.is_calming() && !is_crowd => HOPEFUL_SHARE,
+            _ if is_crowd => CROWD_SHARE,
+            ..HOPE if !self.trend.is_calming() => HOPEFUL_SHARE,
             _ => DOUBTFUL_SHARE,
         };
         let has_idle_thread = favourite.standing().is_some_and(|standing| !standing.activity.uses_threads);
