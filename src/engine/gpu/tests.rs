@@ -84,7 +84,7 @@ fn the_trial_takes_real_steps_and_a_spent_budget_stops_at_a_whole_generation() {
     let mut gpu = Gpu::on(card(false, Some(12 * 80)), &pattern_of(&cells), bench.context()).unwrap();
     let mut steps = 0;
     while gpu.trial.next().is_some() {
-        let taken = gpu.advance(1 << 40, Budget::UNLIMITED.with_deadline(Instant::now())).unwrap();
+        let taken = gpu.advance(1 << 40, Budget::UNLIMITED.lasting(std::time::Duration::ZERO)).unwrap();
         assert!(taken > 0);
         steps += taken;
         (gpu.seconds, gpu.look_at_seconds) = (1.0, f64::INFINITY);
