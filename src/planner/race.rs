@@ -212,6 +212,11 @@ impl<'a> Race<'a> {
         }
     }
 
+    /// Whether a method could start if it had all the memory.
+    fn may_fit(&self, method: Method) -> bool {
+        self.now.size.min_bytes(method) <= self.setting.context.memory.limit() as f64
+    }
+
     /// Ends a lane that cannot hold the job as it is. Returns the error if no method could do better.
     fn give_up(&mut self, method: Method, error: Error) -> Result<()> {
         if method == Method::Gpu {
@@ -224,7 +229,7 @@ impl<'a> Race<'a> {
         self.report(format_args!("{method} gives up: {error}"));
         let is_crowded = error.kind() == ErrorKind::Memory
             && self.lanes.iter().any(|lane| lane.method != method && lane.holds_memory())
-            && self.now.size.min_bytes(method) <= self.setting.context.memory.limit() as f64;
+            && self.may_fit(method);
         let front = self.generation();
         let lane = self.lane(method);
         if is_crowded && !lane.needs_all_memory {

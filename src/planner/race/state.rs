@@ -191,7 +191,8 @@ impl<'a> Race<'a> {
         self.lane(method).park();
         let excludes =
             |lane: &Lane<'_>| lane.needs_all_memory && (lane.method == method || lane.holds_memory());
-        if self.lanes.iter().any(excludes) {
+        // The others' memory would not help a method that the pattern has outgrown.
+        if self.lanes.iter().any(excludes) && self.may_fit(method) {
             self.save()?;
             self.stop_all_but(method);
         }
