@@ -25,6 +25,8 @@ use support::{Job, finite_grids, in_process as candidate, soup};
 const FAST_ENGINES: [Engine; 1] = [Engine::Gpu];
 /// Each takes a software adapter half a second to compile. A unit test checks far more of their circuits.
 const RANDOM_RULES: u64 = 10;
+/// The engine has a bit for every cell. That it refuses other grids is tested below.
+const VAST_GRIDS: bool = false;
 
 fn on_gpu() -> Options {
     Options::new().engine(Engine::Gpu)

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use lifewarp::{Engine, Grid, Options, Rule, Run, Universe};
 
 use crate::shapes::{GLIDER, GOSPER_GUN, at};
-use crate::support::{Cells, FAST_ENGINES, holds, soup};
+use crate::support::{Cells, FAST_ENGINES, holders, soup};
 
 /// Steps a copy that has nothing kept.
 fn afresh(universe: &Universe, steps: u128) -> Cells {
@@ -41,7 +41,7 @@ fn edits_clones_and_changes_between_calls_are_all_seen() {
                 .into_iter()
                 .filter(|cell| grid.contains(cell.0, cell.1)),
         );
-        for engine in FAST_ENGINES.into_iter().filter(|&engine| holds(engine, grid)) {
+        for engine in holders(&FAST_ENGINES, grid) {
             let options = Options::new().engine(engine).threads(rng.usize(1..=2));
             let mut universe = Universe::new(grid, cells.clone()).unwrap();
             for _ in 0..8 {

@@ -83,9 +83,14 @@ fn a_missing_instruction_set_is_refused() {
 
 #[test]
 fn empty_grids_and_patterns_stay_empty() {
-    for grid in
-        [Grid::walled(0, 5), Grid::torus(5, 0), Grid::walled(9, 9), Grid::torus(8, 8), Ok(Grid::INFINITE)]
-    {
-        Job::new(grid.unwrap(), Vec::new(), 1001).expect(&FAST_ENGINES, &[]);
+    let finite = [Grid::walled(0, 5), Grid::torus(5, 0), Grid::walled(9, 9), Grid::torus(8, 8)];
+    for grid in finite.map(Result::unwrap).into_iter().chain(crate::VAST_GRIDS.then_some(Grid::INFINITE)) {
+        Job::new(grid, Vec::new(), 1001).expect(&FAST_ENGINES, &[]);
     }
+}
+
+#[test]
+#[should_panic = "nothing would be tested"]
+fn a_job_that_no_engine_runs_fails_its_test() {
+    Job::new(Grid::INFINITE, Vec::new(), 1).expect(&[Engine::Dense, Engine::Gpu], &[]);
 }

@@ -11,6 +11,7 @@ mod random;
 mod shapes;
 mod stages;
 mod support;
+mod vast;
 
 use lifewarp::Engine;
 use support::in_process as candidate;
@@ -18,3 +19,5 @@ use support::in_process as candidate;
 /// A new engine joins the suite by joining this list. `tests/gpu.rs` has its own.
 const FAST_ENGINES: [Engine; 4] = [Engine::Tiles, Engine::Dense, Engine::HashLife, Engine::Auto];
 const RANDOM_RULES: u64 = 80;
+/// Whether some of the engines hold the infinite plane, and grids too large for a bit a cell.
+const VAST_GRIDS: bool = true;

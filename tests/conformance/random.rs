@@ -49,37 +49,26 @@ fn other_rules() {
         let sides = if seed % 3 == 0 { &[1, 2, 4, 8, 16, 32, 64][..] } else { &SIDES };
         let size = (*rng.choice(sides).unwrap(), *rng.choice(sides).unwrap());
         check_soup(seed, rng, size, rule);
-        let cells = soup(rng, (-9, -20), (20, 30), 30);
-        Job::new(Grid::INFINITE, cells, rng.u128(1..20)).under(rule).seeded(seed).check();
+        if crate::VAST_GRIDS {
+            let cells = soup(rng, (-9, -20), (20, 30), 30);
+            Job::new(Grid::INFINITE, cells, rng.u128(1..20)).under(rule).seeded(seed).check();
+        }
     }
 }
 
 #[test]
 fn life_along_every_wall_and_corner() {
     let sides = [100, 256, 1000, (1 << 32) - 1, 1 << 32, 1_000_000_007, 1 << 62, i64::MAX as u64];
+    let sides = if crate::VAST_GRIDS { &sides[..] } else { &sides[..3] };
     for (seed, rows) in (0..).zip(sides.repeat(2)) {
         let rng = &mut Rng::with_seed(seed);
-        let cols = if rows.is_power_of_two() { rows / 2 } else { rng.choice(sides).unwrap() };
+        let cols = if rows.is_power_of_two() { rows / 2 } else { *rng.choice(sides).unwrap() };
         let places = |side: u64| [0, side as i64 / 2, side as i64 - 12];
         let corners = places(rows).into_iter().flat_map(|top| places(cols).map(|left| (top, left)));
         let cells: Cells = corners.flat_map(|corner| soup(rng, corner, (12, 12), 45)).collect();
         for grid in finite_grids(rows, cols) {
             Job::new(grid, cells.clone(), rng.u128(20..90) | 1).seeded(seed).check();
         }
-    }
-}
-
-#[test]
-fn scattered_soups_that_may_meet() {
-    for seed in 0..30 {
-        let rng = &mut Rng::with_seed(seed);
-        let reach = rng.choice([60, 300, 3000]).unwrap();
-        let patch = |_| {
-            let corner = (rng.i64(-reach..reach), rng.i64(-reach..reach));
-            soup(rng, corner, (8, 8), 45)
-        };
-        let cells = (0..12).flat_map(patch).collect();
-        Job::new(Grid::INFINITE, cells, rng.u128(1..200)).seeded(seed).check();
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use lifewarp::{Engine, Grid, Options, Rule, Simd, Topology, Universe};
+use lifewarp::{Engine, ErrorKind, Grid, Options, Rule, Simd, Topology, Universe};
 
 pub(crate) use crate::FAST_ENGINES;
 
@@ -24,17 +24,40 @@ static LEVELS: LazyLock<Vec<Simd>> = LazyLock::new(|| {
 static POOLS: LazyLock<Vec<Options>> =
     LazyLock::new(|| (1..=5).map(|count| Options::new().threads(count)).collect());
 
-/// Whether an engine is meant to hold a grid. `limits.rs` checks that the others are refused.
-pub fn holds(engine: Engine, grid: Grid) -> bool {
+/// No grid of this many cells is given to an engine that stores them all.
+const TOO_MANY_CELLS: u64 = 1 << 27;
+
+/// How an engine refuses a grid that it is not meant to hold.
+fn refusal(engine: Engine, grid: Grid) -> Option<ErrorKind> {
     match (engine, grid.size()) {
-        (Engine::Naive | Engine::Dense | Engine::Gpu, size) => {
-            size.is_some_and(|(rows, cols)| rows.saturating_mul(cols) < 1 << 27)
+        (_, Some((0, _) | (_, 0))) => None,
+        (Engine::Naive | Engine::Dense | Engine::Gpu, None) => Some(ErrorKind::Unsupported),
+        (Engine::Naive | Engine::Dense | Engine::Gpu, Some((rows, cols))) => {
+            (rows.saturating_mul(cols) >= TOO_MANY_CELLS).then_some(ErrorKind::Memory)
         }
         (Engine::HashLife, Some((rows, cols))) if grid.topology() == Topology::Torus => {
-            rows.is_power_of_two() && cols.is_power_of_two()
+            (!rows.is_power_of_two() || !cols.is_power_of_two()).then_some(ErrorKind::Unsupported)
         }
-        _ => true,
+        _ => None,
     }
+}
+
+/// Whether an engine is meant to hold a grid.
+pub fn holds(engine: Engine, grid: Grid) -> bool {
+    refusal(engine, grid).is_none()
+}
+
+/// Those of the engines that hold the grid. There must be one, and the others must refuse it.
+pub fn holders(engines: &[Engine], grid: Grid) -> Vec<Engine> {
+    let (holders, others): (Vec<_>, Vec<_>) = engines.iter().partition(|&&engine| holds(engine, grid));
+    assert!(!holders.is_empty(), "none of {engines:?} holds {grid:?}, so nothing would be tested");
+    for engine in others {
+        // With less than a bit a cell, the answer does not depend on the machine's memory.
+        let options = POOLS[0].clone().engine(engine).memory(TOO_MANY_CELLS / 16);
+        let outcome = Universe::new(grid, [(0, 0)]).unwrap().advance_with(1, &options);
+        assert_eq!(outcome.err().map(|error| error.kind()), refusal(engine, grid), "{engine} on {grid:?}");
+    }
+    holders
 }
 
 #[derive(Clone)]
@@ -75,9 +98,10 @@ impl Job {
         self.expect(&FAST_ENGINES, &self.cells_by(if small { Engine::Naive } else { Engine::Count }));
     }
 
+    /// Checks the [`holders`] of the grid among `engines`.
     pub fn expect(&self, engines: &[Engine], expected: &[(i64, i64)]) {
         let mut rng = Rng::with_seed(self.seed);
-        for &engine in engines.iter().filter(|&&engine| holds(engine, self.start.grid())) {
+        for engine in holders(engines, self.start.grid()) {
             // A card has no use for the processor's instruction sets.
             for &level in if engine == Engine::Gpu { &[Simd::Auto][..] } else { &LEVELS } {
                 let threads = rng.usize(1..=5);

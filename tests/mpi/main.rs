@@ -14,6 +14,8 @@ mod shapes;
 #[expect(dead_code, reason = "the candidates run in other processes")]
 #[path = "../conformance/support.rs"]
 mod support;
+#[path = "../conformance/vast.rs"]
+mod vast;
 
 use std::ffi::OsStr;
 use std::process::Command;
@@ -23,6 +25,7 @@ use support::{Job, holds};
 
 const FAST_ENGINES: [Engine; 1] = [Engine::Auto];
 const RANDOM_RULES: u64 = 20;
+const VAST_GRIDS: bool = true;
 
 /// The ranks run the ordinary engines, so a job takes one of them in turn where that is quick.
 fn candidate(job: &Job, engine: Engine, _: Simd, threads: usize) -> Universe {
