@@ -11,6 +11,8 @@ use lifewarp::{ErrorKind, Format, Grid, Reader, Universe};
 use tempfile::tempdir;
 
 const STEPS: u128 = 101;
+/// Most of Golly's patterns have fewer cells.
+const MOST_LOOKUPS: u128 = 20_000;
 
 fn golly_dir() -> PathBuf {
     std::env::var_os("GOLLY_DIR").map_or("/usr/share/golly".into(), PathBuf::from)
@@ -67,38 +69,102 @@ fn is_supported(rule: &str) -> bool {
         && suffix[1..].split(',').all(is_side)
 }
 
-/// The cells of LifeHistory's odd states in an RLE file.
-fn odd_states(rle: &str) -> u128 {
-    let body: String = rle.lines().filter(|line| !line.starts_with(['#', 'x'])).collect();
-    let runs = body.split_inclusive(|c: char| !c.is_ascii_digit());
-    runs.filter_map(|run| run.strip_suffix(['A', 'C', 'E'])).map(|count| count.parse().unwrap_or(1)).sum()
+/// A line of a macrocell file, read without the code under test, whose faults could otherwise cancel out.
+#[derive(Default)]
+struct Node {
+    level: u32,
+    population: u128,
+    /// Of a leaf.
+    cells: Vec<(i64, i64)>,
+    /// Of any other node.
+    children: Vec<usize>,
+}
+
+/// The nodes by their numbers: the empty one first, and the root last. Odd states are alive.
+fn nodes_of(macrocell: &str) -> Vec<Node> {
+    let leaf =
+        |level, cells: Vec<_>| Node { level, population: cells.len() as u128, cells, children: vec![] };
+    let mut nodes = vec![Node::default()];
+    for line in macrocell.lines().filter(|line| !line.starts_with(['[', '#'])) {
+        let numbers: Vec<usize> = line.split(' ').map_while(|number| number.parse().ok()).collect();
+        nodes.push(match numbers.split_first() {
+            None => {
+                let rows = line.split('$').zip(0..);
+                let cells = rows
+                    .flat_map(|(text, row)| text.match_indices('*').map(move |(col, _)| (row, col as i64)));
+                leaf(3, cells.collect())
+            }
+            Some((1, states)) => {
+                leaf(1, (0..4).filter(|&i| states[i as usize] % 2 == 1).map(|i| (i / 2, i % 2)).collect())
+            }
+            Some((&level, children)) => {
+                let population = children.iter().map(|&child| nodes[child].population).sum();
+                Node { level: level as u32, population, cells: vec![], children: children.into() }
+            }
+        });
+    }
+    nodes
+}
+
+/// Live cell number `index` under `node`, from the node's corner.
+fn nth_cell(nodes: &[Node], node: &Node, mut index: u128) -> (i64, i64) {
+    for (quarter, child) in (0..).zip(node.children.iter().map(|&child| &nodes[child])) {
+        if index < child.population {
+            let (row, col) = nth_cell(nodes, child, index);
+            return (row + ((quarter / 2) << child.level), col + ((quarter % 2) << child.level));
+        }
+        index -= child.population;
+    }
+    node.cells[index as usize]
+}
+
+/// The universe has as many cells as the file, and has the file's: all, or an even spread of a large pattern's.
+fn assert_has_cells_of(universe: &Universe, macrocell: &str, name: &Path) {
+    let nodes = nodes_of(macrocell);
+    let root = nodes.last().unwrap();
+    assert_eq!(universe.population(), root.population, "{name:?}");
+    // Golly centres a grid on x = y = 0, and starts the root's south-east child at x = 0, y = 1.
+    let ((rows, cols), half) = (universe.grid().size().unwrap_or((0, 0)), (1 << root.level) / 2);
+    let (top, left) = (rows as i64 / 2 + 1 - half, cols as i64 / 2 - half);
+    for index in (0..root.population).step_by(1 + (root.population / MOST_LOOKUPS) as usize) {
+        let (row, col) = nth_cell(&nodes, root, index);
+        assert!(universe.is_alive(top + row, left + col), "{name:?} lacks {:?}", (top + row, left + col));
+    }
+}
+
+fn assert_reaches_gollys_cells(path: &Path, rule: &str) {
+    let input = Reader::new().name(&path.to_string_lossy()).read(File::open(path).unwrap()).unwrap();
+    assert!(input.warnings.is_empty(), "{:?}", input.warnings);
+    let mut universe = input.universe;
+    universe.advance(STEPS).unwrap_or_else(|error| panic!("{path:?}: {error}"));
+
+    let folder = tempdir().unwrap();
+    // Of the files that `bgolly` writes, only this kind says where the cells are. QuickLife cannot write it.
+    let result = folder.path().join("result.mc");
+    if rule.starts_with("LifeHistory") {
+        // The population that it prints counts the even states too.
+        bgolly(path, "RuleLoader", universe.generation(), Some(&result));
+    } else {
+        let population = bgolly(path, "HashLife", universe.generation(), Some(&result));
+        assert_eq!(universe.population(), population, "{path:?}");
+    }
+    let macrocell = fs::read_to_string(&result).unwrap();
+    assert_has_cells_of(&universe, &macrocell, path);
+    // This leaves out no cell of a large pattern, but trusts our reader.
+    assert_eq!(universe, Reader::new().read(macrocell.as_bytes()).unwrap().universe, "{path:?}");
 }
 
 #[test]
-fn supported_patterns_reach_gollys_population() {
-    let folder = tempdir().unwrap();
-    let mut checked = 0;
-    for path in pattern_files(&golly_dir().join("Patterns")) {
-        let rule = stated_rule(&path);
-        if !is_supported(&rule) {
-            continue;
+fn supported_patterns_reach_gollys_cells() {
+    let files =
+        pattern_files(&golly_dir().join("Patterns")).into_iter().map(|path| (stated_rule(&path), path));
+    let supported: Vec<_> = files.filter(|(rule, _)| is_supported(rule)).collect();
+    assert!(supported.len() >= 170, "only {} patterns were found", supported.len());
+    std::thread::scope(|scope| {
+        for some in supported.chunks(supported.len().div_ceil(4)) {
+            scope.spawn(|| some.iter().for_each(|(rule, path)| assert_reaches_gollys_cells(path, rule)));
         }
-        let input = Reader::new().name(&path.to_string_lossy()).read(File::open(&path).unwrap()).unwrap();
-        assert!(input.warnings.is_empty(), "{:?}", input.warnings);
-        let mut universe = input.universe;
-        universe.advance(STEPS).unwrap_or_else(|error| panic!("{path:?}: {error}"));
-        let expected = if rule.starts_with("LifeHistory") {
-            let result = folder.path().join("result.rle");
-            bgolly(&path, "RuleLoader", universe.generation(), Some(&result));
-            odd_states(&fs::read_to_string(result).unwrap())
-        } else {
-            let algorithm = if input.format == Format::Macrocell { "HashLife" } else { "QuickLife" };
-            bgolly(&path, algorithm, universe.generation(), None)
-        };
-        assert_eq!(universe.population(), expected, "{path:?}");
-        checked += 1;
-    }
-    assert!(checked >= 170, "only {checked} patterns were found");
+    });
 }
 
 #[test]
