@@ -10,7 +10,7 @@ use std::time::Duration;
 use lifewarp::{BoundingBox, Format, Grid, Options, Picture, Run, Settled, Universe, parse_count};
 
 /// A soup that grows for ever never settles, so each needs a bound.
-const MOST_STEPS: u128 = 100_000;
+const MAX_STEPS: u128 = 100_000;
 const FRAMES: u128 = 100;
 
 /// A seed, and what became of its soup.
@@ -30,9 +30,9 @@ fn search(seeds: impl Iterator<Item = u64>) -> lifewarp::Result<Option<Find>> {
     let options = Options::new().threads(1);
     let mut best = None;
     for seed in seeds {
-        match soup(seed)?.settle_with(MOST_STEPS, &options)? {
+        match soup(seed)?.settle_with(MAX_STEPS, &options)? {
             Some(settled) => best = longest(best.into_iter().chain([(seed, settled)])),
-            None => eprintln!("seed {seed} has not settled in {MOST_STEPS} steps"),
+            None => eprintln!("seed {seed} has not settled in {MAX_STEPS} steps"),
         }
     }
     Ok(best)

@@ -25,20 +25,55 @@ pub enum ErrorKind {
 
 /// A failure, with a message fit to show to a user.
 #[derive(Debug, thiserror::Error)]
-#[error("{message}")]
+#[error("{}", explain(self, Remedy::in_plain_words))]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    remedy: Option<Remedy>,
     source: Option<io::Error>,
+}
+
+/// A way out of an error, which each front end spells with its own options.
+#[derive(Clone, Copy, Debug)]
+pub enum Remedy {
+    /// Give the grid's size.
+    GiveSize,
+    /// Give a larger size.
+    LargerGrid,
+    /// Read the input as the format `pairs`.
+    ReadAsPairs,
+    /// Write one of the formats with these names.
+    WriteAs(&'static [&'static str]),
+}
+
+impl Remedy {
+    fn in_plain_words(self) -> String {
+        match self {
+            Self::GiveSize => "give its rows and columns".into(),
+            Self::LargerGrid => "use a larger grid".into(),
+            Self::ReadAsPairs => "for a plain list of cells use the format pairs".into(),
+            Self::WriteAs(formats) => format!("use the format {}", formats.join(" or ")),
+        }
+    }
+}
+
+/// The error's message, with any remedy in the words of `spell`.
+pub fn explain(error: &Error, spell: impl FnOnce(Remedy) -> String) -> String {
+    let remedy = error.remedy.map(|remedy| format!("; {}", spell(remedy)));
+    error.message.clone() + &remedy.unwrap_or_default()
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), source: None }
+        Self { kind, message: message.into(), remedy: None, source: None }
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Input, message)
+    }
+
+    pub(crate) fn unsupported(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, message)
     }
 
     /// What sort of failure this is.
@@ -49,6 +84,10 @@ impl Error {
     /// Adds the way out to the message.
     pub(crate) fn with_hint(self, hint: &str) -> Self {
         Self { message: format!("{}; {hint}", self.message), ..self }
+    }
+
+    pub(crate) fn with_remedy(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
     }
 
     /// Puts the file or line before the message.
@@ -78,6 +117,7 @@ impl From<io::Error> for Error {
         source.downcast().unwrap_or_else(|source| Self {
             kind: ErrorKind::Io,
             message: source.to_string(),
+            remedy: None,
             source: Some(source),
         })
     }

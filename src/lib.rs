@@ -19,49 +19,40 @@
 //! of messages, the figures in [`Progress`], the choice of engine, and a picture's colours and exact pixels
 //! may change. [`Universe::settle`] may come to prove what it could not before.
 
-mod access;
 mod analysis;
-mod background;
-mod bitmap;
-mod checkpoint;
 #[cfg(feature = "mpi")]
 #[doc(hidden)]
 pub mod cluster;
 mod engine;
 mod error;
 mod format;
-mod grid;
-mod kept;
-mod memory;
-mod number;
+#[doc(hidden)]
+pub mod frontend;
+mod geometry;
+mod motion;
 mod options;
 mod pattern;
 mod planner;
-mod rect;
 #[cfg(feature = "render")]
 mod render;
 mod rule;
-mod run;
 mod simd;
+mod sys;
 mod text;
 mod universe;
-mod workers;
 
 pub use analysis::Settled;
-pub use checkpoint::Checkpoint;
 pub use error::{Error, ErrorKind, Result};
-pub use format::{Format, Input, Reader};
-pub use grid::{Grid, Topology};
-pub use number::parse_count;
+pub use format::Format;
+pub use geometry::{BoundingBox, Grid, Topology};
 pub use options::{Engine, Options};
 pub use pattern::Cells;
-pub use rect::BoundingBox;
 #[cfg(feature = "render")]
 pub use render::{Animation, Picture};
 pub use rule::Rule;
-pub use run::{Progress, Run, Summary};
 pub use simd::Simd;
-pub use universe::Universe;
+pub use text::parse_count;
+pub use universe::{Checkpoint, Input, Progress, Reader, Run, Summary, Universe};
 
 /// These bounds are part of the API.
 const _: () = {

@@ -1,15 +1,17 @@
 //! How a job is run. Nothing here changes its result.
 
-use std::fmt;
-use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::memory::Memory;
-use crate::workers::Workers;
-use crate::{Error, ErrorKind, Result, Simd};
+use strum::{Display, EnumString, VariantNames};
+
+use crate::sys::{Memory, Workers};
+use crate::text::unknown_name;
+use crate::{Error, Simd};
 
 /// A method of stepping. All give the same cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Engine::unknown)]
 #[non_exhaustive]
 pub enum Engine {
     /// Chooses among the others, and changes its choice during a run.
@@ -26,47 +28,14 @@ pub enum Engine {
     /// Memoised quadtrees that skip time. For long runs of regular patterns.
     HashLife,
     /// One bit for every cell of a finite grid, on a graphics card. It needs the cargo feature `gpu`:
-    /// without that a run fails with [`ErrorKind::Unsupported`].
+    /// without that a run fails with [`ErrorKind::Unsupported`](crate::ErrorKind::Unsupported).
     Gpu,
 }
 
 impl Engine {
-    const NAMES: [(Self, &str); 7] = [
-        (Self::Auto, "auto"),
-        (Self::Naive, "naive"),
-        (Self::Count, "count"),
-        (Self::Tiles, "tiles"),
-        (Self::Dense, "dense"),
-        (Self::HashLife, "hashlife"),
-        (Self::Gpu, "gpu"),
-    ];
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(name_of(&Self::NAMES, *self))
+    fn unknown(name: &str) -> Error {
+        unknown_name("an engine", Self::VARIANTS, name)
     }
-}
-
-impl FromStr for Engine {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        named(&Self::NAMES, "an engine", name)
-    }
-}
-
-/// The name of `value` in a table that lists every value.
-pub(crate) fn name_of<T: PartialEq>(table: &[(T, &'static str)], value: T) -> &'static str {
-    table.iter().find(|entry| entry.0 == value).map_or("", |entry| entry.1)
-}
-
-/// The value called `name`, in any letter case. `what` describes the values in an error.
-pub(crate) fn named<T: Copy>(table: &[(T, &str)], what: &str, name: &str) -> Result<T> {
-    table.iter().find(|entry| entry.1.eq_ignore_ascii_case(name)).map(|entry| entry.0).ok_or_else(|| {
-        let names = table.iter().map(|entry| entry.1).collect::<Vec<_>>().join(", ");
-        Error::new(ErrorKind::Input, format!("expected {what} ({names}), found {name:?}"))
-    })
 }
 
 /// The engine and resources for a job. Clones share one thread pool, which starts on first need.
@@ -107,7 +76,8 @@ impl Options {
         Self { workers: Arc::new(workers), ..self }
     }
 
-    /// Sets the memory limit in bytes, for each call or [`Run`](crate::Run). A job that needs more fails with [`ErrorKind::Memory`].
+    /// Sets the memory limit in bytes, for each call or [`Run`](crate::Run). A job that needs more fails with
+    /// [`ErrorKind::Memory`](crate::ErrorKind::Memory).
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
     }

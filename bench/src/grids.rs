@@ -11,7 +11,7 @@ use crate::workloads::{Maker, RECIPES, Recipe, Workload};
 use crate::{Bench, macrocell};
 
 /// More cell updates than this are beyond a peer that visits the whole grid at every step.
-const MOST_UPDATES: f64 = 1e12;
+const MAX_UPDATES: f64 = 1e12;
 
 pub fn run(bench: &Bench) -> Result<()> {
     println!("\n### Finite grids\n");
@@ -88,7 +88,7 @@ fn peers(bench: &Bench, work: &Workload, job: &str) -> Result<[Entrant; 6]> {
     }
 
     let can_sweep =
-        work.rows * work.cols <= 1 << 30 && (work.rows * work.cols) as f64 * steps as f64 <= MOST_UPDATES;
+        work.rows * work.cols <= 1 << 30 && (work.rows * work.cols) as f64 * steps as f64 <= MAX_UPDATES;
     let convert = |file| can_sweep.then(|| bench.convert(&[job], file)).transpose();
     let walls = bench.file("walls.mc");
     fs::write(&walls, macrocell::with_walls(work))?;

@@ -23,7 +23,7 @@ const PATTERNS: [(&str, u32); 7] = [
     ("demonoid-c512-hashlife-friendly.mc.gz", 22),
 ];
 
-const LEAST_MEMORY: u64 = 32 << 20;
+const MIN_MEMORY: u64 = 32 << 20;
 
 #[derive(Default)]
 struct Totals {
@@ -88,7 +88,7 @@ fn measure(bench: &Bench, file: &str, exponent: u32, totals: &mut Totals) -> Res
     let peak_of = |ours: &Process| ours.args(["--to", "population"]).peak_memory(bench.limit());
     let free = lifewarp(bench.threads);
     let free_peak = peak_of(&free)?;
-    let memory = (free_peak.unwrap_or(0) / 4).max(LEAST_MEMORY);
+    let memory = (free_peak.unwrap_or(0) / 4).max(MIN_MEMORY);
     let confined = free.args(["--memory", &format!("{}M", memory >> 20)]);
     let entrants = [
         Entrant::ours("lifewarp", Role::of(&options.engine), &free),

@@ -67,8 +67,8 @@ def window(edges: Integers) -> tuple[int, int, int, int]:
     return top, left, bottom, right
 
 
-def space(shape: Integers | None, topology: str | None, rule: str | None) -> _native.Space:
-    return _native.Space(
+def overrides(shape: Integers | None, topology: str | None, rule: str | None) -> _native.Overrides:
+    return _native.Overrides(
         None if shape is None else pair(shape, "a shape", ("rows", "cols"), SIDE), topology, rule
     )
 

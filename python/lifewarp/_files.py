@@ -2,26 +2,17 @@
 
 import codecs
 import contextlib
-import gzip
 import io
 import os
-import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
+from . import _native
+
 File = str | os.PathLike[str] | IO[Any]
 Sink = Callable[[bytes], object]
 
-FORMATS = {
-    ".rle": "rle",
-    ".mc": "mc",
-    ".cells": "plaintext",
-    ".lif": "life106",
-    ".life": "life106",
-    ".pbm": "pbm",
-    ".checkpoint": "checkpoint",
-}
 BINARY_FORMATS = {"pbm", "checkpoint"}
 
 
@@ -52,12 +43,12 @@ def read(file: File) -> bytes:
 def writing(file: File, *, binary: bool) -> Iterator[Sink]:
     """A path is replaced whole or not at all, and compressed if it ends in `.gz`."""
     if isinstance(file, str | os.PathLike):
-        with replacing(Path(file)) as out:
-            if Path(file).suffix.lower() == ".gz":
-                with gzip.GzipFile("", "wb", 6, out, mtime=0) as packed:
-                    yield packed.write
-            else:
-                yield out.write
+        out, is_whole = _native.OutputFile(os.fsdecode(file)), False
+        try:
+            yield out.write
+            is_whole = True
+        finally:
+            out.close(is_whole)
     elif not hasattr(file, "write"):
         raise TypeError(f"expected a path or a file object, found {type(file).__name__}")
     elif isinstance(file, io.TextIOBase) or hasattr(file, "encoding"):
@@ -74,29 +65,3 @@ def writing(file: File, *, binary: bool) -> Iterator[Sink]:
             buffered.detach()
     else:
         yield file.write
-
-
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    is_descriptor = path.parts[1:2] == ("proc",) or path.parent in (Path("/dev/fd"), Path("/dev"))
-    if path.exists():
-        # This also refuses a file that may not be written, which renaming over it would not.
-        with path.open("ab") as out:
-            if is_descriptor or not path.is_file():
-                yield out
-                return
-    target = path.resolve()
-    temporary = target.with_name(f".lifewarp-{os.urandom(8).hex()}")
-    try:
-        with temporary.open("xb") as out:
-            if target.exists():
-                shutil.copymode(target, temporary)
-            yield out
-        temporary.replace(target)
-    except OSError as error:
-        if error.filename == str(temporary):
-            raise OSError(error.errno, error.strerror, str(path)) from None
-        raise
-    finally:
-        with contextlib.suppress(OSError):
-            temporary.unlink()

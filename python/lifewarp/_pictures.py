@@ -9,7 +9,7 @@ PIXELS = Range(1, 2**14, "1 to 16384 pixels")
 EVERY = Range(1, 2**128 - 1, "1 to 2^128-1")
 # As for the command: the frames after the first unless `every` says otherwise, and the most in all.
 USUAL_STAGES = 100
-MOST_FRAMES = 100_000
+MAX_FRAMES = 100_000
 
 
 def is_gif(file: _files.File | None, format: str | None, steps: int) -> bool:
@@ -43,6 +43,6 @@ def later_frames(first: int, steps: int, every: SupportsIndex | None) -> list[in
     stride = max(1, -(-steps // USUAL_STAGES)) if every is None else _arguments.integer(every, "every", EVERY)
     if first + steps > _arguments.STEPS.most:
         raise ValueError("the generation would exceed 2^128-1")
-    if steps > stride * (MOST_FRAMES - 1):
-        raise ValueError(f"a GIF has at most {MOST_FRAMES} frames; raise `every`")
+    if steps > stride * (MAX_FRAMES - 1):
+        raise ValueError(f"a GIF has at most {MAX_FRAMES} frames; raise `every`")
     return [first + min(done + stride, steps) for done in range(0, steps, stride)]

@@ -61,17 +61,17 @@ def step(
     given = np.asarray(array)
     count = _arguments.integer(steps, "steps", _arguments.STEPS)
     # mypy cannot tell that integers are hashable.
-    space, resources = _setting(given.shape, topology, rule, engine, threads, memory)  # type: ignore[arg-type]
+    overrides, resources = _setting(given.shape, topology, rule, engine, threads, memory)  # type: ignore[arg-type]
     if given.flags.carray and given.dtype in _arguments.NATIVE_DTYPES:
         out = np.empty(given.shape, given.dtype)
-        _native.step(given, out, count, space, resources)
+        _native.step(given, out, count, overrides, resources)
         return out
 
     # Every rule is symmetric, so columns that lie end to end serve as rows.
     flipped = given.ndim == 2 and given.flags.fnc
     source = _arguments.bitmap(given.T if flipped else given)
     out = np.empty(source.shape, source.dtype)
-    _native.step(source, out, count, space, resources)
+    _native.step(source, out, count, overrides, resources)
     return (out.T if flipped else out).astype(given.dtype, copy=False)
 
 
@@ -83,8 +83,8 @@ def _setting(
     engine: str,
     threads: SupportsIndex | None,
     memory: SupportsIndex | None,
-) -> tuple[_native.Space, _native.Resources]:
+) -> tuple[_native.Overrides, _native.Resources]:
     """Kept, since checking these takes as long as stepping a small grid does."""
     if not 2 <= len(shape) <= 3:
         raise ValueError(f"expected a grid (H, W) or a batch (N, H, W), found shape {shape}")
-    return _arguments.space(shape[-2:], topology, rule), _arguments.resources(engine, threads, memory)
+    return _arguments.overrides(shape[-2:], topology, rule), _arguments.resources(engine, threads, memory)

@@ -60,7 +60,7 @@ class Universe:
         self._options = (engine, threads, memory)
         self._resources()
         self._state = _native.State.from_cells(
-            _arguments.coordinates(cells), _arguments.space(shape, topology, rule)
+            _arguments.coordinates(cells), _arguments.overrides(shape, topology, rule)
         )
 
     @classmethod
@@ -101,8 +101,8 @@ class Universe:
         bitmap, universe = np.asarray(array), cls._blank(engine, threads, memory)
         if bitmap.ndim != 2:
             raise ValueError(f"expected a grid (H, W), found shape {bitmap.shape}")
-        space = _arguments.space(bitmap.shape, topology, rule)
-        universe._state = _native.State.from_array(_arguments.bitmap(bitmap), space, universe._resources())
+        overrides = _arguments.overrides(bitmap.shape, topology, rule)
+        universe._state = _native.State.from_array(_arguments.bitmap(bitmap), overrides, universe._resources())
         return universe
 
     @classmethod
@@ -127,7 +127,7 @@ class Universe:
             _arguments.integer(seed, "a seed", _arguments.SEED),
             cls._blank(engine, threads, memory),
         )
-        universe._state = _native.State.soup(density, number, _native.Space(size, topology, rule))
+        universe._state = _native.State.soup(density, number, _native.Overrides(size, topology, rule))
         return universe
 
     @classmethod
@@ -154,8 +154,8 @@ class Universe:
             OSError: The file cannot be read.
             ValueError: It is malformed, or does not fit its grid.
         """
-        universe, space = cls._blank(engine, threads, memory), _arguments.space(shape, topology, rule)
-        universe._read(_files.read(file), _files.name_of(file), format, space)
+        universe, overrides = cls._blank(engine, threads, memory), _arguments.overrides(shape, topology, rule)
+        universe._read(_files.read(file), _files.name_of(file), format, overrides)
         return universe
 
     @classmethod
@@ -176,14 +176,14 @@ class Universe:
         >>> Universe.from_string("bo$2bo$3o!").population
         5
         """
-        universe, space = cls._blank(engine, threads, memory), _arguments.space(shape, topology, rule)
-        universe._read(_files.as_bytes(text), None, format, space)
+        universe, overrides = cls._blank(engine, threads, memory), _arguments.overrides(shape, topology, rule)
+        universe._read(_files.as_bytes(text), None, format, overrides)
         return universe
 
-    def _read(self, data: bytes, name: str | None, format: str | None, space: _native.Space) -> None:
+    def _read(self, data: bytes, name: str | None, format: str | None, overrides: _native.Overrides) -> None:
         printable = name and name.encode(errors="replace").decode()
         self._state, self._job_steps, messages = _native.read(
-            data, printable, format, space, self._resources()
+            data, printable, format, overrides, self._resources()
         )
         for message in messages:
             warnings.warn(message, stacklevel=3)
@@ -372,15 +372,13 @@ class Universe:
             ValueError: The format cannot hold this universe. The message names one that can.
         """
         state = self._state
-        name = _native.check_format(
-            state, _files.FORMATS.get(_files.extension(file), "pairs") if format is None else format
-        )
+        name = _native.check_format(state, format, _files.name_of(file))
         with _files.writing(file, binary=name in _files.BINARY_FORMATS) as sink:
             _native.write(state, name, self._resources(), sink)
 
     def to_string(self, format: str = "rle") -> str:
         """What `save` would write, in a format that is text."""
-        if (name := _native.check_format(self._state, format)) in _files.BINARY_FORMATS:
+        if (name := _native.check_format(self._state, format, None)) in _files.BINARY_FORMATS:
             raise ValueError(f"the {name} format is binary; save it to a file or an io.BytesIO")
         text = io.StringIO()
         self.save(text, format=name)
@@ -402,8 +400,8 @@ class Universe:
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         self.__dict__.update(fields)
-        space = _native.Space(None, None, None)
-        self._state = _native.read(fields["_state"], "the pickle", "checkpoint", space, self._resources())[0]
+        overrides = _native.Overrides(None, None, None)
+        self._state = _native.read(fields["_state"], "the pickle", "checkpoint", overrides, self._resources())[0]
 
     def __deepcopy__(self: Self, memo: dict[int, Any]) -> Self:
         twin = memo[id(self)] = self.copy()

@@ -8,7 +8,7 @@ use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use wide::u8x16;
 
-use crate::raise;
+use crate::errors::raise;
 use crate::watch::Watch;
 
 /// Arrays are converted in bands of about this many cells, whose bits stay in the nearest cache.

@@ -6,7 +6,7 @@ use lifewarp::{BoundingBox, Options, Picture, Run, Universe};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::raise;
+use crate::errors::raise;
 use crate::resources::Resources;
 use crate::state::State;
 use crate::stepping::run_to;
@@ -54,7 +54,7 @@ impl Drawing {
     ) -> PyResult<Vec<u8>> {
         let delay =
             Duration::try_from_secs_f64(delay).map_err(|error| PyValueError::new_err(error.to_string()))?;
-        let (first, (options, _)) = (&state.universe, resources.shared(py));
+        let (first, options) = (&state.universe, resources.shared(py));
         Watch::over(py, |watch| {
             let (mut picture, mut gif) = (self.picture.clone(), Vec::new());
             // Frames are not kept, as each may take most of the memory. So fitting them takes a run of its own.

@@ -5,22 +5,15 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use lifewarp::{Engine, Options};
 use pyo3::prelude::*;
 
-use crate::raise;
+use crate::errors::raise;
 
 /// A program that tries many thread counts must not keep a pool for each.
-const MOST_POOLS: usize = 4;
+const MAX_POOLS: usize = 4;
 
-struct Pool {
-    /// As asked for: 0 is all cores.
-    asked: usize,
-    threads: usize,
-    options: Options,
-}
+/// From oldest to newest, by the count that was asked for. It is locked only with the GIL, so never during `os.fork`.
+static POOLS: Mutex<Vec<(usize, Options)>> = Mutex::new(Vec::new());
 
-/// From oldest to newest. It is locked only with the GIL, so never during `os.fork`.
-static POOLS: Mutex<Vec<Pool>> = Mutex::new(Vec::new());
-
-fn pools(_: Python<'_>) -> MutexGuard<'static, Vec<Pool>> {
+fn pools(_: Python<'_>) -> MutexGuard<'static, Vec<(usize, Options)>> {
     POOLS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -46,31 +39,16 @@ impl Resources {
 }
 
 impl Resources {
-    /// The options, and how many threads they have.
-    pub fn shared(&self, py: Python<'_>) -> (Options, usize) {
+    /// Calls that ask for as many threads share a pool.
+    pub fn shared(&self, py: Python<'_>) -> Options {
         let mut pools = pools(py);
-        let index = pools.iter().position(|pool| pool.asked == self.threads).unwrap_or_else(|| {
-            if pools.len() == MOST_POOLS {
-                pools.remove(0);
+        let index = pools.iter().position(|pool| pool.0 == self.threads).unwrap_or_else(|| {
+            if pools.len() == MAX_POOLS {
+                drop(pools.remove(0));
             }
-            let all = || std::thread::available_parallelism().map_or(1, usize::from);
-            let threads = if self.threads == 0 { all() } else { self.threads };
-            pools.push(Pool { asked: self.threads, threads, options: Options::new().threads(threads) });
+            pools.push((self.threads, Options::new().threads(self.threads)));
             pools.len() - 1
         });
-        (self.apply(pools[index].options.clone(), 1), pools[index].threads)
-    }
-
-    /// The options for one of `jobs` that run at once, each on one thread.
-    pub fn alone(&self, jobs: usize) -> Options {
-        self.apply(Options::new().threads(1), jobs)
-    }
-
-    fn apply(&self, options: Options, jobs: usize) -> Options {
-        let options = options.engine(self.engine);
-        match self.memory {
-            Some(bytes) => options.memory(bytes / jobs as u64),
-            None => options,
-        }
+        self.memory.into_iter().fold(pools[index].1.clone().engine(self.engine), Options::memory)
     }
 }

@@ -3,15 +3,17 @@
 use std::ops::ControlFlow;
 
 use lifewarp::Universe;
+use lifewarp::frontend::thread_count;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arrays::{Array, fresh_items, grid_size, items, with_item};
+use crate::errors::raise;
+use crate::overrides::Overrides;
 use crate::packing::{pack, unpack};
 use crate::resources::Resources;
-use crate::space::Space;
+use crate::stepping;
 use crate::watch::Watch;
-use crate::{raise, stepping};
 
 /// Listing this many cells takes a few milliseconds.
 const CELLS_PER_CHECK: usize = 1 << 20;
@@ -32,8 +34,8 @@ impl From<Universe> for State {
 }
 
 impl State {
-    fn under(universe: Universe, space: &Space) -> Self {
-        universe.with_rule(space.rule.unwrap_or_default()).into()
+    fn under(universe: Universe, overrides: &Overrides) -> Self {
+        universe.with_rule(overrides.0.rule.unwrap_or_default()).into()
     }
 
     pub fn ask<T: Send + 'static>(
@@ -52,8 +54,8 @@ impl State {
 impl State {
     /// `cells` is of `int64`, in pairs.
     #[staticmethod]
-    fn from_cells(cells: Array<'_>, space: &Space) -> PyResult<Self> {
-        let (grid, (pairs, _)) = (space.grid()?, items::<i64>(&cells)?.as_chunks::<2>());
+    fn from_cells(cells: Array<'_>, overrides: &Overrides) -> PyResult<Self> {
+        let (grid, (pairs, _)) = (overrides.0.grid().map_err(raise)?, items::<i64>(&cells)?.as_chunks::<2>());
         let universe = Watch::over(cells.py(), |watch| {
             let mut checked = Ok(());
             let parts = pairs.chunks(CELLS_PER_CHECK).take_while(|_| {
@@ -63,30 +65,30 @@ impl State {
             let universe = Universe::new(grid, parts.flatten().map(|&[row, col]| (row, col)));
             checked.and(universe.map_err(raise))
         })?;
-        Ok(Self::under(universe, space))
+        Ok(Self::under(universe, overrides))
     }
 
     #[staticmethod]
-    fn from_array(array: Array<'_>, space: &Space, resources: &Resources) -> PyResult<Self> {
-        let (py, grid, (_, cols)) = (array.py(), space.grid()?, grid_size(&array)?);
-        let (_, threads) = resources.shared(py);
+    fn from_array(array: Array<'_>, overrides: &Overrides, resources: &Resources) -> PyResult<Self> {
+        let (py, grid, (_, cols)) = (array.py(), overrides.0.grid().map_err(raise)?, grid_size(&array)?);
+        let threads = thread_count(&resources.shared(py));
         let universe = with_item!(&array, T => {
             let items = items::<T>(&array)?;
             Watch::over(py, |watch| pack(items, cols, grid, threads, watch))
         })?;
-        Ok(Self::under(universe, space))
+        Ok(Self::under(universe, overrides))
     }
 
     #[staticmethod]
-    fn soup(density: f64, seed: u64, space: &Space) -> PyResult<Self> {
-        let (rows, cols) = space.size.unwrap_or_default();
-        let universe = Universe::soup(space.grid()?, (rows, cols), density, seed).map_err(raise)?;
+    fn soup(density: f64, seed: u64, overrides: &Overrides) -> PyResult<Self> {
+        let (rows, cols) = overrides.0.size.unwrap_or_default();
+        let universe = overrides.0.soup(density, seed).map_err(raise)?;
         let is_vast_soup = u128::from(rows) * u128::from(cols) > VAST_SOUP;
-        Ok(Self { is_vast_soup, ..Self::under(universe, space) })
+        Ok(Self { is_vast_soup, universe })
     }
 
     fn advanced(&self, py: Python<'_>, steps: u128, resources: &Resources) -> PyResult<Self> {
-        let (start, (options, _)) = (self.universe.clone(), resources.shared(py));
+        let (start, options) = (self.universe.clone(), resources.shared(py));
         let engine = resources.engine;
         let work = move |watch: &mut Watch| stepping::advance(start, steps, (engine, &options), watch);
         let universe = Watch::over(py, |watch| {
@@ -113,13 +115,13 @@ impl State {
     fn settle<'py>(
         &self,
         py: Python<'py>,
-        most_steps: u128,
+        max_steps: u128,
         resources: &Resources,
     ) -> PyResult<Option<Bound<'py, PyDict>>> {
-        let (options, _) = resources.shared(py);
+        let options = resources.shared(py);
         let found = Watch::over(py, |watch| {
             let check = |_| watch.check().map_or_else(ControlFlow::Break, ControlFlow::Continue);
-            match self.universe.settle_watched(most_steps, &options, check).map_err(raise)? {
+            match self.universe.settle_watched(max_steps, &options, check).map_err(raise)? {
                 ControlFlow::Continue(found) => Ok(found),
                 ControlFlow::Break(error) => Err(error),
             }
@@ -183,7 +185,7 @@ impl State {
 
     fn fill_window(&self, mut out: Array<'_>, corner: (i64, i64), resources: &Resources) -> PyResult<()> {
         let (py, (_, cols)) = (out.py(), grid_size(&out)?);
-        let (_, threads) = resources.shared(py);
+        let threads = thread_count(&resources.shared(py));
         with_item!(&out, T => {
             let items = fresh_items::<T>(&mut out)?;
             Watch::over(py, |watch| unpack(&self.universe, corner, items, cols, threads, watch))

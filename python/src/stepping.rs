@@ -1,17 +1,18 @@
 //! Steps universes and arrays.
 
+use lifewarp::frontend::{self, share, thread_count};
 use lifewarp::{Engine, Options, Run, Universe};
 use pyo3::prelude::*;
 
 use crate::arrays::{Array, fresh_items, grid_size, items, unfit, with_item};
+use crate::errors::raise;
+use crate::overrides::Overrides;
 use crate::packing::{Item, pack, unpack};
-use crate::raise;
 use crate::resources::Resources;
-use crate::space::Space;
 use crate::watch::{INTERVAL, Watch};
 
 /// Work is counted in steps of one cell, at about 10¹¹ a second. A step of any grid counts this much.
-const LEAST_STEP: u128 = 1 << 12;
+const MIN_STEP: u128 = 1 << 12;
 /// Converting an array in and out, in steps.
 const CONVERSION: u128 = 16;
 /// This much is over before Ctrl-C would be missed.
@@ -21,10 +22,10 @@ const WORK_PER_THREAD: u128 = 1 << 24;
 /// A batch is dealt out in parts of about this much.
 const WORK_PER_TASK: u128 = 1 << 21;
 /// The library seldom shares a smaller grid among threads.
-const LEAST_SHARED_CELLS: usize = 1 << 20;
+const MIN_SHARED_CELLS: usize = 1 << 20;
 
 fn work(cells: u128, steps: u128) -> u128 {
-    cells.max(LEAST_STEP).saturating_mul(steps)
+    cells.max(MIN_STEP).saturating_mul(steps)
 }
 
 pub fn advance(
@@ -57,30 +58,30 @@ pub fn step(
     array: Array<'_>,
     mut out: Array<'_>,
     steps: u128,
-    space: &Space,
+    overrides: &Overrides,
     resources: &Resources,
 ) -> PyResult<()> {
     let (py, size) = (array.py(), grid_size(&array)?);
-    // The array may be the transpose of the one that the space was made for.
-    let space = Space { size: Some((size.0 as u64, size.1 as u64)), ..*space };
-    let job = Job { size, steps, space, resources, shared: resources.shared(py) };
+    // The array may be the transpose of the one that the overrides were made for.
+    let overrides = frontend::Overrides { size: Some((size.0 as u64, size.1 as u64)), ..overrides.0 };
+    let job = Job { size, steps, overrides, engine: resources.engine, options: resources.shared(py) };
     with_item!(&array, T => {
         let (source, target) = (items::<T>(&array)?, fresh_items::<T>(&mut out)?);
         Watch::over(py, |watch| job.step_all(source, target, watch))
     })
 }
 
-struct Job<'a> {
+struct Job {
     size: (usize, usize),
     steps: u128,
-    space: Space,
-    resources: &'a Resources,
-    shared: (Options, usize),
+    overrides: frontend::Overrides,
+    engine: Engine,
+    options: Options,
 }
 
-impl Job<'_> {
+impl Job {
     fn step_all<T: Item>(&self, source: &[T], target: &mut [T], watch: &mut Watch) -> PyResult<()> {
-        let ((rows, cols), grid) = (self.size, self.space.grid()?);
+        let ((rows, cols), grid) = (self.size, self.overrides.grid().map_err(raise)?);
         if source.len() != target.len() {
             return Err(unfit());
         } else if source.is_empty() {
@@ -90,17 +91,18 @@ impl Job<'_> {
         let work = work(cells as u128, self.steps.saturating_add(CONVERSION));
         let worthwhile = (work.saturating_mul(count as u128) / WORK_PER_THREAD).min(count as u128) as usize;
         // Threads take a grid each, unless there are few grids and large ones.
-        let few = count < 2 * self.shared.1 && cells >= LEAST_SHARED_CELLS;
-        let jobs = if few { 1 } else { worthwhile.min(self.shared.1) };
-        let alone = (jobs > 1).then(|| (self.resources.alone(jobs), 1));
-        let &(ref options, threads) = alone.as_ref().unwrap_or(&self.shared);
+        let few = count < 2 * thread_count(&self.options) && cells >= MIN_SHARED_CELLS;
+        let jobs = if few { 1 } else { worthwhile.min(thread_count(&self.options)) };
+        let alone = (jobs > 1).then(|| share(&self.options, jobs).threads(1));
+        let options = alone.as_ref().unwrap_or(&self.options);
+        let threads = thread_count(options);
 
         let task = cells * (WORK_PER_TASK / work).max(1) as usize;
         watch.share(source.chunks(task).zip(target.chunks_mut(task)), jobs, |(source, target), watch| {
             source.chunks(cells).zip(target.chunks_mut(cells)).try_for_each(|(source, target)| {
-                let start =
-                    pack(source, cols, grid, threads, watch)?.with_rule(self.space.rule.unwrap_or_default());
-                let end = advance(start, self.steps, (self.resources.engine, options), watch)?;
+                let start = pack(source, cols, grid, threads, watch)?
+                    .with_rule(self.overrides.rule.unwrap_or_default());
+                let end = advance(start, self.steps, (self.engine, options), watch)?;
                 unpack(&end, (0, 0), target, cols, threads, watch)
             })
         })

@@ -10,13 +10,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use lifewarp::frontend::thread_builder;
 use pyo3::exceptions::PyInterruptedError;
 use pyo3::prelude::*;
 
 /// Between looks at signals. Another Python thread can make each wait 5 ms for the GIL.
 pub const INTERVAL: Duration = Duration::from_millis(100);
-/// As the library's own threads have: HashLife recurses.
-const STACK_BYTES: usize = 8 << 20;
 
 pub struct Watch {
     stop: Arc<AtomicBool>,
@@ -78,7 +77,7 @@ impl Watch {
         meanwhile: impl FnOnce(&mut Self) -> PyResult<()>,
     ) -> PyResult<T> {
         let (alive, ended) = mpsc::channel::<()>();
-        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || (work(), drop(alive)).0)?;
+        let worker = thread_builder().spawn(move || (work(), drop(alive)).0)?;
         meanwhile(self)
             .and_then(|()| self.receive(&ended))
             .inspect_err(|_| self.stop.store(true, Relaxed))?;
@@ -116,7 +115,7 @@ impl Watch {
                 let mut watch = self.for_helper();
                 let help = move || (note(drain(&mut watch)), drop(alive));
                 // If the system refuses a thread, the others do its share.
-                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help);
+                let _ = thread_builder().spawn_scoped(scope, help);
             }
             note(drain(self).and_then(|()| self.receive(&ended)).map(drop));
         });

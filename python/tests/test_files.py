@@ -173,3 +173,15 @@ def test_a_files_own_exception_is_raised() -> None:
     closed.close()
     with pytest.raises(ValueError, match="closed file"):
         Universe.soup((2000, 2000)).save(closed)
+
+
+def test_a_way_out_is_given_in_pythons_own_arguments() -> None:
+    tall = "x = 1, y = 9\no8$o!"
+    for refused, hint in [
+        (lambda: Universe.from_string(tall, topology="torus"), r"pass shape=\(rows, cols\)"),
+        (lambda: Universe.from_string(tall, shape=(4, 4)), "pass a larger shape"),
+        (lambda: Universe.from_string("1 1\n1 2\n"), 'pass format="pairs"'),
+        (lambda: Universe().to_string("job"), 'pass format="rle"'),
+    ]:
+        with pytest.raises(ValueError, match=f"{hint}$"):
+            refused()

@@ -1,40 +1,84 @@
 //! Cuts the parts of a settled pattern into objects, and counts them.
 
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use hashbrown::HashMap;
 use num_integer::Integer;
 
-use super::Settled;
-use super::cells::{Cell, ORIGIN};
-use super::lab::{Flow, Lab};
+use super::analyser::Analyser;
 use super::lineage::Lineage;
-use super::model::Model;
 use super::names::{Name, name};
-use super::orbit::{Orbit, Part};
-use super::period::Cycle;
-use super::track::Velocity;
-use crate::{Error, ErrorKind};
+use crate::geometry::{Point, Symmetry};
+use crate::motion::{Constellation, Cycle, Orbit, Part, ROUND, Velocity};
+use crate::pattern::Blocks;
+use crate::{Error, ErrorKind, Grid, Result, Rule};
 
 /// An orbit of a greater [`Orbit::size`] is counted whole.
-const MOST_SEPARATED_CELLS: u128 = 1 << 28;
+const MAX_SEPARATED_CELLS: u128 = 1 << 28;
+const MAX_KNOWN_SHAPES: usize = 1 << 12;
+const MAX_KNOWN_CELLS: u128 = 256;
+
+/// What a pattern has become once nothing new can happen. See [`Universe::settle`](crate::Universe::settle).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Settled {
+    /// The first generation from which every part is periodic and none will meet another or a wall.
+    /// It counts from generation 0, as [`Run::advance_to`](crate::Run::advance_to) does, and is never before
+    /// the generation that the search started from.
+    pub lifespan: u128,
+    /// The least common multiple of the parts' periods; 1 if there are none.
+    pub period: u128,
+    /// The rows and columns moved in a period, if all parts move alike.
+    pub displacement: Option<(i64, i64)>,
+    /// The number of live cells at generation `lifespan`.
+    pub population: u128,
+    /// How many there are of each object, by its apgcode, such as `xs4_33` for a block. One that is too
+    /// large to name starts with `ov_`.
+    pub census: BTreeMap<String, u64>,
+    /// The same for objects that last only against a wall or around a torus, by their RLE.
+    pub wall_census: BTreeMap<String, u64>,
+}
 
 /// Something that lasts on its own, and has no pieces that do.
 #[derive(Clone)]
-pub(super) struct Object {
+struct Object {
     name: Name,
     cycle: Cycle,
 }
 
+/// Cuts orbits into objects, under one rule.
+struct Separator {
+    rule: Rule,
+    symmetries: Vec<Symmetry>,
+    /// What small orbits in open space count as, by their first phase.
+    known: HashMap<Blocks, Rc<[Object]>>,
+}
+
+thread_local! {
+    /// Kept from one search to the next: naming a soup's few shapes anew would take longer than stepping it.
+    static SEPARATOR: Cell<Option<Separator>> = const { Cell::new(None) };
+}
+
 pub(super) fn take_census(
-    lab: &mut Lab<'_>,
-    model: &Model,
+    analyser: &mut Analyser<'_>,
+    parts: &[Part],
     lifespan: u128,
     population: u128,
-) -> Flow<Settled> {
+) -> Result<Settled> {
+    let rule = *analyser.context.rule();
+    let mut separator = (SEPARATOR.take().filter(|kept| kept.rule == rule)).unwrap_or_else(|| Separator {
+        rule,
+        symmetries: rule.symmetries(),
+        known: HashMap::new(),
+    });
     let too_large = |what: &str| Error::new(ErrorKind::Limit, format!("the pattern settles, but its {what}"));
     let (census, wall_census) = Default::default();
     let mut settled = Settled { lifespan, period: 1, displacement: None, population, census, wall_census };
     let (mut velocity, mut move_alike) = (None, true);
-    for part in &model.parts {
-        for Object { name, cycle } in objects(lab, &part.orbit)? {
+    for part in parts {
+        for Object { name, cycle } in &*separator.objects(analyser, &part.orbit)? {
             let (counts, name) = match name {
                 Name::Apgcode(code) => (&mut settled.census, code),
                 Name::Rle(rle) => (&mut settled.wall_census, rle),
@@ -55,55 +99,64 @@ pub(super) fn take_census(
         let [rows, cols] = shift.map(|shift| i64::try_from(shift.saturating_mul(units)).ok());
         settled.displacement = Some(rows.zip(cols).ok_or_else(|| too_large("displacement exceeds 2^63-1"))?);
     }
+    SEPARATOR.set(Some(separator));
     Ok(settled)
 }
 
-fn objects<'o>(lab: &mut Lab<'_>, orbit: &'o Orbit) -> Flow<&'o [Object]> {
-    if let Some(objects) = orbit.objects.get() {
-        return Ok(objects);
-    }
-    let found = separate(lab, orbit)?;
-    Ok(orbit.objects.get_or_init(|| found))
-}
-
-fn separate(lab: &mut Lab<'_>, orbit: &Orbit) -> Flow<Vec<Object>> {
-    let whole = |lab: &mut Lab<'_>, orbit: &Orbit| -> Flow<Object> {
-        Ok(Object { name: name(lab, orbit)?, cycle: orbit.cycle })
-    };
-    let (space, period) = (orbit.space, orbit.cycle.period);
-    if orbit.size() > MOST_SEPARATED_CELLS {
-        return Ok(vec![whole(lab, orbit)?]);
-    }
-    let mut lineage = Lineage::new(space, orbit.first().to_vec());
-    (0..period).try_for_each(|_| lineage.step(lab))?;
-    lineage.close_cycle();
-    let pieces = lineage.objects();
-    let is_one = pieces.len() == 1;
-    let mut found = Vec::new();
-    for piece in pieces {
-        let free = if is_one && space.is_open() { None } else { set_free(lab, orbit, &piece)? };
-        if let Some(part) = free {
-            found.extend_from_slice(objects(lab, &part.orbit)?);
-        } else if is_one {
-            found.push(whole(lab, orbit)?);
-        } else {
-            let cycle = Cycle::short(lab, space, &piece, period)?.unwrap_or(orbit.cycle);
-            let own = Orbit::new(lab, space, piece, cycle)?;
-            found.push(whole(lab, &own)?);
+impl Separator {
+    fn objects(&mut self, analyser: &mut Analyser<'_>, orbit: &Orbit) -> Result<Rc<[Object]>> {
+        let is_kept = orbit.grid.is_plane() && orbit.size() <= MAX_KNOWN_CELLS;
+        if let Some(objects) = is_kept.then(|| self.known.get(orbit.first())).flatten() {
+            return Ok(objects.clone());
         }
+        let objects: Rc<[Object]> = self.separate(analyser, orbit)?.into();
+        if self.known.len() == MAX_KNOWN_SHAPES {
+            self.known.clear();
+        }
+        self.known.extend(is_kept.then(|| (orbit.first().clone(), objects.clone())));
+        Ok(objects)
     }
-    Ok(found)
+
+    fn whole(&self, analyser: &mut Analyser<'_>, orbit: &Orbit) -> Result<Object> {
+        Ok(Object { name: name(analyser, orbit, &self.symmetries)?, cycle: orbit.cycle })
+    }
+
+    fn separate(&mut self, analyser: &mut Analyser<'_>, orbit: &Orbit) -> Result<Vec<Object>> {
+        if orbit.size() > MAX_SEPARATED_CELLS {
+            return Ok(vec![self.whole(analyser, orbit)?]);
+        }
+        let mut lineage = Lineage::new(orbit.grid, self.rule, orbit.first().to_cells());
+        (0..orbit.cycle.period).try_for_each(|_| lineage.step(analyser))?;
+        lineage.close_cycle();
+        let pieces = lineage.objects();
+        let is_one = pieces.len() == 1;
+        let mut found = Vec::new();
+        for piece in pieces {
+            let free =
+                if is_one && orbit.grid.is_plane() { None } else { set_free(analyser, orbit, &piece)? };
+            if let Some(part) = free {
+                found.extend_from_slice(&self.objects(analyser, &part.orbit)?);
+            } else if is_one {
+                found.push(self.whole(analyser, orbit)?);
+            } else {
+                let piece = Blocks::from_cells(&piece, analyser.context.workers);
+                let own = analyser.finder.orbit(analyser, piece, orbit.grid, orbit.cycle)?;
+                found.push(self.whole(analyser, &own)?);
+            }
+        }
+        Ok(found)
+    }
 }
 
 /// A piece of an orbit as a part in open space, if it does there what it does in the orbit.
-fn set_free(lab: &mut Lab<'_>, orbit: &Orbit, piece: &[Cell]) -> Flow<Option<Part>> {
-    let Some(part) = Part::in_open_space(lab, orbit.space, piece, orbit.cycle.period)? else {
-        return Ok(None);
-    };
-    let is_free = match orbit.space.walls() {
-        _ if orbit.space.is_open() => true,
-        Some(walls) => part.orbit.cycle.shift == ORIGIN && walls.contains(part.hull()),
-        None => Model::new(lab, vec![part.clone()])?.end(lab)?.is_none(),
+fn set_free(analyser: &mut Analyser<'_>, orbit: &Orbit, piece: &[Point]) -> Result<Option<Part>> {
+    let (grid, rounds) = (orbit.grid, orbit.cycle.period / orbit.cycle.period.gcd(&ROUND));
+    let Some(part) = analyser.identify(piece, [grid, Grid::INFINITE], rounds)? else { return Ok(None) };
+    let is_free = match () {
+        () if grid.has_seams() => {
+            Constellation::new(analyser, grid, vec![part.clone()])?.end(analyser)?.is_none()
+        }
+        () => grid.is_plane() || !part.orbit.is_ship() && grid.is_clear(part.hull(), 0),
     };
     Ok(is_free.then_some(part))
 }

@@ -1,8 +1,8 @@
-//! The first generation from which a model is true, found by bisection between kept samples.
+//! The first generation from which a constellation is true, found by bisection between kept samples.
 
-use super::lab::{Flow, Lab};
+use super::analyser::Analyser;
 use super::probe::Finding;
-use crate::{Error, ErrorKind, Universe};
+use crate::{Error, ErrorKind, Result, Universe};
 
 /// Beside the start. An earlier lifespan is found too, by stepping from there again.
 const KEPT_SAMPLES: usize = 6;
@@ -20,8 +20,8 @@ impl Sample {
         Self { generation, population: universe.population(), universe }
     }
 
-    fn later(&self, lab: &mut Lab<'_>, steps: u128) -> Flow<Self> {
-        Ok(Self::new(self.generation + steps, lab.later(&self.universe, steps)?))
+    fn later(&self, analyser: &mut Analyser<'_>, steps: u128) -> Result<Self> {
+        Ok(Self::new(self.generation + steps, analyser.advanced(&self.universe, steps)?))
     }
 }
 
@@ -33,8 +33,9 @@ impl History {
         Self(vec![Sample::new(start.generation(), start.clone())])
     }
 
-    pub fn push(&mut self, lab: &mut Lab<'_>, sample: Sample) {
-        (lab.progress.generation, lab.progress.population) = (sample.generation, Some(sample.population));
+    pub fn push(&mut self, analyser: &mut Analyser<'_>, sample: Sample) {
+        (analyser.progress.generation, analyser.progress.population) =
+            (sample.generation, Some(sample.population));
         if self.0.len() > KEPT_SAMPLES {
             self.0.remove(1);
         }
@@ -58,25 +59,29 @@ impl History {
             && recent[0].population < self.latest().population / 4 * 3
     }
 
-    /// For a model that was found at the latest sample and holds for ever: the lifespan, unless that is
-    /// after `bound`, and the model's time then.
-    pub fn lifespan(&self, lab: &mut Lab<'_>, finding: &Finding, bound: u128) -> Flow<Option<(u128, i128)>> {
-        let model = &finding.model;
+    /// For a constellation that was found at the latest sample and holds for ever: the lifespan, unless that is
+    /// after `bound`, and its time then.
+    pub fn lifespan(
+        &self,
+        analyser: &mut Analyser<'_>,
+        finding: &Finding,
+        bound: u128,
+    ) -> Result<Option<(u128, i128)>> {
         let too_long = || Error::new(ErrorKind::Limit, "settling takes more than 2^127 generations");
-        let epoch = self.latest().generation.checked_add(finding.delay).ok_or_else(too_long)?;
-        i128::try_from(epoch - self.0[0].generation).map_err(|_| too_long())?;
-        let time = |generation: u128| -((epoch - generation) as i128);
+        let time_zero = self.latest().generation.checked_add(finding.delay).ok_or_else(too_long)?;
+        i128::try_from(time_zero - self.0[0].generation).map_err(|_| too_long())?;
+        let time = |generation: u128| -((time_zero - generation) as i128);
 
         // Run backwards, ships go through each other. Only after the last such time does a match last.
         let mut earliest = self.0[0].generation;
         loop {
-            let is_match = |lab: &mut Lab<'_>, sample: &Sample| -> Flow<bool> {
+            let is_match = |analyser: &mut Analyser<'_>, sample: &Sample| -> Result<bool> {
                 Ok(sample.generation >= earliest
-                    && model.matches(lab, time(sample.generation), &sample.universe)?)
+                    && finding.matches(analyser, time(sample.generation), &sample.universe)?)
             };
-            let (mut low, mut high) = (None, epoch);
+            let (mut low, mut high) = (None, time_zero);
             for sample in self.0.iter().rev() {
-                if !is_match(lab, sample)? {
+                if !is_match(analyser, sample)? {
                     low = Some(sample.clone());
                     break;
                 }
@@ -86,13 +91,17 @@ impl History {
                 if before.generation >= bound {
                     return Ok(None);
                 }
-                let middle = before.later(lab, (high - before.generation) / 2)?;
-                if is_match(lab, &middle)? { high = middle.generation } else { low = Some(middle) }
+                let middle = before.later(analyser, (high - before.generation) / 2)?;
+                if is_match(analyser, &middle)? { high = middle.generation } else { low = Some(middle) }
             }
             // On a finite grid, what holds for ever is a cycle, and so held all along.
-            let failure = if lab.space.is_open() { model.last_failure(lab, time(high))? } else { None };
+            let failure = if analyser.context.grid.is_plane() {
+                finding.constellation.last_failure(analyser, time(high))?
+            } else {
+                None
+            };
             match failure {
-                Some(failure) => earliest = epoch - failure.unsigned_abs() + 1,
+                Some(failure) => earliest = time_zero - failure.unsigned_abs() + 1,
                 None => return Ok((high <= bound).then(|| (high, time(high)))),
             }
         }

@@ -1,61 +1,41 @@
 //! What becomes of a pattern: when it settles, and into what.
 //!
-//! The engines step the pattern, and [`search`] looks at it now and then. A look ([`probe`]) cuts it
-//! into parts ([`groups`], [`lineage`]), finds the [`orbit`] of each, and asks whether that [`model`]
-//! ever fails ([`meetings`]). One that never does is run backwards to the [`lifespan`], and its parts
-//! are counted ([`census`]). `docs/analysis.md` has the argument that this is exact.
+//! The planner steps the pattern, and [`search`] looks at it now and then. A look ([`probe`]) cuts it into parts
+//! ([`sweep`], [`lineage`]), and asks [`motion`] for their orbits and whether they ever meet. If they never do,
+//! they are run backwards to the [`lifespan`], and counted ([`census`]). `docs/analysis.md` has the argument
+//! that this is exact.
 
-mod cells;
+mod analyser;
 mod census;
-mod groups;
-mod lab;
 mod lifespan;
 mod lineage;
-mod meetings;
-mod model;
 mod names;
-mod orbit;
-mod period;
 mod probe;
 mod search;
-mod space;
 mod sweep;
-mod track;
 
-use std::collections::BTreeMap;
+use std::cell::Cell;
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-use lab::{Halt, Lab};
+use analyser::Analyser;
+pub use census::Settled;
 
-use crate::{Options, Progress, Result, Universe};
+use crate::engine::Context;
+use crate::motion::{self, Catalogue};
+use crate::simd::Platform;
+use crate::{Error, Options, Progress, Result, Rule, Universe};
 
-/// What a pattern has become once nothing new can happen. See [`Universe::settle`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Settled {
-    /// The first generation from which every part is periodic and none will meet another or a wall.
-    /// It counts from generation 0, as [`Run::advance_to`](crate::Run::advance_to) does, and is never before
-    /// the generation that the search started from.
-    pub lifespan: u128,
-    /// The least common multiple of the parts' periods; 1 if there are none.
-    pub period: u128,
-    /// The rows and columns moved in a period, if all parts move alike.
-    pub displacement: Option<(i64, i64)>,
-    /// The number of live cells at generation `lifespan`.
-    pub population: u128,
-    /// How many there are of each object, by its apgcode, such as `xs4_33` for a block. One that is too
-    /// large to name starts with `ov_`.
-    pub census: BTreeMap<String, u64>,
-    /// The same for objects that last only against a wall or around a torus, by their RLE.
-    pub wall_census: BTreeMap<String, u64>,
+thread_local! {
+    /// Kept from one search to the next, since soups leave the same few shapes.
+    static CATALOGUE: Cell<Option<(Rule, Catalogue)>> = const { Cell::new(None) };
 }
 
 impl Universe {
-    /// Finds what the pattern settles into, or `None` if it has not within `most_steps` steps.
+    /// Finds what the pattern settles into, or `None` if it has not within `max_steps` steps.
     ///
-    /// A result is proved cell for cell, which may take a look beyond `most_steps`. Periods are looked
-    /// for up to `most_steps` or 1024, whichever is more.
+    /// A result is proved cell for cell, which may take a look beyond `max_steps`. Periods are looked
+    /// for up to `max_steps` or 1024, whichever is more.
     ///
     /// ```
     /// use lifewarp::{Grid, Universe};
@@ -71,17 +51,17 @@ impl Universe {
     /// # Errors
     /// As [`Universe::advance_with`]; if a list of the cells would pass the memory limit; or if the
     /// period or the displacement does not fit its type.
-    pub fn settle(&self, most_steps: u128) -> Result<Option<Settled>> {
-        self.settle_with(most_steps, &Options::new())
+    pub fn settle(&self, max_steps: u128) -> Result<Option<Settled>> {
+        self.settle_with(max_steps, &Options::new())
     }
 
     /// As [`Universe::settle`], with these options.
     ///
     /// # Errors
     /// As [`Universe::settle`].
-    pub fn settle_with(&self, most_steps: u128, options: &Options) -> Result<Option<Settled>> {
+    pub fn settle_with(&self, max_steps: u128, options: &Options) -> Result<Option<Settled>> {
         let unwatched = |_| ControlFlow::<Infallible>::Continue(());
-        let ControlFlow::Continue(settled) = self.settle_watched(most_steps, options, unwatched)?;
+        let ControlFlow::Continue(settled) = self.settle_watched(max_steps, options, unwatched)?;
         Ok(settled)
     }
 
@@ -109,7 +89,7 @@ impl Universe {
     /// As [`Universe::settle`].
     pub fn settle_watched<B>(
         &self,
-        most_steps: u128,
+        max_steps: u128,
         options: &Options,
         mut watch: impl FnMut(Progress) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B, Option<Settled>>> {
@@ -118,11 +98,16 @@ impl Universe {
             reason = watch(progress).break_value();
             reason.is_none()
         };
-        let outcome = search::settle(&mut Lab::new(self, options, &mut goes_on), self, most_steps, options);
-        match (outcome, reason) {
-            (Err(Halt::Failed(error)), _) => Err(error),
-            (_, Some(reason)) => Ok(ControlFlow::Break(reason)),
-            (outcome, None) => Ok(ControlFlow::Continue(outcome.unwrap_or(None))),
+        let (grid, rule) = (self.grid(), self.rule());
+        if !motion::holds(grid, &rule) {
+            return Err(Error::unsupported("settling cannot be proved on this grid under this rule"));
         }
+        let (logic, memory) = (&Platform::new(options.simd)?.with_rule(rule), &options.ledger());
+        let context = Context { grid, logic, workers: &options.workers, memory };
+        let catalogue = CATALOGUE.take().filter(|kept| kept.0 == rule).map(|kept| kept.1).unwrap_or_default();
+        let outcome = Analyser::new((context, &catalogue), self.generation(), options, &mut goes_on)
+            .and_then(|mut analyser| search::settle(&mut analyser, self, max_steps, options));
+        CATALOGUE.set(Some((rule, catalogue)));
+        reason.map_or_else(|| outcome.map(ControlFlow::Continue), |reason| Ok(ControlFlow::Break(reason)))
     }
 }

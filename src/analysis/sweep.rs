@@ -1,10 +1,13 @@
-//! Finds the places around a list of cells that have certain neighbour counts, 32 columns at a time.
+//! Visits the places on and around a list of cells, 32 columns at a time, and says which cells are near each.
 //! Empty rows and columns cost nothing.
 
-use super::cells::Cell;
+use petgraph::unionfind::UnionFind;
 
-/// Neighbour counts, a bit each: for dead places, then for live ones. A dead place needs a neighbour.
-pub(super) type Counts = [u16; 2];
+use crate::Grid;
+use crate::geometry::point::plus;
+use crate::geometry::{Point, Rect};
+use crate::pattern::gather;
+use crate::rule::Neighbourhood;
 
 /// Windows start so many columns before a multiple of 32, so that a small shape at the origin is in one.
 const LEAD: i128 = 8;
@@ -21,33 +24,55 @@ struct Window {
     first: usize,
 }
 
-pub(super) struct Place<'a> {
-    /// Above, its own, and below.
-    windows: &'a [Window; 3],
-    bit: u32,
-    pub cell: Cell,
+/// Groups the sorted cells that have a neighbour in common. The groups take their next step independently.
+pub(super) fn clusters(grid: Grid, cells: &[Point]) -> Vec<Vec<Point>> {
+    let mut groups = UnionFind::new(cells.len());
+    visit(
+        grid,
+        cells,
+        |around| around & (around - 1) != 0,
+        |_, _, nearby| {
+            nearby[1..].iter().for_each(|&other| _ = groups.union(nearby[0], other));
+        },
+    );
+    gather(&mut groups, cells.iter().copied().enumerate())
 }
 
-impl Place<'_> {
-    pub fn is_alive(&self) -> bool {
-        self.windows[1].bits >> self.bit & 1 == 1
-    }
-
-    /// The indices of the live cells on and around it, put in `list`.
-    #[inline]
-    pub fn nearby<'l>(&self, list: &'l mut [usize; 9]) -> &'l mut [usize] {
-        let mut len = 0;
-        for window in self.windows {
-            let first = window.first + (window.bits & ((1 << (self.bit - 1)) - 1)).count_ones() as usize;
-            list[len..len + 3].copy_from_slice(&[first, first + 1, first + 2]);
-            len += [0, 1, 1, 2, 1, 2, 2, 3][(window.bits >> (self.bit - 1) & 7) as usize];
+/// Calls `visitor`, in order, for each place of the grid whose neighbourhood has life and is `wanted`. It gets
+/// the place, the neighbourhood, and the indices in the sorted `cells` of its live cells, in its order.
+pub(super) fn visit(
+    grid: Grid,
+    cells: &[Point],
+    wanted: impl Fn(Neighbourhood) -> bool,
+    mut visitor: impl FnMut(Point, Neighbourhood, &[usize]),
+) {
+    let is_clear = Rect::around(cells).is_none_or(|bounds| grid.is_clear(bounds, 1));
+    // Cells on a seam get copies just beyond the opposite edge.
+    let with_copies = grid.as_torus().filter(|_| !is_clear).map(|torus| -> (Vec<Point>, Vec<usize>) {
+        let copies = |(&cell, index)| {
+            torus
+                .laps_onto(Rect::of_cell(cell), torus.rect().grown(1))
+                .map(move |laps| (plus(cell, laps), index))
+        };
+        let mut copies: Vec<_> = cells.iter().zip(0..).flat_map(copies).collect();
+        copies.sort_unstable();
+        copies.into_iter().unzip()
+    });
+    let area = grid.rect().filter(|_| !is_clear);
+    sweep(with_copies.as_ref().map_or(cells, |all| &all.0), wanted, |place, around, nearby| {
+        if area.is_none_or(|area| area.has_cell(place)) {
+            with_copies.iter().for_each(|all| nearby.iter_mut().for_each(|index| *index = all.1[*index]));
+            visitor(place, around, nearby);
         }
-        &mut list[..len]
-    }
+    });
 }
 
-/// Calls `visitor` for each place with one of the `wanted` counts, in order.
-pub(super) fn sweep(cells: &[Cell], wanted: Counts, mut visitor: impl FnMut(&Place<'_>)) {
+/// As [`visit`], on the plane.
+fn sweep(
+    cells: &[Point],
+    wanted: impl Fn(Neighbourhood) -> bool,
+    mut visitor: impl FnMut(Point, Neighbourhood, &mut [usize]),
+) {
     let windows = windows_of(cells);
     let (mut row, mut rest) = (i128::MIN, &windows[..]);
     while let Some(next) = rest.first() {
@@ -65,21 +90,28 @@ pub(super) fn sweep(cells: &[Cell], wanted: Counts, mut visitor: impl FnMut(&Pla
                     (*window, *line) = (line[0], &line[1..]);
                 }
             }
-            let mut places = having(wanted, [stack[0].bits, stack[1].bits, stack[2].bits]) & OWN_COLUMNS;
+            let any = stack[0].bits | stack[1].bits | stack[2].bits;
+            let mut places = (any << 1 | any | any >> 1) & OWN_COLUMNS;
             while places != 0 {
-                let bit = places.trailing_zeros();
+                let left = places.trailing_zeros() - 1;
                 places &= places - 1;
-                visitor(&Place {
-                    windows: &stack,
-                    bit,
-                    cell: [row, 32 * number - LEAD - 1 + i128::from(bit)],
-                });
+                let triples = stack.each_ref().map(|window| (window.bits >> left & 7) as Neighbourhood);
+                let around = triples[0] | triples[1] << 3 | triples[2] << 6;
+                if wanted(around) {
+                    let (mut list, mut len) = ([0; 9], 0);
+                    for (window, triple) in stack.iter().zip(triples) {
+                        let first = window.first + (window.bits & ((1 << left) - 1)).count_ones() as usize;
+                        list[len..len + 3].copy_from_slice(&[first, first + 1, first + 2]);
+                        len += [0, 1, 1, 2, 1, 2, 2, 3][usize::from(triple)];
+                    }
+                    visitor([row, 32 * number - LEAD + i128::from(left)], around, &mut list[..len]);
+                }
             }
         }
     }
 }
 
-fn windows_of(cells: &[Cell]) -> Vec<Window> {
+fn windows_of(cells: &[Point]) -> Vec<Window> {
     let mut windows: Vec<Window> = Vec::with_capacity(cells.len() + 1);
     for (first, &[row, col]) in cells.iter().enumerate() {
         let (own, bit) = ((col + LEAD) >> 5, ((col + LEAD) & 31) as u32 + 1);
@@ -101,24 +133,4 @@ fn windows_of(cells: &[Cell]) -> Vec<Window> {
         }
     }
     windows
-}
-
-/// The places of the middle row that have one of the counts.
-fn having(wanted: Counts, [above, own, below]: [u64; 3]) -> u64 {
-    let add = |a: u64, b: u64, c: u64| (a ^ b ^ c, a & b | c & (a ^ b));
-    let (top, middle, bottom) =
-        (add(above << 1, above, above >> 1), add(own << 1, 0, own >> 1), add(below << 1, below, below >> 1));
-    let ((ones, carry), (pairs, fours)) = (add(top.0, middle.0, bottom.0), add(top.1, middle.1, bottom.1));
-    let (twos, more) = (pairs ^ carry, pairs & carry);
-    let digits = [ones, twos, fours ^ more, fours & more];
-    let (mut places, mut counts) = (0, wanted[0] | wanted[1]);
-    let all_if = |bits: u16, bit: u32| u64::from(bits >> bit & 1).wrapping_neg();
-    while counts != 0 {
-        let count = counts.trailing_zeros();
-        counts &= counts - 1;
-        let differing =
-            (0..4).fold(0, |bits, digit| bits | digits[digit] ^ all_if(count as u16, digit as u32));
-        places |= !differing & (!own & all_if(wanted[0], count) | own & all_if(wanted[1], count));
-    }
-    places
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::rect::Rect;
+use crate::geometry::Rect;
 use crate::{Grid, Topology};
 
 /// Deeper than any grid.
@@ -159,9 +159,9 @@ impl Bands {
             _ if own.is_empty() || depth == 0 => (own, None),
             Topology::Torus if grown.end - grown.start < bottom => (grown, Some(bottom)),
             Topology::Torus => (top..bottom, None),
-            _ => (grown.start.max(top)..grown.end.min(bottom), None),
+            Topology::Walled | Topology::Infinite => (grown.start.max(top)..grown.end.min(bottom), None),
         };
-        Reach { origin: if depth == 0 || self.grid == Grid::INFINITE { 0 } else { rows.start }, rows, lap }
+        Reach { origin: if depth == 0 || self.grid.is_plane() { 0 } else { rows.start }, rows, lap }
     }
 
     /// The most work that a rank has, over the mean.

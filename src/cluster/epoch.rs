@@ -1,9 +1,10 @@
 //! The run: epochs in which each rank steps its band and halos alone, on the ordinary engines.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 use super::bands::{Measure, Reach};
 use super::host::processor_time;
@@ -11,13 +12,33 @@ use super::network::LEADER;
 use super::node::Node;
 use super::period::Period;
 use super::survey::{Cost, Survey};
-use super::{Ending, Leg};
 use crate::engine::hashlife::HashLife;
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, State};
+use crate::sys::Instant;
 use crate::{Engine, ErrorKind, Options, Result, Run, Universe};
 
 /// Ranks compare notes after about this long, without waiting for each other.
 const SLICE: Duration = Duration::from_millis(250);
+
+/// What the leader asks of a run.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Assignment {
+    pub goal: u128,
+    pub engine: String,
+    pub pause: Option<Duration>,
+    pub lag: Option<Duration>,
+}
+
+/// Why [`Leader::advance`](super::Leader::advance) returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// At the goal.
+    Arrived,
+    /// It is time to save.
+    Paused,
+    /// Some rank's flag was raised. The cells are whole only in a run that saves.
+    Interrupted,
+}
 
 /// A rank's note during an epoch. Yes is 1.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -36,7 +57,7 @@ struct Task {
     run: Result<Run>,
     goal: u128,
     /// Kept if the epoch may be cut short, unless that would take much memory.
-    start: Option<Universe>,
+    start: Option<State>,
     is_interrupted: bool,
     cost: Cost,
 }
@@ -80,21 +101,21 @@ impl Task {
 }
 
 impl Node {
-    pub fn advance(&mut self, leg: Leg) -> Result<Ending> {
+    pub fn advance(&mut self, Assignment { goal, engine, pause, lag }: Assignment) -> Result<Ending> {
         let (started, first) = (Instant::now(), self.part.generation);
-        let options = self.options.clone().engine(leg.engine.parse()?);
-        while self.part.generation < leg.goal {
+        let options = self.options.clone().engine(engine.parse()?);
+        while self.part.generation < goal {
             let is_due = |pause| self.part.generation > first && started.elapsed() >= pause;
-            if leg.pause.is_some_and(|pause| self.network.gather(&is_due(pause))[LEADER]) {
+            if pause.is_some_and(|pause| self.network.gather(&is_due(pause))[LEADER]) {
                 return Ok(Ending::Paused);
             }
             let survey = self.survey(&[&self.part.pattern]);
             // A rank that cannot go back might otherwise finish an epoch that is endless for another.
-            if let Some(lag) = leg.lag.filter(|_| survey.has_bitmap) {
+            if let Some(lag) = lag.filter(|_| survey.has_bitmap) {
                 self.pace.cap(lag);
             }
-            let Some(steps) = self.plan(&survey, leg.goal) else { break };
-            if self.epoch(steps, leg.lag, &options)? {
+            let Some(steps) = self.plan(&survey, goal) else { break };
+            if self.epoch(steps, lag, &options)? {
                 return Ok(Ending::Interrupted);
             }
         }
@@ -108,7 +129,7 @@ impl Node {
         {
             let is_same = band.has_same_cells(&self.part.pattern);
             let is_proved = !self.network.gather(&is_same).contains(&false);
-            self.period = if is_proved { Period::Proved(*period) } else { Period::UNKNOWN };
+            self.period = if is_proved { Period::Proved(*period) } else { Period::default() };
         }
         let period = if let Period::Proved(period) = self.period { Some(period) } else { None };
         if let Some(period) = period.or((survey.population == 0).then_some(1)) {
@@ -123,7 +144,7 @@ impl Node {
         let (now, due) = (self.part.generation, self.period.due());
         let left = Some(goal - now).filter(|&left| left > 0)?;
         let (steps, has_many) = self.pace.plan(survey, &mut self.bands, due.is_some(), left);
-        if has_many && matches!(self.period, Period::Unknown { .. }) {
+        if has_many && matches!(self.period, Period::Unknown(_)) {
             // The copy to compare with is taken once the cells are in the bands that will stay.
             let share = survey.profile.total(Measure::Bytes) / self.network.size as f64;
             let has_room = 4.0 * share <= survey.least_memory_limit as f64;
@@ -151,7 +172,7 @@ impl Node {
         let options = &options.clone().memory(limit);
         let start = self.alone(cells, (rows.end - rows.start) as u64, options.engine);
 
-        let launch = |start| Run::new(start, options).map(|run| run.stop_on(self.stop.clone()));
+        let launch = |start| Run::new(Universe::of(start), options).map(|run| run.stop_on(self.stop.clone()));
         let is_cheap_to_keep =
             start.pattern.as_rows().is_none() || start.pattern.bytes() <= u128::from(limit / 16);
         let kept = (lag.is_some() && is_cheap_to_keep).then(|| start.clone());
@@ -190,8 +211,10 @@ impl Node {
         self.stop.fetch_or(task.is_interrupted && !is_interrupted, Relaxed);
         task.start = None;
         let rows = own.start - origin..own.end - origin;
-        let band =
-            task.run.and_then(Run::into_universe).and_then(|end| self.cut_out(end.pattern, &rows, origin));
+        let band = task
+            .run
+            .and_then(Run::into_universe)
+            .and_then(|end| self.cut_out(end.state.pattern, &rows, origin));
         self.part.pattern = self.network.agree(band)?.into();
         (self.part.generation, self.cost) = (first + task.goal, task.cost);
         self.pace.took(task.goal);
@@ -200,12 +223,12 @@ impl Node {
     }
 
     /// This rank's reach as a universe of its own. What its made-up walls or seam spoil stays within the halos.
-    fn alone(&self, cells: Pattern, height: u64, engine: Engine) -> Universe {
+    fn alone(&self, cells: Pattern, height: u64, engine: Engine) -> State {
         let whole = self.part.grid;
         // HashLife takes only a torus whose sides are powers of two.
-        let may_leap = engine == Engine::HashLife || (engine == Engine::Auto && cells.as_rows().is_none());
-        let is_padded = whole.torus_rect().is_some() && HashLife::holds(whole) && may_leap;
+        let may_skip = engine == Engine::HashLife || (engine == Engine::Auto && cells.as_rows().is_none());
+        let is_padded = whole.has_seams() && HashLife::holds(whole, &self.part.rule) && may_skip;
         let grid = whole.with_rows(if is_padded { height.next_power_of_two() } else { height });
-        Universe::of(grid, self.part.rule, 0, cells.into())
+        State { grid, rule: self.part.rule, generation: 0, pattern: cells.into() }
     }
 }

@@ -20,14 +20,17 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use epoch::Assignment;
+pub use epoch::Ending;
 use network::{LEADER, Network, decode, encode};
 use node::{Node, Summary};
 use serde::{Deserialize, Serialize};
 use stream::Form;
 
+use crate::error::Remedy;
 use crate::format::checkpoint::{Header, Job, unpack};
-use crate::format::{limits, pbm};
-use crate::pattern::{Pattern, Soup};
+use crate::format::{self, limits, pbm};
+use crate::pattern::{Pattern, Soup, State};
 use crate::{Checkpoint, Engine, Format, Input, Options, Reader, Result, Universe};
 
 /// Gathering holds the cells packed, in pieces and whole.
@@ -39,30 +42,11 @@ enum Order {
     BeDealt,
     BeginWithPieces { empty: Vec<u8>, offset: (i64, i64) },
     BeginWithSoup { empty: Vec<u8>, soup: Soup },
-    Advance(Leg),
+    Advance(Assignment),
     Summarise,
     Fingerprint,
     BeCollected(Form),
     Leave,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Leg {
-    goal: u128,
-    engine: String,
-    pause: Option<Duration>,
-    lag: Option<Duration>,
-}
-
-/// Why [`Leader::advance`] returned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// At the goal.
-    Arrived,
-    /// It is time to save.
-    Paused,
-    /// Some rank's flag was raised. The cells are whole only in a run that saves.
-    Interrupted,
 }
 
 /// Rank 0, through which the whole universe is handled.
@@ -90,7 +74,7 @@ pub enum Role {
 pub fn join(options: &Options, stop: Arc<AtomicBool>) -> Result<Role> {
     let network = Network::join()?;
     let options = host::share(options, &network);
-    let node = Node::new(network, options, stop)?;
+    let node = Node::new(network, options, stop);
     Ok(if node.network.rank == LEADER {
         Role::Leader(Leader { node })
     } else {
@@ -102,8 +86,9 @@ impl Follower {
     /// Does as the leader says until that leaves. Failures are the leader's to report.
     pub fn follow(self) {
         let (mut node, mut pieces) = (self.node, Vec::new());
-        let read =
-            |empty: &[u8]| Reader::new().read(empty).expect("the leader writes what can be read").universe;
+        let read = |empty: &[u8]| {
+            Reader::new().read(empty).expect("the leader writes what can be read").universe.state
+        };
         loop {
             let _ = match decode(&node.network.receive(LEADER)) {
                 Order::BeDealt => node.be_dealt().map(|dealt| pieces = dealt),
@@ -111,7 +96,7 @@ impl Follower {
                     node.begin_with_pieces(read(&empty), std::mem::take(&mut pieces), offset)
                 }
                 Order::BeginWithSoup { empty, soup } => node.begin_with_soup(read(&empty), soup),
-                Order::Advance(leg) => node.advance(leg).map(drop),
+                Order::Advance(assignment) => node.advance(assignment).map(drop),
                 Order::Summarise => {
                     node.summary();
                     Ok(())
@@ -144,15 +129,15 @@ impl Leader {
         self.node.options.engine = engine;
     }
 
-    /// The grid, the rule and the generation, with the leader's cells alone.
-    pub fn part(&self) -> &Universe {
-        &self.node.part
+    /// The generation that all ranks are at.
+    pub fn generation(&self) -> u128 {
+        self.node.part.generation
     }
 
     /// Starts from a universe that is small, or from a soup, of which each rank makes its own part.
     pub fn begin(&mut self, start: Universe) -> Result<()> {
-        let (empty, bytes) = emptied(&start)?;
-        if let Pattern::Soup(soup) = *start.pattern {
+        let (empty, bytes) = emptied(&start.state)?;
+        if let Pattern::Soup(soup) = *start.state.pattern {
             self.tell(&Order::BeginWithSoup { empty: bytes, soup });
             return self.node.begin_with_soup(empty, soup);
         }
@@ -166,10 +151,10 @@ impl Leader {
         self.tell(&Order::BeDealt);
         let ((input, placement), pieces, bounds) = self.node.deal(|deal| reader.read_dealing(bytes, deal))?;
         reader.named(placement.check(bounds))?;
-        self.begin_with_pieces(&input.universe, pieces, placement.offset).map(|()| input)
+        self.begin_with_pieces(&input.universe.state, pieces, placement.offset).map(|()| input)
     }
 
-    fn begin_with_pieces(&mut self, like: &Universe, pieces: Vec<Pattern>, offset: (i64, i64)) -> Result<()> {
+    fn begin_with_pieces(&mut self, like: &State, pieces: Vec<Pattern>, offset: (i64, i64)) -> Result<()> {
         let (empty, bytes) = emptied(like)?;
         self.tell(&Order::BeginWithPieces { empty: bytes, offset });
         self.node.begin_with_pieces(empty, pieces, offset)
@@ -179,9 +164,9 @@ impl Leader {
     /// return, and the longest that an epoch should take.
     pub fn advance(&mut self, goal: u128, saving: Option<(Duration, Duration)>) -> Result<Ending> {
         let (pause, lag) = saving.unzip();
-        let leg = Leg { goal, engine: self.options().engine.to_string(), pause, lag };
-        self.tell(&Order::Advance(leg.clone()));
-        self.node.advance(leg)
+        let assignment = Assignment { goal, engine: self.options().engine.to_string(), pause, lag };
+        self.tell(&Order::Advance(assignment.clone()));
+        self.node.advance(assignment)
     }
 
     /// As [`Checkpoint::new`], for the job that starts from the present state.
@@ -202,7 +187,7 @@ impl Leader {
             Ok((pieces, generation))
         })?;
         let Some((pieces, generation)) = saved else { return Ok(false) };
-        let like = emptied(&Universe { generation, ..self.node.part.clone() })?.0;
+        let like = emptied(&State { generation, ..self.node.part.clone() })?.0;
         self.begin_with_pieces(&like, pieces, (0, 0)).map(|()| true)
     }
 
@@ -232,12 +217,14 @@ impl Leader {
             (Format::Pbm, Some(grid)) => pbm::check(grid, self.node.network.size),
             (Format::Pairs | Format::Population | Format::Pbm | Format::Checkpoint, _) => Ok(()),
             _ => {
-                format.check(&self.node.part)?;
+                format::check(format, &self.node.part)?;
                 let fits = self
                     .options()
                     .ledger()
                     .check("gathering the cells", GATHERED_COPIES * self.summary().bytes);
-                fits.map_err(|error| error.with_hint("use --to pairs, population, pbm or checkpoint"))
+                fits.map_err(|error| {
+                    error.with_remedy(Remedy::WriteAs(&["pairs", "population", "pbm", "checkpoint"]))
+                })
             }
         }
     }
@@ -261,17 +248,17 @@ impl Leader {
                 let header = Header { job: self.job(), generation: self.node.part.generation, steps: 0 };
                 header.write(out, |out| self.pack(out))?;
             }
-            _ => self.gathered()?.write_with(format, &mut *out, self.options())?,
+            _ => format::write(&self.gathered()?, format, out, self.options())?,
         }
         Ok(out.flush()?)
     }
 
-    fn gathered(&self) -> Result<Universe> {
+    fn gathered(&self) -> Result<State> {
         let (memory, workers) = (self.options().ledger(), &self.options().workers);
         let (mut packed, mut pieces) = (Vec::new(), Vec::new());
         self.collect(Form::Packed, &mut packed)?;
         unpack(&std::mem::take(&mut packed), &memory, workers, &mut pieces)?;
-        Ok(Universe { pattern: Pattern::union(pieces, &memory, workers)?.into(), ..self.node.part.clone() })
+        Ok(State { pattern: Pattern::union(pieces, &memory, workers)?.into(), ..self.node.part.clone() })
     }
 }
 
@@ -283,9 +270,9 @@ impl Drop for Leader {
     }
 }
 
-/// The universe without its cells, and that as a message.
-fn emptied(universe: &Universe) -> Result<(Universe, Vec<u8>)> {
-    let (empty, mut bytes) = (Universe { pattern: Arc::default(), ..universe.clone() }, Vec::new());
-    empty.write(Format::Checkpoint, &mut bytes)?;
+/// The state without its cells, and that as a message.
+fn emptied(state: &State) -> Result<(State, Vec<u8>)> {
+    let (empty, mut bytes) = (State { pattern: Arc::default(), ..*state }, Vec::new());
+    format::write(&empty, Format::Checkpoint, &mut bytes, &Options::new())?;
     Ok((empty, bytes))
 }

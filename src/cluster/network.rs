@@ -3,7 +3,7 @@
 //! MPI waits by spinning, which starves ranks that share a core. So every wait that may be long polls and
 //! sleeps, and blocking calls are made only once the other side is known to be ready.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytemuck::Pod;
 use mpi::datatype::PartitionMut;
@@ -13,14 +13,14 @@ use mpi::{Count, Rank, Threading, request};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::memory::Pages;
+use crate::sys::{Instant, Pages};
 use crate::{Error, ErrorKind, Result};
 
 pub(super) const LEADER: usize = 0;
 /// MPI counts in 32 bits.
-const MOST_MESSAGE_BYTES: usize = 1 << 30;
+const MAX_MESSAGE_BYTES: usize = 1 << 30;
 const SPINNING: Duration = Duration::from_micros(200);
-const LONGEST_SLEEP: Duration = Duration::from_millis(2);
+const MAX_SLEEP: Duration = Duration::from_millis(2);
 
 pub(super) struct Network {
     pub rank: usize,
@@ -32,7 +32,7 @@ pub(super) struct Network {
 fn pause(since: Instant) {
     match since.elapsed() {
         waited if waited < SPINNING => std::thread::yield_now(),
-        waited => std::thread::sleep((waited / 16).min(LONGEST_SLEEP)),
+        waited => std::thread::sleep((waited / 16).min(MAX_SLEEP)),
     }
 }
 
@@ -54,7 +54,7 @@ pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> T {
 
 impl Network {
     pub fn join() -> Result<Self> {
-        let refusal = |why: &str| Error::new(ErrorKind::Unsupported, why);
+        let refusal = |why: &str| Error::unsupported(why);
         // The readers and writers send from their pool's threads, one at a time.
         let (_mpi, threading) = mpi::initialize_with_threading(Threading::Serialized)
             .ok_or_else(|| refusal("MPI has already been started in this process"))?;
@@ -64,7 +64,7 @@ impl Network {
         Ok(Self { rank: world().rank() as usize, size: world().size() as usize, _mpi })
     }
 
-    /// For at most [`MOST_MESSAGE_BYTES`], to a rank that is in [`Self::receive`] or soon will be.
+    /// For at most [`MAX_MESSAGE_BYTES`], to a rank that is in [`Self::receive`] or soon will be.
     pub fn send(&self, to: usize, bytes: &[u8]) {
         at(&world(), to).send(bytes);
     }
@@ -127,11 +127,11 @@ impl Network {
         request::scope(|scope| {
             let mut sendings = Vec::new();
             for (rank, parcel) in parcels.iter().enumerate() {
-                let parts = parcel.chunks(MOST_MESSAGE_BYTES);
+                let parts = parcel.chunks(MAX_MESSAGE_BYTES);
                 sendings.extend(parts.map(|part| at(&world, rank).immediate_send(scope, part)));
             }
             for (rank, parcel) in arrivals.iter_mut().enumerate() {
-                for part in parcel.chunks_mut(MOST_MESSAGE_BYTES) {
+                for part in parcel.chunks_mut(MAX_MESSAGE_BYTES) {
                     at(&world, rank).receive_into(part);
                 }
             }

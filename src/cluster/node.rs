@@ -12,9 +12,9 @@ use super::pace::Pace;
 use super::period::Period;
 use super::survey::{Cost, Survey};
 use crate::format::checkpoint::{pack, unpack};
-use crate::pattern::{Fingerprint, Pattern, Soup};
-use crate::rect::Rect;
-use crate::{Grid, Options, Result, Universe};
+use crate::geometry::Rect;
+use crate::pattern::{Fingerprint, Pattern, Soup, State};
+use crate::{Grid, Options, Result};
 
 pub(super) struct Node {
     pub network: Network,
@@ -22,7 +22,7 @@ pub(super) struct Node {
     /// Raised from outside to interrupt a run.
     pub stop: Arc<AtomicBool>,
     /// The whole grid, with the cells of this rank's band alone.
-    pub part: Universe,
+    pub part: State,
     pub bands: Bands,
     pub pace: Pace,
     pub period: Period,
@@ -52,30 +52,30 @@ impl Summary {
 }
 
 impl Node {
-    pub fn new(network: Network, options: Options, stop: Arc<AtomicBool>) -> Result<Self> {
+    pub fn new(network: Network, options: Options, stop: Arc<AtomicBool>) -> Self {
         let (part, bands) =
-            (Universe::new(Grid::INFINITE, [])?, Bands::even(Grid::INFINITE, network.size, &(0..0)));
-        Ok(Self {
+            (State::empty(Grid::INFINITE), Bands::even(Grid::INFINITE, network.size, &(0..0)));
+        Self {
             network,
             options,
             stop,
             part,
             bands,
             pace: Pace::new(),
-            period: Period::UNKNOWN,
+            period: Period::default(),
             cost: Cost::default(),
-        })
+        }
     }
 
     /// Forgets the last job. `empty` gives the grid, the rule and the generation.
-    fn begin(&mut self, empty: Universe, rows: &Range<i128>) {
+    fn begin(&mut self, empty: State, rows: &Range<i128>) {
         self.bands = Bands::even(empty.grid, self.network.size, rows);
         (self.part, self.pace, self.period, self.cost) =
-            (empty, Pace::new(), Period::UNKNOWN, Cost::default());
+            (empty, Pace::new(), Period::default(), Cost::default());
     }
 
     /// Makes this rank's share of a soup.
-    pub fn begin_with_soup(&mut self, empty: Universe, soup: Soup) -> Result<()> {
+    pub fn begin_with_soup(&mut self, empty: State, soup: Soup) -> Result<()> {
         let soup = Pattern::Soup(soup);
         self.begin(empty, &soup.extent().map_or(0..0, |rect| rect.top..rect.bottom));
         let band =
@@ -87,7 +87,7 @@ impl Node {
     /// Sorts into bands the pieces that the ranks were dealt, once they are moved by `offset`.
     pub fn begin_with_pieces(
         &mut self,
-        empty: Universe,
+        empty: State,
         pieces: Vec<Pattern>,
         offset: (i64, i64),
     ) -> Result<()> {

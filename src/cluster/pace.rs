@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::bands::{Bands, Measure};
 use super::survey::Survey;
-use crate::planner::Legs;
+use crate::planner::EpochLength;
 
 /// A halo with this share of a band's work is always worth having.
 const HALO_SHARE: f64 = 1.0 / 24.0;
@@ -18,7 +18,7 @@ const EFFICIENT_EPOCH: u128 = 128;
 const SMALL_HALO_BYTES: f64 = (4 << 20) as f64;
 /// A state this small is left to one rank once every rank would need nearly all of it.
 const TINY_BYTES: f64 = (256 << 10) as f64;
-const LEAST_EPOCH: u128 = 4;
+const MIN_EPOCH: u128 = 4;
 /// Long beside the latency of an exchange.
 const SHORT_EPOCH: Duration = Duration::from_millis(20);
 /// A run that would take this many seconds can end only by skipping time.
@@ -30,9 +30,9 @@ const MANY_EPOCHS: u128 = 16;
 
 pub(super) struct Pace {
     /// Lengthens epochs that are too short to be efficient.
-    stretch: Legs,
+    stretch: EpochLength,
     /// Shortens those that would keep a checkpoint waiting.
-    cap: Option<Legs>,
+    cap: Option<EpochLength>,
     /// The last epoch's steps, until its time is known.
     last: Option<u128>,
     seconds_per_step: f64,
@@ -43,7 +43,7 @@ pub(super) struct Pace {
 
 impl Pace {
     pub fn new() -> Self {
-        let stretch = Legs::new(LEAST_EPOCH, SHORT_EPOCH);
+        let stretch = EpochLength::new(MIN_EPOCH, SHORT_EPOCH);
         Self {
             stretch,
             cap: None,
@@ -60,7 +60,7 @@ impl Pace {
 
     /// From now on an epoch lasts about `lag` at most.
     pub fn cap(&mut self, lag: Duration) {
-        self.cap.get_or_insert(Legs::new(LEAST_EPOCH, lag));
+        self.cap.get_or_insert(EpochLength::new(MIN_EPOCH, lag));
     }
 
     pub fn took(&mut self, steps: u128) {
@@ -81,8 +81,8 @@ impl Pace {
             () if must_skip => SHORT_EPOCH.max(self.spent / 4),
             () => SHORT_EPOCH,
         };
-        for legs in [&mut self.stretch].into_iter().chain(&mut self.cap) {
-            last.into_iter().for_each(|steps| legs.record(steps, survey.time));
+        for length in [&mut self.stretch].into_iter().chain(&mut self.cap) {
+            last.into_iter().for_each(|steps| length.record(steps, survey.time));
         }
 
         let mean_work = profile.total(Measure::Work) / bands.ranks().len() as f64;
@@ -99,7 +99,7 @@ impl Pace {
         let room = survey.least_memory_limit as f64 / 16.0;
         let affordable =
             bands.deepest(profile, Measure::Bytes, if must_skip { room } else { room.min(SMALL_HALO_BYTES) });
-        let length = cheap_depth(bands).max(self.stretch.length().min(affordable)).max(LEAST_EPOCH);
+        let length = cheap_depth(bands).max(self.stretch.steps().min(affordable)).max(MIN_EPOCH);
         let others_work = profile.total(Measure::Work) - mean_work;
         self.was_unshared = (must_skip || profile.total(Measure::Bytes) <= TINY_BYTES)
             && affordable == u128::MAX
@@ -107,7 +107,7 @@ impl Pace {
         if self.was_unshared && !fixed {
             *bands = bands.unshared();
         }
-        let length = self.cap.iter().map(Legs::length).fold(length, u128::min);
+        let length = self.cap.iter().map(EpochLength::steps).fold(length, u128::min);
         match left.div_ceil(length) {
             epochs @ ..=MANY_EPOCHS => (left.div_ceil(epochs.max(1)), false),
             // A multiple of the common periods shows a repeat at once.

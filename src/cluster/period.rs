@@ -1,17 +1,16 @@
 //! Finds that the whole grid repeats, though no rank sees all of it.
 //!
-//! Brent's method on fingerprints suggests a period. The bands are then fixed for one more period, after
+//! Fingerprints suggest a period. The bands are then fixed for one more period, after
 //! which each rank compares its own cell for cell.
 
 use std::sync::Arc;
 
+use crate::motion::CycleFinder;
 use crate::pattern::{Fingerprint, Pattern};
 
 pub(super) enum Period {
-    Unknown {
-        landmark: Option<(Fingerprint, u128)>,
-        epochs: u64,
-    },
+    /// With the generation of the last look.
+    Unknown((CycleFinder<Fingerprint>, u128)),
     /// The state should be `band` again at generation `due`.
     Suspected {
         period: u128,
@@ -21,21 +20,19 @@ pub(super) enum Period {
     Proved(u128),
 }
 
-impl Period {
-    pub const UNKNOWN: Self = Self::Unknown { landmark: None, epochs: 0 };
+impl Default for Period {
+    fn default() -> Self {
+        Self::Unknown(Default::default())
+    }
+}
 
+impl Period {
     /// Takes note of the whole state. `band` is this rank's, if all have room to keep theirs.
     pub fn observe(&mut self, state: Fingerprint, generation: u128, band: Option<&Arc<Pattern>>) {
-        let Self::Unknown { landmark, epochs } = self else { return };
-        let period =
-            landmark.filter(|mark| mark.0 == state && mark.1 < generation).map(|mark| generation - mark.1);
+        let Self::Unknown((cycles, last)) = self else { return };
+        let period = cycles.observe(generation - std::mem::replace(last, generation), state);
         if let (Some(period), Some(band)) = (period, band) {
             *self = Self::Suspected { period, due: generation.saturating_add(period), band: band.clone() };
-            return;
-        }
-        *epochs += 1;
-        if epochs.is_power_of_two() || epochs.is_multiple_of(1024) {
-            *landmark = Some((state, generation));
         }
     }
 

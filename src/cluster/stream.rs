@@ -10,9 +10,9 @@ use super::node::Node;
 use crate::Result;
 use crate::format::checkpoint::{pack, unpack};
 use crate::format::{limits, pairs, pbm};
-use crate::memory::Memory;
+use crate::geometry::Rect;
 use crate::pattern::{Deal, Pattern};
-use crate::rect::Rect;
+use crate::sys::Memory;
 
 const CHUNK_BYTES: usize = 1 << 20;
 /// What comes before or after a chunk.

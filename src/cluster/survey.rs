@@ -11,7 +11,7 @@ use crate::pattern::Pattern;
 /// All ranks get all samples, so each sends fewer where there are many.
 const SAMPLES_IN_ALL: usize = 1 << 16;
 /// Below this, an epoch's time says more about fixed costs than about its cells.
-const LEAST_TELLING_TIME: Duration = Duration::from_millis(10);
+const MIN_TELLING_TIME: Duration = Duration::from_millis(10);
 
 /// What an epoch cost a rank.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -64,7 +64,7 @@ impl Survey {
             // Halfway between an equal share and the measured one, which keeps the edges from swinging.
             let work = (report.cost.processor + mean_time).as_secs_f64() / report.samples.len() as f64;
             let timed = |sample: &Sample| {
-                if mean_time < LEAST_TELLING_TIME { *sample } else { Sample { work, ..*sample } }
+                if mean_time < MIN_TELLING_TIME { *sample } else { Sample { work, ..*sample } }
             };
             report.samples.iter().map(timed).collect::<Vec<_>>()
         };

@@ -2,7 +2,9 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::sys::Instant;
 
 /// A count of operations, each weighted by the nanoseconds that it takes on one core of a desktop
 /// processor. Unlike time, it is the same in every run on one thread.

@@ -1,11 +1,14 @@
-//! The sparse reference: each live cell adds one to its neighbours in a hash map.
+//! The sparse reference: each live cell enters itself in its neighbours' neighbourhoods, in a hash map.
 
 use hashbrown::HashMap;
 
-use super::{Budget, Context, NEIGHBOURS, Stepper};
-use crate::memory::Claim;
+use super::{Budget, Context, Stepper};
+use crate::geometry::Point;
+use crate::geometry::point::minus;
 use crate::pattern::{Collector, Pattern};
-use crate::{Error, Result, Topology};
+use crate::rule::{Family, Neighbourhood, OFFSETS};
+use crate::sys::Claim;
+use crate::{Error, Grid, Result, Rule, Topology};
 
 /// Nine entries of a map that may be half empty, and the cell in two lists.
 const BYTES_PER_CELL: u128 = 1024;
@@ -13,44 +16,41 @@ const BYTES_PER_CELL: u128 = 1024;
 pub(crate) struct Count<'a> {
     context: Context<'a>,
     /// Wider than `i64`, as a cell may step beyond that on its way.
-    alive: Vec<(i128, i128)>,
+    alive: Vec<Point>,
     claim: Claim<'a>,
 }
 
 impl<'a> Count<'a> {
+    /// It takes the way back to a neighbour to be the way there reversed, which a seam that turns would spoil.
+    fn holds(grid: Grid, rule: &Rule) -> bool {
+        match (grid.topology(), rule.family()) {
+            (Topology::Walled | Topology::Torus | Topology::Infinite, Family::LifeLike(_)) => true,
+        }
+    }
+
     pub fn new(pattern: &Pattern, context: Context<'a>) -> Result<Self> {
+        context.require(Self::holds, "the count engine cannot hold this grid and rule")?;
         let claim =
             context.memory.claim("the count engine", pattern.population().saturating_mul(BYTES_PER_CELL))?;
         Ok(Self {
             context,
-            alive: pattern.cells().map(|(row, col)| (row.into(), col.into())).collect(),
+            alive: pattern.cells().map(|(row, col)| [row.into(), col.into()]).collect(),
             claim,
         })
     }
 
-    /// The cell of the grid at this place, if there is one.
-    fn cell_at(&self, row: i128, col: i128) -> Option<(i128, i128)> {
-        match self.context.grid.rect() {
-            Some(grid) if !(0..grid.rows()).contains(&row) || !(0..grid.cols()).contains(&col) => {
-                let wraps = self.context.grid.topology() == Topology::Torus;
-                wraps.then(|| (row.rem_euclid(grid.rows()), col.rem_euclid(grid.cols())))
-            }
-            _ => Some((row, col)),
-        }
-    }
-
     fn step(&mut self) {
-        let mut seen: HashMap<(i128, i128), (bool, u32)> = HashMap::new();
-        for &(row, col) in &self.alive {
-            seen.entry((row, col)).or_default().0 = true;
-            for (down, right) in NEIGHBOURS {
-                if let Some(cell) = self.cell_at(row + i128::from(down), col + i128::from(right)) {
-                    seen.entry(cell).or_default().1 += 1;
+        let (grid, rule) = (self.context.grid, self.context.rule());
+        let mut seen: HashMap<Point, Neighbourhood> = HashMap::new();
+        for &cell in &self.alive {
+            for (bit, offset) in OFFSETS.into_iter().enumerate() {
+                if let Some(centre) = grid.cell_at(minus(cell, offset)) {
+                    *seen.entry(centre).or_default() |= 1 << bit;
                 }
             }
         }
-        let lives = |(cell, (alive, neighbours))| self.context.rule.next(alive, neighbours).then_some(cell);
-        self.alive = seen.into_iter().filter_map(lives).collect();
+        self.alive =
+            seen.into_iter().filter_map(|(cell, around)| rule.next(around).then_some(cell)).collect();
     }
 }
 
@@ -72,7 +72,7 @@ impl Stepper for Count<'_> {
     fn pattern(&mut self) -> Result<Pattern> {
         let narrow = |coordinate: i128| i64::try_from(coordinate).map_err(|_| Error::beyond_coordinates());
         let mut collector = Collector::new(self.context.memory)?;
-        for &(row, col) in &self.alive {
+        for &[row, col] in &self.alive {
             collector.add_cell(narrow(row)?, narrow(col)?)?;
         }
         collector.finish(self.context.workers)

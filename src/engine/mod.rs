@@ -16,24 +16,35 @@ use std::sync::Arc;
 
 pub(crate) use budget::{Budget, SECONDS_PER_WORK, Work};
 
-use crate::memory::Memory;
+use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::rect::Rect;
 use crate::simd::Logic;
-use crate::workers::Workers;
-use crate::{Grid, Result, Rule};
-
-/// The offsets of a cell's eight neighbours.
-const NEIGHBOURS: [(i64, i64); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
+use crate::sys::{Memory, Workers};
+use crate::{Error, Grid, Result, Rule};
 
 /// What is simulated, and with what.
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub grid: Grid,
-    pub rule: Rule,
     pub logic: &'a Logic,
     pub workers: &'a Workers,
     pub memory: &'a Memory,
+}
+
+impl<'a> Context<'a> {
+    pub fn rule(&self) -> &'a Rule {
+        self.logic.rule()
+    }
+
+    /// The same job on another grid.
+    pub fn on(self, grid: Grid) -> Self {
+        Self { grid, ..self }
+    }
+
+    /// Fails unless an engine `holds` the grid and the rule. `refusal` says what it needs and what else would do.
+    fn require(&self, holds: fn(Grid, &Rule) -> bool, refusal: &str) -> Result<()> {
+        if holds(self.grid, self.rule()) { Ok(()) } else { Err(Error::unsupported(refusal)) }
+    }
 }
 
 /// Steps that HashLife takes at once, and what they have cost.

@@ -1,10 +1,11 @@
 //! The reference that every other engine is tested against: a byte for each cell of the grid, and
-//! eight look-ups for each at every step.
+//! nine look-ups for each at every step. It holds every finite grid and every rule, since it only asks them.
 
 use super::{Budget, Context, Stepper};
-use crate::memory::Claim;
 use crate::pattern::{Collector, Pattern};
-use crate::{Error, ErrorKind, Result, Topology};
+use crate::rule::neighbourhood;
+use crate::sys::Claim;
+use crate::{Error, Result};
 
 pub(crate) struct Naive<'a> {
     context: Context<'a>,
@@ -19,7 +20,7 @@ impl<'a> Naive<'a> {
         let Some(grid) = context.grid.rect() else {
             let message =
                 "the naive engine needs a finite grid; count, tiles and hashlife take the infinite plane";
-            return Err(Error::new(ErrorKind::Unsupported, message));
+            return Err(Error::unsupported(message));
         };
         let claim = context.memory.claim("the naive engine", 2 * grid.area());
         let _claim = claim
@@ -30,14 +31,13 @@ impl<'a> Naive<'a> {
         Ok(Self { context, rows, cols, alive, _claim })
     }
 
-    fn is_alive(&self, mut row: i64, mut col: i64) -> bool {
-        if !self.context.grid.contains(row, col) {
-            if self.context.grid.topology() != Topology::Torus {
-                return false;
-            }
-            (row, col) = (row.rem_euclid(self.rows), col.rem_euclid(self.cols));
+    fn is_alive(&self, row: i64, col: i64) -> bool {
+        let grid = self.context.grid;
+        let at = |row: i64, col: i64| self.alive[(row * self.cols + col) as usize];
+        if grid.contains(row, col) {
+            return at(row, col);
         }
-        self.alive[(row * self.cols + col) as usize]
+        grid.cell_at([row.into(), col.into()]).is_some_and(|[row, col]| at(row as i64, col as i64))
     }
 
     fn places(&self) -> impl Iterator<Item = (i64, i64)> {
@@ -46,9 +46,8 @@ impl<'a> Naive<'a> {
 
     fn step(&mut self) {
         let next = |(row, col)| {
-            let neighbours =
-                super::NEIGHBOURS.iter().filter(|(down, right)| self.is_alive(row + down, col + right));
-            self.context.rule.next(self.is_alive(row, col), neighbours.count() as u32)
+            let around = neighbourhood(|[down, right]| self.is_alive(row + down as i64, col + right as i64));
+            self.context.rule().next(around)
         };
         self.alive = self.places().map(next).collect();
     }

@@ -5,16 +5,23 @@
 //! the next row. These borders are mended before every step.
 
 use super::Context;
+use crate::geometry::Rect;
 use crate::pattern::{Bitmap, Pattern, Rows, clear_padding};
-use crate::rect::Rect;
+use crate::rule::Family;
 use crate::simd::{Circuit, Kernel, Vector, shifts};
-use crate::{Result, Topology};
+use crate::{Grid, Result, Rule, Topology};
 
-/// The pattern `steps` later, on a finite grid of this `area`, which is not empty.
+pub(crate) fn holds(grid: Grid, rule: &Rule) -> bool {
+    match (grid.topology(), rule.family()) {
+        (Topology::Walled | Topology::Torus, Family::LifeLike(_)) => true,
+        (Topology::Infinite, _) => false,
+    }
+}
+
+/// The pattern `steps` later, on a grid that it [`holds`] and of this `area`, which is not empty.
 pub(crate) fn advance(pattern: &Pattern, area: Rect, steps: u64, context: Context<'_>) -> Result<Pattern> {
     let (rows, cols) = (area.rows() as usize, area.cols() as usize);
-    let wraps = context.grid.topology() == Topology::Torus;
-    let shape = Shape { rows, cols, stride: stride(cols as u64) as usize, wraps };
+    let shape = Shape { rows, cols, stride: stride(cols as u64) as usize, wraps: context.grid.has_seams() };
     let len = 1 + (rows + 2) * shape.stride + shifts::OVERHANG;
     let _claim = context.memory.claim("stepping the grid", 2 * 8 * len as u128)?;
     let mut bitmap = Bitmap::empty(area, context.memory)?;

@@ -5,10 +5,9 @@ use fastrand::Rng;
 use super::count::Count;
 use super::naive::Naive;
 use super::{Budget, Context, Stepper};
-use crate::memory::Memory;
 use crate::pattern::{Collector, Pattern};
 use crate::simd::{Logic, Platform};
-use crate::workers::Workers;
+use crate::sys::{Memory, Workers};
 use crate::{Grid, Rule};
 
 pub(crate) type CellList = Vec<(i64, i64)>;
@@ -16,7 +15,6 @@ pub(crate) type CellList = Vec<(i64, i64)>;
 /// Owns what a [`Context`] borrows.
 pub(crate) struct Bench {
     grid: Grid,
-    rule: Rule,
     logic: Logic,
     workers: Workers,
     pub memory: Memory,
@@ -25,7 +23,7 @@ pub(crate) struct Bench {
 impl Bench {
     pub fn new(grid: Grid, rule: Rule, platform: Platform, threads: usize) -> Self {
         let (logic, workers) = (platform.with_rule(rule), Workers::exactly(threads));
-        Self { grid, rule, logic, workers, memory: Memory::new(Some(1 << 30)) }
+        Self { grid, logic, workers, memory: Memory::new(Some(1 << 30)) }
     }
 
     /// A random back end and thread count. One rule in four is not Life.
@@ -33,7 +31,7 @@ impl Bench {
         let rule = match rng.u8(..12) {
             0 => Rule::HIGHLIFE,
             1 => Rule::DAY_AND_NIGHT,
-            2 if grid != Grid::INFINITE => {
+            2 if !grid.is_plane() => {
                 let (birth, survival) = (rng.u16(..), rng.u16(..));
                 Rule::new((1..9).filter(|n| birth >> n & 1 == 1), (0..9).filter(|n| survival >> n & 1 == 1))
                     .unwrap()
@@ -44,8 +42,8 @@ impl Bench {
     }
 
     pub fn context(&self) -> Context<'_> {
-        let Self { grid, rule, logic, workers, memory } = self;
-        Context { grid: *grid, rule: *rule, logic, workers, memory }
+        let Self { grid, logic, workers, memory } = self;
+        Context { grid: *grid, logic, workers, memory }
     }
 
     /// What the plain reference engines make of `cells`.

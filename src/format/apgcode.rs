@@ -2,9 +2,8 @@
 
 use super::lines::Line;
 use super::source::{Content, Origin, RuleLine, Source};
-use crate::number::count;
 use crate::pattern::Collector;
-use crate::text::quoted;
+use crate::text::{count, quoted};
 use crate::{Error, Result};
 
 const STRIP_ROWS: i64 = 5;

@@ -1,14 +1,15 @@
 //! Undoes gzip and UTF-16, and drops a byte order mark. Each is recognised by its first bytes.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
-use super::limits::{MOST_GZIP_LAYERS, MOST_UNPACKED_BYTES};
-use crate::memory::size_text;
+use super::limits::{MAX_GZIP_LAYERS, MAX_UNPACKED_BYTES};
+use crate::text::size_text;
 use crate::{Error, ErrorKind, Result};
 
-pub(super) type Bytes<'a> = Box<dyn Read + Send + 'a>;
+pub(crate) type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
 /// Containers that are not opened, by their first bytes.
 const PACKED: [(&[u8], &str); 5] = [
@@ -20,29 +21,35 @@ const PACKED: [(&[u8], &str); 5] = [
 ];
 
 pub(super) fn decoded(mut source: Bytes<'_>) -> Result<Bytes<'_>> {
-    for _ in 0..=MOST_GZIP_LAYERS {
+    for _ in 0..=MAX_GZIP_LAYERS {
         let mut start = Vec::new();
         source.by_ref().take(4).read_to_end(&mut start)?;
         if let Some((_, kind)) = PACKED.iter().find(|packed| start.starts_with(packed.0)) {
-            return Err(Error::new(ErrorKind::Unsupported, format!("this is {kind}; unpack it first")));
+            return Err(Error::unsupported(format!("this is {kind}; unpack it first")));
         }
-        let after = |skip: usize| Cursor::new(start[skip..].to_vec()).chain(source);
-        source = match start[..] {
-            [0x1f, 0x8b, ..] => Box::new(Gunzip { decoder: MultiGzDecoder::new(after(0)), total: 0 }),
-            [0xef, 0xbb, 0xbf, ..] => return Ok(Box::new(after(3))),
-            [0xff, 0xfe, 0, 0] | [0, 0, 0xfe, 0xff] => {
-                return Err(Error::new(ErrorKind::Unsupported, "this is UTF-32 text; save it as UTF-8"));
+        source = Box::new(Cursor::new(start.clone()).chain(source));
+        // Without a byte order mark, UTF-16 must start with two ASCII characters.
+        let encoding = match start[..] {
+            [0x1f, 0x8b, ..] => {
+                source = Box::new(Gunzip { decoder: MultiGzDecoder::new(source), total: 0 });
+                continue;
             }
-            [0xff, 0xfe, ..] => return Ok(Utf16::boxed(after(2), u16::from_le_bytes)),
-            [0xfe, 0xff, ..] => return Ok(Utf16::boxed(after(2), u16::from_be_bytes)),
-            [1..=0x7f, 0, 1..=0x7f, 0] => return Ok(Utf16::boxed(after(0), u16::from_le_bytes)),
-            [0, 1..=0x7f, 0, 1..=0x7f] => return Ok(Utf16::boxed(after(0), u16::from_be_bytes)),
-            _ => return Ok(Box::new(after(0))),
+            [0xff, 0xfe, 0, 0] | [0, 0, 0xfe, 0xff] => {
+                return Err(Error::unsupported("this is UTF-32 text; save it as UTF-8"));
+            }
+            [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0] => Some(encoding_rs::UTF_16LE),
+            [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f] => Some(encoding_rs::UTF_16BE),
+            _ => None,
         };
+        if encoding.is_some() {
+            source = Box::new(WholeUnits { source: BufReader::new(source), is_odd: false });
+        }
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        return Ok(Box::new(decoder.encoding(encoding).utf8_passthru(true).strip_bom(true).build(source)));
     }
     Err(Error::new(
         ErrorKind::Limit,
-        format!("the file is inside more than {MOST_GZIP_LAYERS} layers of gzip"),
+        format!("the file is inside more than {MAX_GZIP_LAYERS} layers of gzip"),
     ))
 }
 
@@ -61,9 +68,9 @@ impl<R: Read> Read for Gunzip<R> {
             _ => error,
         })?;
         self.total += count as u64;
-        if self.total > MOST_UNPACKED_BYTES {
+        if self.total > MAX_UNPACKED_BYTES {
             let message =
-                format!("the gzip stream unpacks to more than {}", size_text(MOST_UNPACKED_BYTES.into()));
+                format!("the gzip stream unpacks to more than {}", size_text(MAX_UNPACKED_BYTES.into()));
             let error = Error::new(ErrorKind::Limit, message).with_hint("pipe it through `gzip -dc`");
             return Err(io::Error::other(error));
         }
@@ -71,33 +78,20 @@ impl<R: Read> Read for Gunzip<R> {
     }
 }
 
-/// Gives UTF-8. Surrogates become U+FFFD: characters that need them occur only in comments.
-struct Utf16<R> {
-    source: R,
-    unit: fn([u8; 2]) -> u16,
-    ready: Cursor<String>,
+/// Drops the single newline or Ctrl-Z with which tools that know nothing of UTF-16 end it.
+struct WholeUnits<R> {
+    source: BufReader<R>,
+    is_odd: bool,
 }
 
-impl<'a, R: Read + Send + 'a> Utf16<R> {
-    fn boxed(source: R, unit: fn([u8; 2]) -> u16) -> Bytes<'a> {
-        Box::new(Self { source, unit, ready: Cursor::default() })
-    }
-}
-
-impl<R: Read> Read for Utf16<R> {
+impl<R: Read> Read for WholeUnits<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.ready.position() == self.ready.get_ref().len() as u64 {
-            let mut bytes = Vec::new();
-            self.source.by_ref().take(1 << 16).read_to_end(&mut bytes)?;
-            let (units, odd) = bytes.as_chunks();
-            // Tools that know nothing of UTF-16 add these single bytes.
-            if !matches!(odd, [] | [b'\n' | 0x1a]) {
-                return Err(io::Error::other(Error::input("the UTF-16 text ends inside a character")));
-            }
-            let letter =
-                |&unit| char::from_u32((self.unit)(unit).into()).unwrap_or(char::REPLACEMENT_CHARACTER);
-            self.ready = Cursor::new(units.iter().map(letter).collect());
+        let count = self.source.read(buffer)?;
+        self.is_odd ^= count % 2 == 1;
+        match buffer[..count].last() {
+            Some(_) if !self.is_odd || !self.source.fill_buf()?.is_empty() => Ok(count),
+            Some(b'\n' | 0x1a) | None => Ok(count.saturating_sub(1)),
+            Some(_) => Err(io::Error::other(Error::input("the UTF-16 text ends inside a character"))),
         }
-        self.ready.read(buffer)
     }
 }

@@ -3,8 +3,7 @@
 use super::fields::{fields, is_blank};
 use super::lines::{Line, Lines, trim_start};
 use super::{Format, checkpoint};
-use crate::number::is_number;
-use crate::text::quoted;
+use crate::text::{is_number, quoted};
 use crate::{Error, ErrorKind, Result, Rule};
 
 const READABLE: &str =
@@ -67,8 +66,7 @@ fn of_first_line(line: Line, has_tags: bool) -> Result<Format> {
 
 /// Nearly all MCell files have a rule of another family, which is the more useful thing to hear.
 fn mcell_refusal(lines: &mut Lines) -> Result<Error> {
-    let refusal =
-        |detail: String| Error::new(ErrorKind::Unsupported, format!("MCell files are not read{detail}"));
+    let refusal = |detail: String| Error::unsupported(format!("MCell files are not read{detail}"));
     while let Some(line) = lines.next()? {
         if let Some(rule) = line.text.strip_prefix(b"#RULE") {
             return Ok(match Rule::parse_with_grid(&String::from_utf8_lossy(rule)) {

@@ -6,16 +6,16 @@ use super::fields::{exactly, fields, is_blank};
 use super::lines::{Line, Lines};
 use super::pair_lines::{self, Order};
 use super::source::{Content, Origin, Source};
-use crate::number::{described_count, is_number};
-use crate::text::quoted;
-use crate::{Error, ErrorKind, Grid, Options, Result, Universe};
+use crate::error::Remedy;
+use crate::pattern::State;
+use crate::text::{described_count, is_number, quoted};
+use crate::{Error, ErrorKind, Grid, Options, Result};
 
 pub(super) fn read(source: &mut Source) -> Result<Content> {
     let grid = next_entry(&mut source.lines, "the numbers of rows and columns", read_size)?;
     let (count, count_line) = next_entry(&mut source.lines, "the number of live cells", |line| {
-        let [count] = exactly(line.text).ok_or_else(|| {
-            line.expected("the number of live cells").with_hint("for a plain list of cells use --from pairs")
-        })?;
+        let [count] = exactly(line.text)
+            .ok_or_else(|| line.expected("the number of live cells").with_remedy(Remedy::ReadAsPairs))?;
         Ok((line.locate(described_count(count, "cell count"))?, line.number))
     })?;
     let declared = format!("line {count_line} gives the number of cells as {count}");
@@ -83,9 +83,9 @@ fn read_steps(source: &mut Source, declared: &str) -> Result<u128> {
     Ok(steps)
 }
 
-pub(super) fn write(universe: &Universe, out: &mut (dyn Write + Send), options: &Options) -> Result<()> {
-    let (rows, cols) = universe.grid.size().unwrap_or_default();
-    writeln!(out, "{rows} {cols}\n{}", universe.population())?;
-    pair_lines::write(&universe.pattern, Order::RowFirst, (0, 0), out, &options.workers)?;
+pub(super) fn write(state: &State, out: &mut (dyn Write + Send), options: &Options) -> Result<()> {
+    let (rows, cols) = state.grid.size().unwrap_or_default();
+    writeln!(out, "{rows} {cols}\n{}", state.pattern.population())?;
+    pair_lines::write(&state.pattern, Order::RowFirst, (0, 0), out, &options.workers)?;
     Ok(writeln!(out, "0")?)
 }

@@ -1,10 +1,11 @@
 //! Life 1.05: pictures in `.` and `*`, each after a `#P x y` line that places it.
 
+use super::Overrides;
 use super::fields::exactly;
 use super::lines::Line;
 use super::plaintext::read_row;
-use super::source::{Content, Origin, Overrides, RuleLine, Source};
-use crate::number::described_coordinate;
+use super::source::{Content, Origin, RuleLine, Source};
+use crate::text::described_coordinate;
 use crate::{Error, Grid, Result};
 
 pub(super) fn read(source: &mut Source) -> Result<Content> {

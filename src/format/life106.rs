@@ -6,7 +6,8 @@ use super::life105::rule_of;
 use super::lines::Line;
 use super::pair_lines::{self, Order};
 use super::source::{Content, Origin, RuleLine, Source};
-use crate::{Grid, Options, Result, Universe};
+use crate::pattern::State;
+use crate::{Grid, Options, Result};
 
 pub(super) fn read(source: &mut Source) -> Result<Content> {
     let mut rule = RuleLine::default();
@@ -20,8 +21,8 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
     Ok(Content::new(pattern, Origin::Centre).with_rule(rule))
 }
 
-pub(super) fn write(universe: &Universe, out: &mut (dyn Write + Send), options: &Options) -> Result<()> {
+pub(super) fn write(state: &State, out: &mut (dyn Write + Send), options: &Options) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
-    let centre = Origin::Centre.within(universe.grid.size());
-    pair_lines::write(&universe.pattern, Order::ColumnFirst, centre, out, &options.workers)
+    let centre = Origin::Centre.within(state.grid.size());
+    pair_lines::write(&state.pattern, Order::ColumnFirst, centre, out, &options.workers)
 }

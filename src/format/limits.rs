@@ -1,30 +1,31 @@
 //! The limits that `docs/formats.md` states. Each is far above what real files need.
 
-use crate::memory::Memory;
+use crate::error::Remedy;
 use crate::pattern::{Node, Pattern, Rows};
+use crate::sys::Memory;
 use crate::{Error, ErrorKind, Result};
 
-pub(super) const MOST_GZIP_LAYERS: usize = 4;
-pub(super) const MOST_UNPACKED_BYTES: u64 = 4 << 30;
+pub(super) const MAX_GZIP_LAYERS: usize = 4;
+pub(super) const MAX_UNPACKED_BYTES: u64 = 4 << 30;
 /// Also bounds the comments that come before a format can be told.
-pub(super) const MOST_LINE_BYTES: usize = 64 << 20;
+pub(super) const MAX_LINE_BYTES: usize = 64 << 20;
 /// For the formats whose size follows the population. A few lines of macrocell can hold far more.
-const MOST_LISTED_CELLS: u128 = 10_000_000_000;
+const MAX_LISTED_CELLS: u128 = 10_000_000_000;
 /// For the formats whose size follows the area.
-pub(super) const MOST_PICTURE_BYTES: u128 = 16 << 30;
+pub(super) const MAX_PICTURE_BYTES: u128 = 16 << 30;
 /// A few bytes of RLE must not claim gigabytes. Longer runs are written in parts.
-pub(super) const MOST_LIVE_RUN: u64 = 100_000_000;
-pub(super) const MOST_TREE_LEVELS: u32 = 1000;
+pub(super) const MAX_LIVE_RUN: u64 = 100_000_000;
+pub(super) const MAX_TREE_LEVELS: u32 = 1000;
 /// Golly clamps a longer side.
 pub(super) const GOLLY_SIDE: u64 = 2_000_000_000;
 
 /// Fails if the pattern has too many cells to list.
 pub(super) fn check_population(pattern: &Pattern) -> Result<()> {
     match pattern {
-        _ if pattern.as_rows().is_some_and(|rows| rows.rect().area() <= MOST_LISTED_CELLS) => Ok(()),
+        _ if pattern.as_rows().is_some_and(|rows| rows.rect().area() <= MAX_LISTED_CELLS) => Ok(()),
         // Counting a vast soup would take hours.
         Pattern::Soup(soup)
-            if soup.density() * soup.rect().area() as f64 > 1.01 * MOST_LISTED_CELLS as f64 =>
+            if soup.density() * soup.rect().area() as f64 > 1.01 * MAX_LISTED_CELLS as f64 =>
         {
             check_listed(u128::MAX)
         }
@@ -33,9 +34,9 @@ pub(super) fn check_population(pattern: &Pattern) -> Result<()> {
 }
 
 pub(crate) fn check_listed(population: u128) -> Result<()> {
-    if population > MOST_LISTED_CELLS {
+    if population > MAX_LISTED_CELLS {
         let error = Error::new(ErrorKind::Limit, "the live cells are too many to list: the most is 10^10");
-        return Err(error.with_hint("use --to mc or --to population"));
+        return Err(error.with_remedy(Remedy::WriteAs(&["mc", "population"])));
     }
     Ok(())
 }
@@ -58,5 +59,5 @@ pub(crate) fn check_widest_row(pattern: &Pattern, memory: &Memory) -> Result<()>
     }
     let fits =
         memory.check("a row of the pattern", u128::from(widths[tree.root() as usize]) * BYTES_PER_LEAF);
-    fits.map_err(|error| error.with_hint("use --to mc or --to population"))
+    fits.map_err(|error| error.with_remedy(Remedy::WriteAs(&["mc", "population"])))
 }

@@ -6,14 +6,14 @@ use std::io::{self, Read};
 use memchr::{memchr2, memrchr2};
 
 use super::decode::Bytes;
-use super::limits::MOST_LINE_BYTES;
-use crate::memory::{Claim, Memory, size_text};
-use crate::text::quoted;
+use super::limits::MAX_LINE_BYTES;
+use crate::sys::{Claim, Memory};
+use crate::text::{quoted, size_text};
 use crate::{Error, ErrorKind, Result};
 
 const FIRST_READ: usize = 4 << 10;
 /// Few system calls, and the text is still in cache when it is parsed.
-pub(super) const LARGEST_READ: usize = 256 << 10;
+pub(super) const MAX_READ: usize = 256 << 10;
 
 /// What pasting and old editors leave besides ASCII spaces: Ctrl-Z, no-break space in UTF-8 and
 /// Latin-1, zero-width space, and a stray byte order mark.
@@ -211,15 +211,15 @@ impl<'a> Lines<'a> {
             (self.start, self.whole, self.end) =
                 (0, self.whole.saturating_sub(self.start), self.end - self.start);
         }
-        if self.end >= MOST_LINE_BYTES {
+        if self.end >= MAX_LINE_BYTES {
             let what = if self.keep { "a line, with the comments before it, is" } else { "a line is" };
-            let message = format!("{what} at most {} long", size_text(MOST_LINE_BYTES as u128));
+            let message = format!("{what} at most {} long", size_text(MAX_LINE_BYTES as u128));
             return Err(Error::new(ErrorKind::Limit, message).at_line(self.number + 1));
         }
-        let doubled = (2 * self.buffer.len()).clamp(FIRST_READ, MOST_LINE_BYTES);
+        let doubled = (2 * self.buffer.len()).clamp(FIRST_READ, MAX_LINE_BYTES);
         if self.end == self.buffer.len() {
             self.grow_to(doubled).map_err(|error| error.at_line(self.number + 1))?;
-        } else if was_full && doubled <= LARGEST_READ {
+        } else if was_full && doubled <= MAX_READ {
             // Larger reads are quicker, but not worth failing for.
             self.grow_to(doubled).ok();
         }

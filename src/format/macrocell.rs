@@ -3,19 +3,19 @@
 use std::io::Write;
 
 use super::fields::exactly;
-use super::limits::MOST_TREE_LEVELS;
+use super::limits::MAX_TREE_LEVELS;
 use super::lines::Line;
 use super::source::{Content, Origin, RuleLine, Source};
 use super::states::States;
-use crate::memory::Claim;
-use crate::number::described_count;
-use crate::pattern::{Node, NodeId, Pattern, Tree, TreeBuilder};
-use crate::rect::Rect;
+use crate::geometry::Rect;
+use crate::pattern::{Node, NodeId, Pattern, State, Tree, TreeBuilder};
 use crate::rule::suffix;
-use crate::{Error, ErrorKind, Options, Result, Universe};
+use crate::sys::Claim;
+use crate::text::described_count;
+use crate::{Error, ErrorKind, Options, Result};
 
 /// A root of this level holds every `i64` cell, however a grid then moves it.
-const WIDEST_LEVEL: u32 = 66;
+const MAX_LEVEL: u32 = 66;
 
 /// The square of a root, in Golly's coordinates: its south-east child starts at x = 0, y = 1.
 fn root_square(level: u32) -> Rect {
@@ -36,7 +36,7 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
         } else if let Some(text) = line.tagged(b"#G") {
             generation = line.locate(described_count(text, "generation"))?;
         } else if line.tagged(b"#FRAMES").is_some() {
-            let error = Error::new(ErrorKind::Unsupported, "Golly's timelines are not read");
+            let error = Error::unsupported("Golly's timelines are not read");
             return Err(error.with_hint("save one generation of it").at_line(line.number));
         } else if !(line.is_comment() || nodes.entries.is_empty() && line.text.starts_with(b"[M2]")) {
             nodes.add(line, &mut states)?;
@@ -97,10 +97,10 @@ impl Nodes<'_> {
         let [level, numbers @ ..] = numbers;
         match level {
             0 => return Err(malformed()),
-            1..=MOST_TREE_LEVELS => {}
+            1..=MAX_TREE_LEVELS => {}
             _ => {
                 let message =
-                    format!("a tree's depth is at most {MOST_TREE_LEVELS} levels, found level {level}");
+                    format!("a tree's depth is at most {MAX_TREE_LEVELS} levels, found level {level}");
                 return Err(Error::new(ErrorKind::Limit, message).at_line(line.number));
             }
         }
@@ -148,7 +148,7 @@ impl Nodes<'_> {
             return Err(Error::input("the last node is not the largest; the file is probably cut short"));
         }
         let mut root = self.id(level, value)?;
-        while level > WIDEST_LEVEL {
+        while level > MAX_LEVEL {
             (root, level) = (self.middle(root)?, level - 1);
         }
         let square = root_square(level);
@@ -185,11 +185,11 @@ fn leaf_bits(line: Line) -> Result<u64> {
     Ok(bits)
 }
 
-pub(super) fn write(universe: &Universe, out: &mut impl Write, options: &Options) -> Result<()> {
-    let tree = universe.pattern.bounds().map(|bounds| golly_tree(universe, bounds, options)).transpose()?;
-    writeln!(out, "[M2] (lifewarp)\n#R {}", suffix::spelled(universe.rule, universe.grid))?;
-    if universe.generation > 0 {
-        writeln!(out, "#G {}", universe.generation)?;
+pub(super) fn write(state: &State, out: &mut impl Write, options: &Options) -> Result<()> {
+    let tree = state.pattern.bounds().map(|bounds| golly_tree(state, bounds, options)).transpose()?;
+    writeln!(out, "[M2] (lifewarp)\n#R {}", suffix::spelled(state.rule, state.grid))?;
+    if state.generation > 0 {
+        writeln!(out, "#G {}", state.generation)?;
     }
     let Some(tree) = tree else { return Ok(()) };
     // Node 0 is the empty one in both numberings, so an id is its line's number.
@@ -217,12 +217,12 @@ pub(super) fn write(universe: &Universe, out: &mut impl Write, options: &Options
 }
 
 /// The cells under the smallest root that stands where Golly expects it.
-fn golly_tree(universe: &Universe, bounds: Rect, options: &Options) -> Result<Tree> {
-    let (down, right) = Origin::Centre.within(universe.grid.size());
+fn golly_tree(state: &State, bounds: Rect, options: &Options) -> Result<Tree> {
+    let (down, right) = Origin::Centre.within(state.grid.size());
     let square = |level| root_square(level).moved(down.into(), right.into());
-    let level = (Tree::LEAF_LEVEL + 1..WIDEST_LEVEL).find(|&level| square(level).contains(bounds));
-    let (level, memory) = (level.unwrap_or(WIDEST_LEVEL), options.ledger());
-    let tree = universe.pattern.to_tree(&memory, &options.workers)?;
+    let level = (Tree::LEAF_LEVEL + 1..MAX_LEVEL).find(|&level| square(level).contains(bounds));
+    let (level, memory) = (level.unwrap_or(MAX_LEVEL), options.ledger());
+    let tree = state.pattern.to_tree(&memory, &options.workers)?;
     let _tree = memory.claim("the pattern as a tree", size_of_val(tree.nodes()) as u128)?;
     tree.window(square(level).top, square(level).left, level, &memory)
 }

@@ -2,18 +2,17 @@
 
 use std::io::{self, Read, Write};
 
-use super::limits::MOST_PICTURE_BYTES;
+use super::limits::MAX_PICTURE_BYTES;
 use super::lines::Lines;
 use super::source::{Content, Origin, Source};
-use crate::memory::size_text;
-use crate::number::described_count;
-use crate::pattern::{Collector, Pattern};
-use crate::rect::Rect;
-use crate::text::quoted;
-use crate::{Error, ErrorKind, Grid, Options, Result, Universe};
+use crate::error::Remedy;
+use crate::geometry::Rect;
+use crate::pattern::{Collector, Pattern, State};
+use crate::text::{described_count, quoted, size_text};
+use crate::{Error, ErrorKind, Grid, Options, Result};
 
 /// Longer than any side that is in range.
-const LONGEST_WORD: usize = 64;
+const MAX_WORD: usize = 64;
 
 /// Swaps between our order, with the leftmost cell in the lowest bit of a little-endian word, and
 /// P4's, with it in the highest bit of the first byte.
@@ -109,7 +108,7 @@ impl Text<'_, '_> {
 
     fn word(&mut self) -> Result<Vec<u8>> {
         self.skip_spaces()?;
-        let bytes = self.lines.bytes(LONGEST_WORD)?.iter().take(LONGEST_WORD);
+        let bytes = self.lines.bytes(MAX_WORD)?.iter().take(MAX_WORD);
         let word: Vec<u8> = bytes.copied().take_while(|&byte| !is_space(byte)).collect();
         self.lines.skip(word.len(), 0);
         Ok(word)
@@ -159,7 +158,7 @@ fn is_space(byte: u8) -> bool {
 
 /// Why a picture of this size is not written by so many processes.
 pub(super) fn obstacle(rows: u128, cols: u128, writers: usize) -> Option<String> {
-    let most_bytes = MOST_PICTURE_BYTES * writers as u128;
+    let most_bytes = MAX_PICTURE_BYTES * writers as u128;
     let most = size_text(most_bytes);
     (rows.saturating_mul(cols.div_ceil(8)) > most_bytes)
         .then(|| format!("cannot hold {rows}x{cols} cells in its limit of {most}"))
@@ -167,7 +166,8 @@ pub(super) fn obstacle(rows: u128, cols: u128, writers: usize) -> Option<String>
 
 pub(crate) fn check(frame: Rect, writers: usize) -> Result<()> {
     let Some(obstacle) = obstacle(frame.rows() as u128, frame.cols() as u128, writers) else { return Ok(()) };
-    Err(Error::new(ErrorKind::Limit, format!("the pbm format {obstacle}")).with_hint("use --to mc"))
+    Err(Error::new(ErrorKind::Limit, format!("the pbm format {obstacle}"))
+        .with_remedy(Remedy::WriteAs(&["mc"])))
 }
 
 /// What is pictured: the grid, or the bounding box on the infinite plane.
@@ -175,10 +175,10 @@ pub(crate) fn frame(grid: Grid, bounds: impl FnOnce() -> Option<Rect>) -> Rect {
     grid.rect().or_else(bounds).unwrap_or(Rect::at(0, 0, 1, 1))
 }
 
-pub(super) fn write(universe: &Universe, out: &mut dyn Write, options: &Options) -> Result<()> {
-    let frame = frame(universe.grid, || universe.pattern.bounds());
+pub(super) fn write(state: &State, out: &mut dyn Write, options: &Options) -> Result<()> {
+    let frame = frame(state.grid, || state.pattern.bounds());
     check(frame, 1)?;
-    write_rows(&universe.pattern, frame, &header(frame), out, options)
+    write_rows(&state.pattern, frame, &header(frame), out, options)
 }
 
 pub(crate) fn header(frame: Rect) -> String {

@@ -1,8 +1,9 @@
 //! Puts a file's cells on their grid.
 
 use super::source::Origin;
+use crate::error::Remedy;
+use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::rect::Rect;
 use crate::{Error, Grid, Options, Result};
 
 pub(crate) struct Placement {
@@ -32,10 +33,10 @@ impl Placement {
         let placed =
             format!("{}x{} pattern at row {}, column {}", cells.rows(), cells.cols(), cells.top, cells.left);
         let error = Error::input(format!("the {placed} does not fit the {rows}x{cols} grid"));
-        Err(error.with_hint("use a larger --grid"))
+        Err(error.with_remedy(Remedy::LargerGrid))
     }
 
-    pub(super) fn apply(&self, pattern: Pattern, options: &Options) -> Result<Pattern> {
+    pub fn apply(&self, pattern: Pattern, options: &Options) -> Result<Pattern> {
         if !self.is_cropped && !pattern.is_within(self.frame()) {
             self.check(pattern.bounds())?;
         }

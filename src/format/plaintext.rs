@@ -2,14 +2,14 @@
 
 use std::io::{self, Read, Write};
 
-use super::limits::{MOST_LINE_BYTES, MOST_PICTURE_BYTES};
+use super::limits::{MAX_LINE_BYTES, MAX_PICTURE_BYTES};
 use super::lines::{Line, trim_start};
 use super::runs::for_each_run;
 use super::source::{Content, Origin, Source};
-use crate::memory::size_text;
-use crate::pattern::Collector;
-use crate::text::quoted;
-use crate::{Error, ErrorKind, Grid, Result, Universe};
+use crate::error::Remedy;
+use crate::pattern::{Collector, State};
+use crate::text::{quoted, size_text};
+use crate::{Error, ErrorKind, Grid, Result};
 
 pub(super) fn read(source: &mut Source) -> Result<Content> {
     let mut cells = source.collectors()(Grid::INFINITE)?;
@@ -60,20 +60,22 @@ pub(super) fn read_row(line: Line, start: (i64, i64), cells: &mut Collector) -> 
 }
 
 /// Writes the bounding box. No line is empty, because Golly would skip it.
-pub(super) fn write(universe: &Universe, out: &mut impl Write) -> Result<()> {
-    let Some(bounds) = universe.pattern.bounds() else { return Ok(writeln!(out, ".")?) };
+pub(super) fn write(state: &State, out: &mut impl Write) -> Result<()> {
+    let Some(bounds) = state.pattern.bounds() else { return Ok(writeln!(out, ".")?) };
     // The reader's buffer also holds a line ending and the byte after it.
-    let too_wide = bounds.cols() > MOST_LINE_BYTES as i128 - 2;
-    if too_wide || bounds.area() + bounds.rows() as u128 > MOST_PICTURE_BYTES {
-        let [line, file] = [MOST_LINE_BYTES as u128, MOST_PICTURE_BYTES].map(size_text);
+    let too_wide = bounds.cols() > MAX_LINE_BYTES as i128 - 2;
+    if too_wide || bounds.area() + bounds.rows() as u128 > MAX_PICTURE_BYTES {
+        let [line, file] = [MAX_LINE_BYTES as u128, MAX_PICTURE_BYTES].map(size_text);
         let size = format!("{}x{}", bounds.rows(), bounds.cols());
         let message =
             format!("the plaintext format cannot hold {size} cells in {file}, with lines of {line}");
-        return Err(
-            Error::new(ErrorKind::Limit, message).with_hint("use --to rle, --to mc or --to population")
-        );
+        return Err(Error::new(ErrorKind::Limit, message).with_remedy(Remedy::WriteAs(&[
+            "rle",
+            "mc",
+            "population",
+        ])));
     }
-    for_each_run(&universe.pattern, bounds, |run| {
+    for_each_run(&state.pattern, bounds, |run| {
         if run.rows_down > 0 {
             out.write_all(b"\n")?;
             (1..run.rows_down).try_for_each(|_| out.write_all(b".\n"))?;

@@ -2,17 +2,17 @@
 
 use std::io::Write;
 
-use super::limits::{GOLLY_SIDE, MOST_LIVE_RUN};
+use super::Overrides;
+use super::limits::{GOLLY_SIDE, MAX_LIVE_RUN};
 use super::lines::{Line, trim_start};
 use super::runs::for_each_run;
-use super::source::{Content, Origin, Overrides, RuleLine, Source};
+use super::source::{Content, Origin, RuleLine, Source};
 use super::states::States;
-use crate::number::{Flaw, count, described_coordinate, described_count};
-use crate::pattern::Collector;
-use crate::rect::Rect;
+use crate::geometry::Rect;
+use crate::pattern::{Collector, State};
 use crate::rule::suffix;
-use crate::text::quoted;
-use crate::{Error, ErrorKind, Grid, Result, Universe};
+use crate::text::{Flaw, count, described_coordinate, described_count, quoted};
+use crate::{Error, ErrorKind, Grid, Result};
 
 const LINE_LENGTH: usize = 70;
 
@@ -225,9 +225,10 @@ impl<'a> Body<'a> {
         if !alive {
             return Ok(());
         }
-        if count > MOST_LIVE_RUN {
-            return Err(self
-                .past_limit(format!("a run of live cells is at most {MOST_LIVE_RUN} long, found {count}")));
+        if count > MAX_LIVE_RUN {
+            return Err(
+                self.past_limit(format!("a run of live cells is at most {MAX_LIVE_RUN} long, found {count}"))
+            );
         }
         let added = match (i64::try_from(self.row), i64::try_from(self.col - 1)) {
             (Ok(row), Ok(last)) => self.cells.add_run(row, first as i64, last),
@@ -237,18 +238,20 @@ impl<'a> Body<'a> {
     }
 }
 
-pub(super) fn write(universe: &Universe, out: &mut impl Write) -> Result<()> {
-    let (down, right) = Origin::Centre.within(universe.grid.size());
-    let bounds = universe.pattern.bounds();
+pub(super) fn write(state: &State, out: &mut impl Write) -> Result<()> {
+    let (down, right) = Origin::Centre.within(state.grid.size());
+    let bounds = state.pattern.bounds();
     let placed = bounds.map_or(Rect::at(0, 0, 0, 0), |bounds| bounds.moved((-down).into(), (-right).into()));
     if !Rect::at(0, 0, 1, 1).grown((GOLLY_SIDE / 2).into()).contains(placed) {
-        log::warn!("Golly cannot open RLE with cells more than 10^9 from the origin; it can open --to mc");
+        log::warn!(
+            "Golly cannot open RLE with cells more than 10^9 from the origin; it can open the format mc"
+        );
     }
     write!(out, "#CXRLE Pos={},{}", placed.left, placed.top)?;
-    if universe.generation > 0 {
-        write!(out, " Gen={}", universe.generation)?;
+    if state.generation > 0 {
+        write!(out, " Gen={}", state.generation)?;
     }
-    let rule = suffix::spelled(universe.rule, universe.grid);
+    let rule = suffix::spelled(state.rule, state.grid);
     writeln!(out, "\nx = {}, y = {}, rule = {rule}", placed.cols(), placed.rows())?;
 
     let mut column = 0;
@@ -263,15 +266,15 @@ pub(super) fn write(universe: &Universe, out: &mut impl Write) -> Result<()> {
         digits.bytes().chain([letter]).try_for_each(|byte| out.write_all(&[byte]))
     };
     if let Some(bounds) = bounds {
-        for_each_run(&universe.pattern, bounds, |mut run| {
+        for_each_run(&state.pattern, bounds, |mut run| {
             for (count, letter) in [(run.rows_down, b'$'), (run.dead, b'b')] {
                 if count > 0 {
                     put(count, letter)?;
                 }
             }
-            while run.alive > MOST_LIVE_RUN {
-                put(MOST_LIVE_RUN, b'o')?;
-                run.alive -= MOST_LIVE_RUN;
+            while run.alive > MAX_LIVE_RUN {
+                put(MAX_LIVE_RUN, b'o')?;
+                run.alive -= MAX_LIVE_RUN;
             }
             Ok(put(run.alive, b'o')?)
         })?;

@@ -1,8 +1,8 @@
 //! A pattern as runs of live cells within its bounding box, which is how RLE and plaintext write it.
 
 use crate::Result;
+use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::rect::Rect;
 
 /// Live cells side by side, and the way to them from the end of the run before.
 #[derive(Clone, Copy, Default)]

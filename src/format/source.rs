@@ -1,39 +1,11 @@
 //! What each format's reader is given, and what it gives back.
 
+use super::Overrides;
 use super::lines::Lines;
-use crate::memory::Memory;
 use crate::pattern::{Collector, Deal, Pattern};
 use crate::rule::{spelling, suffix};
-use crate::workers::Workers;
-use crate::{Error, ErrorKind, Grid, Result, Rule, Topology};
-
-/// What the caller wants instead of what the file says.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Overrides {
-    pub size: Option<(u64, u64)>,
-    pub topology: Option<Topology>,
-    pub rule: Option<Rule>,
-}
-
-impl Overrides {
-    /// The size that cells are placed in. It counts even if the topology is made infinite.
-    pub fn size(&self, own: Option<Grid>) -> Option<(u64, u64)> {
-        self.size.or(own.and_then(Grid::size))
-    }
-
-    /// The universe's grid, for a file that names the grid `own`.
-    pub fn grid(&self, own: Option<Grid>) -> Result<Grid> {
-        let topology = self.topology.or(own.filter(|&own| own != Grid::INFINITE).map(Grid::topology));
-        match (topology, self.size(own)) {
-            (Some(Topology::Infinite), _) | (None, None) => Ok(Grid::INFINITE),
-            (topology, Some((rows, cols))) => Grid::finite(topology.unwrap_or(Topology::Walled), rows, cols),
-            (Some(topology), None) => {
-                let error = Error::input(format!("a {topology} grid needs a size, and the input gives none"));
-                Err(error.with_hint("use --grid ROWSxCOLS"))
-            }
-        }
-    }
-}
+use crate::sys::{Memory, Workers};
+use crate::{ErrorKind, Grid, Result, Rule};
 
 /// An input being read.
 pub(super) struct Source<'a> {
@@ -61,7 +33,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn grid(&self, own: Option<Grid>) -> Result<Grid> {
-        self.overrides.grid(own)
+        self.overrides.grid_for(own)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Cell states beyond dead and alive, which RLE and macrocell files can hold.
 
 use super::source::{RuleLine, Source};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// LifeHistory's last state, a dead cell that kills its neighbours.
 const BOUNDARY: u32 = 6;
@@ -21,7 +21,7 @@ impl States {
         if state > last {
             let message =
                 format!("expected a cell state from 0 to {last} under this rule, found state {state}");
-            return Err(Error::new(ErrorKind::Unsupported, message).at_line(line));
+            return Err(Error::unsupported(message).at_line(line));
         }
         if state == BOUNDARY {
             self.first_boundary_line.get_or_insert(line);

@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use super::{Bitmap, Block, Pattern, Rows, bitmap};
 use crate::Result;
-use crate::memory::Memory;
-use crate::rect::Rect;
-use crate::workers::Workers;
+use crate::geometry::Rect;
+use crate::sys::{Memory, Workers};
 
 /// Below this, a soup's blocks take less memory than its bitmap.
-const LEAST_BITMAP_DENSITY: f64 = 1.0 / 400.0;
+const MIN_BITMAP_DENSITY: f64 = 1.0 / 400.0;
 /// Rows of a bitmap that are read for each sample.
 const ROWS_PER_SAMPLE: usize = 4;
 
@@ -43,7 +42,7 @@ impl Pattern {
         if part.rect().is_empty() {
             return Ok(Self::default());
         }
-        if matches!(self, Self::Soup(soup) if soup.density() < LEAST_BITMAP_DENSITY) {
+        if matches!(self, Self::Soup(soup) if soup.density() < MIN_BITMAP_DENSITY) {
             return bitmap::to_blocks(&part, memory, workers).map(Self::Blocks);
         }
         let mut copy = Bitmap::empty(part.rect(), memory)?;

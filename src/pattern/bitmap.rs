@@ -1,12 +1,9 @@
 //! The dense form of a pattern, and what it shares with other forms that are read by rows.
 
-mod words;
-
 use super::{Block, Blocks, Rows, Strip};
 use crate::Result;
-use crate::memory::{Memory, Pages};
-use crate::rect::Rect;
-use crate::workers::Workers;
+use crate::geometry::Rect;
+use crate::sys::{Memory, Pages, Workers};
 
 /// One bit for every cell of a rectangle, in rows of whole words with the leftmost cell in the lowest
 /// bit. Bits beyond the last column are zero.
@@ -76,6 +73,12 @@ impl Bitmap {
 
     pub fn moved(self, rows: i128, cols: i128) -> Self {
         Self { rect: self.rect.moved(rows, cols), ..self }
+    }
+
+    /// Word `index` of the row `row` places below the top.
+    #[inline]
+    pub fn word_at(&self, row: usize, index: usize) -> u64 {
+        self.words[row * self.words_per_row() + index]
     }
 }
 

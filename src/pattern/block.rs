@@ -1,6 +1,6 @@
 //! An 8×8 square of cells.
 
-use crate::rect::Rect;
+use crate::geometry::Rect;
 use crate::{Error, Result};
 
 const LEFT_COLUMN: u64 = 0x0101_0101_0101_0101;

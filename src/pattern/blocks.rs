@@ -4,10 +4,10 @@ use std::ops::Deref;
 
 use super::sort::sort_by_place;
 use super::{Block, Strip};
-use crate::Result;
-use crate::memory::Memory;
-use crate::rect::Rect;
-use crate::workers::Workers;
+use crate::geometry::point::ORIGIN;
+use crate::geometry::{Point, Rect, Torus};
+use crate::sys::{Memory, Workers};
+use crate::{Grid, Result};
 
 /// The blocks that hold life, sorted by row, then column, each once. Equal cells give equal lists.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -50,6 +50,31 @@ impl Blocks {
         }
         sort(&mut list[band_start..], workers);
         Self::new(list, workers)
+    }
+
+    /// The cells may repeat and come in any order. They must lie within [`Block::REACH`].
+    pub fn from_cells(cells: &[Point], workers: &Workers) -> Self {
+        let block = |&[row, col]: &Point| Block {
+            row: (row >> 3) as i64,
+            col: (col >> 3) as i64,
+            bits: 1 << (8 * (row & 7) + (col & 7)),
+        };
+        Self::new(cells.iter().map(block).collect(), workers)
+    }
+
+    /// In reading order.
+    pub fn to_cells(&self) -> Vec<Point> {
+        let mut cells = Vec::with_capacity(self.population() as usize);
+        for band in self.chunk_by(|a, b| a.row == b.row) {
+            for (line, block) in (0..8).flat_map(|line| band.iter().map(move |block| (line, block))) {
+                let (mut bits, [top, left]) = ((block.bits >> (8 * line)) as u8, block.rect().corner());
+                while bits != 0 {
+                    cells.push([top + line, left + i128::from(bits.trailing_zeros())]);
+                    bits &= bits - 1;
+                }
+            }
+        }
+        cells
     }
 
     /// For blocks that are already sorted, distinct and not empty.
@@ -102,23 +127,27 @@ impl Blocks {
 
     /// Adds to an unsorted list the copies of these cells, a whole number of laps of `torus` away, that
     /// come within `margin` of its grid.
-    pub fn push_wrapped(&self, list: &mut Vec<Block>, torus: Rect, margin: i128) -> Result<()> {
-        let laps = |from: i128, to: i128, start: i128, end: i128, side: i128| {
-            (start - to).div_euclid(side) + 1..=(end - from - 1).div_euclid(side)
-        };
-        let (area, inland) = (torus.grown(margin), torus.grown(-margin));
+    pub fn push_wrapped(&self, list: &mut Vec<Block>, torus: Torus, margin: i128) -> Result<()> {
+        let (area, inland) = (torus.rect().grown(margin), torus.rect().grown(-margin));
         for block in self.iter().filter(|block| !inland.contains(block.rect())) {
-            let cells = block.bounds();
-            for down in laps(cells.top, cells.bottom, area.top, area.bottom, torus.rows()) {
-                for right in laps(cells.left, cells.right, area.left, area.right, torus.cols()) {
-                    if (down, right) != (0, 0) {
-                        let copy = block.rect().moved(down * torus.rows(), right * torus.cols());
-                        Block::push_unaligned(list, copy.top, copy.left, block.bits)?;
-                    }
-                }
+            for laps in torus.laps_onto(block.bounds(), area).filter(|&laps| laps != ORIGIN) {
+                let copy = block.rect().shifted(laps);
+                Block::push_unaligned(list, copy.top, copy.left, block.bits)?;
             }
         }
         Ok(())
+    }
+
+    /// With the cells that have crossed a seam of `grid` put back onto it.
+    pub fn wrapped(self, grid: Grid, workers: &Workers) -> Result<Self> {
+        let Some(torus) = grid.as_torus() else { return Ok(self) };
+        let mut list = Vec::new();
+        self.push_wrapped(&mut list, torus, 0)?;
+        if list.is_empty() {
+            return Ok(self);
+        }
+        list.extend(self.0);
+        Ok(Self::new(list, workers).cropped(torus.rect()))
     }
 
     /// The cells that lie in `rect`.

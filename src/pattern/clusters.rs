@@ -1,29 +1,9 @@
 //! Splits a pattern into parts that are far apart.
 
+use petgraph::unionfind::UnionFind;
+
 use super::Block;
-use crate::workers::Workers;
-
-/// A union-find forest. The root of a set is its least member.
-struct Groups(Vec<u32>);
-
-impl Groups {
-    fn singletons(count: usize) -> Self {
-        Self((0..count as u32).collect())
-    }
-
-    fn root(&mut self, mut member: usize) -> usize {
-        while self.0[member] as usize != member {
-            self.0[member] = self.0[self.0[member] as usize];
-            member = self.0[member] as usize;
-        }
-        member
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b) as u32;
-    }
-}
+use crate::sys::Workers;
 
 /// Blocks in groups, such that cells of different groups are more than a given distance apart in
 /// row or in column.
@@ -58,23 +38,23 @@ impl Clusters {
             workers.sort_by_key(&mut blocks, square);
         }
         let squares: Vec<&[Block]> = blocks.chunk_by(|a, b| square(a) == square(b)).collect();
-        let mut groups = Groups::singletons(squares.len());
+        let mut groups = UnionFind::<u32>::new(squares.len());
         let mut above = 0;
         for (index, members) in squares.iter().enumerate() {
             let (row, col) = square(&members[0]);
             if index > 0 && square(&squares[index - 1][0]) == (row, col - 1) {
-                groups.join(index - 1, index);
+                groups.union(index as u32 - 1, index as u32);
             }
             while square(&squares[above][0]) < (row - 1, col - 1) {
                 above += 1;
             }
             let touching =
                 (above..index).take_while(|&other| square(&squares[other][0]) <= (row - 1, col + 1));
-            touching.for_each(|other| groups.join(other, index));
+            touching.for_each(|other| _ = groups.union(other as u32, index as u32));
         }
 
-        let mut starts = vec![0; squares.len()];
-        squares.iter().enumerate().for_each(|(index, members)| starts[groups.root(index)] += members.len());
+        let (roots, mut starts) = (groups.into_labeling(), vec![0; squares.len()]);
+        squares.iter().zip(&roots).for_each(|(members, &root)| starts[root as usize] += members.len());
         let mut ends = Vec::new();
         for start in starts.iter_mut().filter(|size| **size > 0) {
             let first = ends.last().copied().unwrap_or(0);
@@ -84,8 +64,8 @@ impl Clusters {
             return Self { blocks, ends };
         }
         let mut grouped = blocks.clone();
-        for (index, members) in squares.iter().enumerate() {
-            let start = &mut starts[groups.root(index)];
+        for (members, root) in squares.iter().zip(roots) {
+            let start = &mut starts[root as usize];
             grouped[*start..][..members.len()].copy_from_slice(members);
             *start += members.len();
         }
@@ -113,4 +93,21 @@ impl Clusters {
             Some(&self.blocks[std::mem::replace(&mut start, end)..end])
         })
     }
+}
+
+/// Sorts values by the group of the item beside each. Their order is kept.
+pub(crate) fn gather<T>(
+    groups: &mut UnionFind<usize>,
+    values: impl IntoIterator<Item = (usize, T)>,
+) -> Vec<Vec<T>> {
+    let (mut lists, mut places) = (Vec::new(), vec![usize::MAX; groups.len()]);
+    for (item, value) in values {
+        let place = &mut places[groups.find_mut(item)];
+        if *place == usize::MAX {
+            *place = lists.len();
+            lists.push(Vec::new());
+        }
+        lists[*place].push(value);
+    }
+    lists
 }

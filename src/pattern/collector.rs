@@ -5,9 +5,8 @@ use bytemuck::Zeroable;
 use super::bitmap::transpose_bytes;
 use super::sort::sort_by_place;
 use super::{Bitmap, Block, Blocks, Pattern, Rows};
-use crate::memory::{Claim, Memory};
-use crate::rect::Rect;
-use crate::workers::Workers;
+use crate::geometry::Rect;
+use crate::sys::{Claim, Memory, Workers};
 use crate::{Grid, Result};
 
 const WHAT: &str = "the pattern";

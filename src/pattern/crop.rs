@@ -4,8 +4,8 @@ use hashbrown::HashMap;
 
 use super::{Block, Node, NodeId, Tree, TreeBuilder};
 use crate::Result;
-use crate::memory::Memory;
-use crate::rect::Rect;
+use crate::geometry::Rect;
+use crate::sys::Memory;
 
 impl Tree {
     /// The cells that lie in `rect`, under a root that stands where this one does.

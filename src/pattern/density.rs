@@ -5,7 +5,7 @@ use std::ops::Range;
 use hashbrown::HashMap;
 
 use super::{Block, Blocks, NodeId, Pattern, Rows, Soup, Tree};
-use crate::rect::Rect;
+use crate::geometry::Rect;
 
 /// A square of a soup that should hold this many cells is not generated. Its true count is within
 /// about 3% of the expected one, and the chance that it is empty is below 10⁻⁴⁰⁰.

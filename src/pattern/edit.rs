@@ -2,9 +2,8 @@
 
 use super::{Bitmap, Block, Blocks, Node, NodeId, Pattern, Rows, Tree, TreeBuilder};
 use crate::Result;
-use crate::memory::Memory;
-use crate::rect::Rect;
-use crate::workers::Workers;
+use crate::geometry::Rect;
+use crate::sys::{Memory, Workers};
 
 const WHAT: &str = "editing the pattern";
 

@@ -3,8 +3,8 @@
 use hashbrown::HashSet;
 
 use super::{NodeId, Pattern, Tree};
-use crate::memory::Memory;
-use crate::rect::Rect;
+use crate::geometry::Rect;
+use crate::sys::Memory;
 
 /// Patterns that are read by rows are compared in windows of about this many words.
 const WINDOW_WORDS: i128 = 1 << 12;

@@ -6,7 +6,7 @@
 use std::ops::Add;
 
 use super::{Block, Node, Pattern, Rows, Tree};
-use crate::workers::Workers;
+use crate::sys::Workers;
 
 /// For each prime 2⁶⁴ − `gap`: `gap`, and the primitive roots x and y.
 const FIELDS: [(u64, [u64; 2]); 2] = [
@@ -14,7 +14,7 @@ const FIELDS: [(u64, [u64; 2]); 2] = [
     (83, [0xd1ff_3a68_1e85_cfd7, 0x7d20_78e3_5d27_e510]),
 ];
 /// Bytes of a pattern that repay starting threads.
-const LEAST_SHARED_BYTES: u128 = 1 << 20;
+const MIN_SHARED_BYTES: u128 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Fingerprint(pub [u64; 2]);
@@ -30,9 +30,9 @@ impl Add for Fingerprint {
 
 impl Pattern {
     pub fn fingerprint(&self, workers: &Workers) -> Fingerprint {
-        let is_large = matches!(self, Self::Soup(soup) if soup.rect().area() / 8 > LEAST_SHARED_BYTES);
+        let is_large = matches!(self, Self::Soup(soup) if soup.rect().area() / 8 > MIN_SHARED_BYTES);
         let sums =
-            workers.map(is_large || self.bytes() > LEAST_SHARED_BYTES, FIELDS.to_vec(), |(gap, roots)| {
+            workers.map(is_large || self.bytes() > MIN_SHARED_BYTES, FIELDS.to_vec(), |(gap, roots)| {
                 let weights = Weights::new(Prime(gap), roots);
                 match self {
                     Self::Blocks(blocks) => weights.of_blocks(blocks),

@@ -17,8 +17,10 @@ mod density;
 mod edit;
 mod equality;
 mod fingerprint;
+mod rows;
 mod sort;
 mod soup;
+mod state;
 mod tree;
 mod tree_builder;
 mod union;
@@ -30,58 +32,20 @@ pub(crate) use bitmap::Bitmap;
 pub(crate) use block::Block;
 pub(crate) use blocks::Blocks;
 pub use cells::Cells;
-pub(crate) use clusters::Clusters;
+pub(crate) use clusters::{Clusters, gather};
 pub(crate) use collector::{Collector, Deal};
 pub(crate) use edit::Edit;
 pub(crate) use fingerprint::Fingerprint;
+pub(crate) use rows::{Rows, Strip};
 pub(crate) use soup::Soup;
+pub(crate) use state::State;
 pub(crate) use tree::{Node, NodeId, Tree};
 pub(crate) use tree_builder::TreeBuilder;
 pub(crate) use window::clear_padding;
 
 use crate::Result;
-use crate::memory::Memory;
-use crate::rect::Rect;
-use crate::workers::Workers;
-
-/// Up to 64 cells of one row: bit `i` is column `col + i`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Strip {
-    pub row: i64,
-    pub col: i64,
-    pub bits: u64,
-}
-
-impl Strip {
-    /// `None` if no bit is set. Live cells must lie within `i64`, though `col` itself need not.
-    #[inline]
-    fn of_live(row: i128, col: i128, bits: u64) -> Option<Self> {
-        let skip = bits.trailing_zeros();
-        (bits != 0).then(|| Self {
-            row: row as i64,
-            col: (col + i128::from(skip)) as i64,
-            bits: bits >> skip,
-        })
-    }
-}
-
-/// Cells that can be read a row at a time.
-pub(crate) trait Rows: Sync {
-    /// A rectangle that holds every live cell.
-    fn rect(&self) -> Rect;
-
-    /// Writes the row `index` places below the rectangle's top. Bit 0 of word 0 is its left column,
-    /// and `words` has just enough words.
-    fn read_row(&self, index: usize, words: &mut [u64]);
-
-    fn words_per_row(&self) -> usize {
-        (self.rect().cols() as usize).div_ceil(64)
-    }
-
-    fn height(&self) -> usize {
-        self.rect().rows() as usize
-    }
-}
+use crate::geometry::Rect;
+use crate::sys::{Memory, Workers};
 
 pub(crate) enum Pattern {
     Blocks(Blocks),

@@ -7,14 +7,13 @@ use std::ops::RangeInclusive;
 
 use bytemuck::Zeroable;
 
-use crate::memory::{Memory, Pages};
-use crate::workers::Workers;
+use crate::sys::{Memory, Pages, Workers};
 
 /// Fewer items than this sort as fast by comparisons alone.
-const LEAST_BUCKETED: usize = 1 << 15;
+const MIN_BUCKETED: usize = 1 << 15;
 /// Few enough that every bucket's end stays in cache.
 const FIRST_BITS: u32 = 8;
-const MOST_SECOND_BITS: u32 = 16;
+const MAX_SECOND_BITS: u32 = 16;
 /// A bucket this large is worth sorting across threads.
 const CROWDED: usize = 1 << 18;
 
@@ -27,7 +26,7 @@ pub(super) fn sort_by_place<T: Copy + Zeroable + Send + Sync>(
     workers: &Workers,
 ) {
     let has_room = || memory.check("sorting", size_of_val(items) as u128).is_ok();
-    let copy = (items.len() >= LEAST_BUCKETED && has_room()).then(|| Pages::zeroed(items.len()).ok());
+    let copy = (items.len() >= MIN_BUCKETED && has_room()).then(|| Pages::zeroed(items.len()).ok());
     let Some(mut copy) = copy.flatten() else { return workers.sort_by_key(items, place) };
     let offset = |item: &T| place(item).0.abs_diff(*rows.start());
     let shift = (u64::BITS - rows.end().abs_diff(*rows.start()).leading_zeros()).saturating_sub(FIRST_BITS);
@@ -37,7 +36,7 @@ pub(super) fn sort_by_place<T: Copy + Zeroable + Send + Sync>(
     let buckets =
         sizes.iter().filter_map(|&size| sources.split_off(..size).zip(targets.split_off_mut(..size)));
     workers.map(true, buckets.filter(|bucket| !bucket.0.is_empty()).collect(), |(source, target)| {
-        let bits = source.len().ilog2().min(MOST_SECOND_BITS).min(shift);
+        let bits = source.len().ilog2().min(MAX_SECOND_BITS).min(shift);
         let digit = |item: &T| (offset(item) >> (shift - bits)) as usize & ((1 << bits) - 1);
         let mut ends = vec![0; (1 << bits) + 1];
         source.iter().for_each(|item| ends[digit(item) + 1] += 1);
@@ -65,7 +64,7 @@ fn distribute<T: Copy + Send + Sync>(
     bucket: impl Fn(&T) -> u8 + Sync,
     workers: &Workers,
 ) -> [usize; 1 << FIRST_BITS] {
-    let parts: Vec<_> = items.chunks(items.len().div_ceil(workers.count()).max(LEAST_BUCKETED)).collect();
+    let parts: Vec<_> = items.chunks(items.len().div_ceil(workers.count()).max(MIN_BUCKETED)).collect();
     let counts = workers.map(true, parts.clone(), |part| {
         let mut counts = [0; 1 << FIRST_BITS];
         part.iter().for_each(|item| counts[usize::from(bucket(item))] += 1);

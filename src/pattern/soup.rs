@@ -1,14 +1,12 @@
 //! A random pattern, kept as its recipe. `docs/soups.md` specifies the generator, which never changes.
 
-mod words;
-
 use super::Rows;
-use crate::rect::Rect;
+use crate::geometry::Rect;
 use crate::{Error, ErrorKind, Result};
 
-const MOST_CELLS: u128 = 1 << 48;
+const MAX_CELLS: u128 = 1 << 48;
 /// A row is made whole, so its length is bounded apart from the area.
-const MOST_COLUMNS: u64 = 1 << 32;
+const MAX_COLUMNS: u64 = 1 << 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "mpi", derive(serde::Serialize, serde::Deserialize))]
@@ -32,13 +30,13 @@ fn splitmix(seed: u64, index: u64) -> u64 {
 impl Soup {
     pub fn new(rows: u64, cols: u64, density: f64, seed: u64) -> Result<Self> {
         if !(0.0..=1.0).contains(&density) {
-            return Err(Error::new(ErrorKind::Input, format!("a density is from 0 to 1, found {density}")));
+            return Err(Error::input(format!("a density is from 0 to 1, found {density}")));
         }
         let threshold = (density * 2f64.powi(64)) as u128;
         if rows == 0 || cols == 0 || threshold == 0 {
             return Ok(Self { rows: 0, cols: 0, threshold, seed });
         }
-        if u128::from(rows) * u128::from(cols) > MOST_CELLS || cols > MOST_COLUMNS {
+        if u128::from(rows) * u128::from(cols) > MAX_CELLS || cols > MAX_COLUMNS {
             let message = format!("a soup has at most 2^48 cells and 2^32 columns, found {rows}x{cols}");
             return Err(Error::new(ErrorKind::Limit, message));
         }
@@ -72,6 +70,15 @@ impl Soup {
             (threshold, draw) = (threshold << 1, draw + 1);
         }
         alive
+    }
+
+    /// Word `index` of a row. Bits beyond the last column are arbitrary.
+    #[inline]
+    pub fn word_at(&self, row: usize, index: usize) -> u64 {
+        if self.threshold >> 64 == 1 {
+            return u64::MAX;
+        }
+        self.word(splitmix(splitmix(self.seed, 0), row as u64), index as u64)
     }
 }
 

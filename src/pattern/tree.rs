@@ -8,9 +8,8 @@ use std::sync::OnceLock;
 
 use super::{Block, Blocks, Strip};
 use crate::Result;
-use crate::memory::Memory;
-use crate::rect::Rect;
-use crate::workers::Workers;
+use crate::geometry::Rect;
+use crate::sys::{Memory, Workers};
 
 pub(crate) type NodeId = u32;
 

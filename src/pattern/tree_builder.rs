@@ -4,8 +4,7 @@ use hashbrown::HashMap;
 
 use super::{Block, Blocks, Node, NodeId, Tree};
 use crate::Result;
-use crate::memory::{Claim, Memory};
-use crate::workers::Workers;
+use crate::sys::{Claim, Memory, Workers};
 
 const WHAT: &str = "the pattern as a tree";
 /// A node in the list and in the map, with the slack of both.

@@ -6,9 +6,8 @@ use hashbrown::HashMap;
 
 use super::{Bitmap, Blocks, Node, NodeId, Pattern, Tree, TreeBuilder};
 use crate::Result;
-use crate::memory::Memory;
-use crate::rect::Rect;
-use crate::workers::Workers;
+use crate::geometry::Rect;
+use crate::sys::{Memory, Workers};
 
 const WHAT: &str = "the pattern";
 

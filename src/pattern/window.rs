@@ -1,7 +1,7 @@
 //! A rectangle of any pattern, as rows of bits.
 
 use super::{Block, Blocks, NodeId, Pattern, Rows, Tree};
-use crate::rect::Rect;
+use crate::geometry::Rect;
 
 impl Pattern {
     /// Overwrites `words` with the cells in `rect`, laid out as a [`Bitmap`](super::Bitmap), for which

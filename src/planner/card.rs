@@ -2,14 +2,15 @@
 //!
 //! From then on the card is a lane like any other. Times are in seconds.
 
-use super::Setting;
 use super::lane::Lane;
-use super::method::{Method, watched};
-use super::policy::Situation;
-use crate::background::Background;
+use super::method::Method;
+use super::setting::Setting;
+use super::situation::Situation;
+use super::watched::watched;
 use crate::engine::{Context, Loader, Stepper, gpu};
 use crate::pattern::Pattern;
-use crate::{Error, ErrorKind, Result};
+use crate::sys::Background;
+use crate::{Error, Result};
 
 /// Loading a driver and compiling for it.
 const OPENING: f64 = 1.0;
@@ -70,7 +71,7 @@ impl Card {
 
     pub fn load<'a>(&self, pattern: &Pattern, context: Context<'a>) -> Result<Box<dyn Stepper + 'a>> {
         let Self::Open { loader, .. } = self else {
-            return Err(Error::new(ErrorKind::Unsupported, "no card is open"));
+            return Err(Error::unsupported("no card is open"));
         };
         // A snapshot costs thousands of a card's steps.
         watched(loader(pattern, context)?, context.grid.rect().map_or(0, |grid| grid.area() >> 18), context)

@@ -3,9 +3,8 @@
 //! These figures decide only how soon a method is tried. Once it has run, its measured cost counts instead.
 
 use super::lane::TRIAL_TURNS;
-use super::method::Method;
+use super::method::{MIN_HORIZON, Method, SHORT_RUN};
 use super::parts;
-use super::split::Split;
 use crate::engine::{SECONDS_PER_WORK, dense, tiles};
 use crate::pattern::Clusters;
 
@@ -77,7 +76,9 @@ impl Size {
     pub fn start(&self, method: Method, steps: u128) -> f64 {
         2.0 * self.export(method)
             + match method {
-                Method::Split if !Split::may_apply(self.side as u128, steps) => f64::INFINITY,
+                Method::Split if steps <= SHORT_RUN || (self.side as u128) / 4 < MIN_HORIZON.min(steps) => {
+                    f64::INFINITY
+                }
                 Method::Gpu => CARD_START,
                 _ => 0.0,
             }

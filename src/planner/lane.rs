@@ -6,8 +6,8 @@ use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::Clock;
 use super::method::Method;
+use super::setting::Clock;
 use crate::Result;
 use crate::engine::{Activity, Budget, SECONDS_PER_WORK, Stepper, Work};
 use crate::pattern::Pattern;

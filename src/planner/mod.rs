@@ -6,34 +6,36 @@
 
 pub(crate) mod brief;
 mod card;
-mod cycle;
+mod claimed;
+mod epochs;
 mod estimate;
 mod forecast;
-mod held;
 mod lane;
-mod legs;
+mod load;
 mod method;
 mod parts;
 mod patch;
 mod plane;
 mod policy;
 mod race;
+mod setting;
 mod shares;
+mod situation;
 mod split;
 #[cfg(test)]
 mod testing;
+mod watched;
 
-use std::sync::{Arc, LazyLock};
-use std::time::Instant;
+use std::sync::Arc;
 
-use held::Held;
+use claimed::Claimed;
 #[cfg(feature = "mpi")]
-pub(crate) use legs::Legs;
+pub(crate) use epochs::EpochLength;
 use method::Method;
-use parts::{Catalogue, USUAL_PATIENCE};
 use policy::FairShares;
 use race::Race;
-use split::Record;
+pub(crate) use setting::Knowledge;
+use setting::Setting;
 
 use crate::engine::count::Count;
 use crate::engine::dense::Dense;
@@ -41,55 +43,9 @@ use crate::engine::hashlife::HashLife;
 use crate::engine::naive::Naive;
 use crate::engine::tiles::Tiles;
 use crate::engine::{Budget, Context, Stepper, gpu};
+use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::rect::Rect;
 use crate::{Engine, Result};
-
-/// What the races of one run learn together.
-#[derive(Default)]
-pub(crate) struct Knowledge {
-    catalogue: Catalogue,
-    record: Record,
-}
-
-/// Seconds since any fixed time. The planner reads no other clock, so with one that counts work, and one
-/// thread, a run makes the same decisions every time.
-type Clock<'a> = &'a (dyn Fn() -> f64 + Sync);
-
-/// As [`Method::load`].
-type Load<'a> =
-    &'a (dyn for<'b> Fn(Method, &Pattern, Setting<'b>, u128) -> Result<Box<dyn Stepper + 'b>> + Sync);
-
-/// What a race is given.
-#[derive(Clone, Copy)]
-struct Setting<'a> {
-    context: Context<'a>,
-    knowledge: &'a Knowledge,
-    clock: Clock<'a>,
-    load: Load<'a>,
-    /// See [`parts::Parts::new`].
-    patience: u64,
-    /// Whether the race has the whole pattern, and is not one job of a split.
-    is_whole: bool,
-}
-
-impl<'a> Setting<'a> {
-    fn new(context: Context<'a>, knowledge: &'a Knowledge) -> Self {
-        Self {
-            context,
-            knowledge,
-            clock: &wall_clock,
-            load: &Method::load,
-            patience: USUAL_PATIENCE,
-            is_whole: true,
-        }
-    }
-}
-
-fn wall_clock() -> f64 {
-    static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
-    ORIGIN.elapsed().as_secs_f64()
-}
 
 /// What has taken the steps since [`Plan::base`].
 enum Stage<'a> {
@@ -99,7 +55,7 @@ enum Stage<'a> {
         stepper: Box<dyn Stepper + 'a>,
         taken: u128,
         /// A state that the caller keeps in memory.
-        held: Option<Held<'a>>,
+        claimed: Option<Claimed<'a>>,
     },
     Race(Box<Race<'a>>),
 }
@@ -155,7 +111,7 @@ impl<'a> Plan<'a> {
 
     fn load(&self, start: Arc<Pattern>) -> Result<Stage<'a>> {
         let context = self.setting.context;
-        let mut start = Held::claimed(start, context.memory)?;
+        let mut start = Claimed::new(start, context.memory)?;
         if self.engine == Engine::Dense && !start.is_shared() {
             start.release();
         }
@@ -175,7 +131,7 @@ impl<'a> Plan<'a> {
             Engine::Gpu => gpu::load(&start, context)?,
         };
         log::info!("step 0: {}: it was asked for", self.engine);
-        Ok(Stage::Asked { stepper, taken: 0, held: Some(start).filter(Held::is_shared) })
+        Ok(Stage::Asked { stepper, taken: 0, claimed: Some(start).filter(Claimed::is_shared) })
     }
 
     /// The cells at [`Self::generation`]. If it is the `last` call, memory is freed first.
@@ -192,10 +148,10 @@ impl<'a> Plan<'a> {
     pub fn suspend(&mut self, pattern: &Arc<Pattern>) -> bool {
         match &mut self.stage {
             Stage::Waiting(_) => false,
-            Stage::Asked { held, .. } => {
-                *held = None;
-                *held = Held::claimed(pattern.clone(), self.setting.context.memory).ok();
-                held.is_some() && matches!(self.engine, Engine::Tiles | Engine::Dense | Engine::HashLife)
+            Stage::Asked { claimed, .. } => {
+                *claimed = None;
+                *claimed = Claimed::new(pattern.clone(), self.setting.context.memory).ok();
+                claimed.is_some() && matches!(self.engine, Engine::Tiles | Engine::Dense | Engine::HashLife)
             }
             Stage::Race(race) => race.suspend(),
         }
@@ -206,13 +162,13 @@ impl<'a> Plan<'a> {
         let memory = self.setting.context.memory;
         let is_kept = match &mut self.stage {
             Stage::Waiting(_) => false,
-            Stage::Asked { stepper, held, .. } => {
-                *held = None;
-                *held = Held::claimed(pattern.clone(), memory).ok();
-                held.is_some() && stepper.reload(&pattern).unwrap_or(false)
+            Stage::Asked { stepper, claimed, .. } => {
+                *claimed = None;
+                *claimed = Claimed::new(pattern.clone(), memory).ok();
+                claimed.is_some() && stepper.reload(&pattern).unwrap_or(false)
             }
             Stage::Race(race) => {
-                Held::claimed(pattern.clone(), memory).map(|held| race.replace(held)).is_ok()
+                Claimed::new(pattern.clone(), memory).map(|claimed| race.replace(claimed)).is_ok()
             }
         };
         if !is_kept {

@@ -4,12 +4,12 @@
 
 use crate::engine::dense::Dense;
 use crate::engine::{Activity, Budget, Context, Stepper};
+use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::rect::Rect;
-use crate::{Grid, Result};
+use crate::{Grid, Result, Rule};
 
 /// Makes each stay long enough to repay moving the cells in and out.
-const LEAST_MARGIN: i128 = 64;
+const MIN_MARGIN: i128 = 64;
 
 pub(super) struct Patch<'a> {
     context: Context<'a>,
@@ -21,10 +21,8 @@ pub(super) struct Patch<'a> {
 
 /// The area to step for life within `bounds`, and for how many steps that is exact.
 pub(super) fn area_for(bounds: Rect, grid: Grid, steps: u128) -> (Rect, u128) {
-    let margin =
-        (bounds.rows().min(bounds.cols()) / 8).clamp(LEAST_MARGIN, 1024).min(steps.min(1024) as i128);
-    let grown = bounds.grown(margin);
-    let area = grid.walls().map_or(grown, |walls| grown.intersection(walls));
+    let margin = (bounds.rows().min(bounds.cols()) / 8).clamp(MIN_MARGIN, 1024).min(steps.min(1024) as i128);
+    let area = grid.clip(bounds.grown(margin));
     match grid.rect() {
         Some(whole) if !whole.contains(area) || whole.area() / 3 <= area.area() / 2 => (whole, u128::MAX),
         _ => (area, margin as u128),
@@ -32,6 +30,11 @@ pub(super) fn area_for(bounds: Rect, grid: Grid, steps: u128) -> (Rect, u128) {
 }
 
 impl<'a> Patch<'a> {
+    pub fn holds(grid: Grid, rule: &Rule) -> bool {
+        // A patch of the plane has walls.
+        if grid.is_plane() { Grid::walled(1, 1) } else { Ok(grid) }.is_ok_and(|grid| Dense::holds(grid, rule))
+    }
+
     pub fn new(pattern: &Pattern, context: Context<'a>, steps: u128) -> Result<Self> {
         let mut patch = Self { context, dense: None, safe_steps: 0 };
         patch.load(pattern, steps)?;
@@ -47,7 +50,7 @@ impl<'a> Patch<'a> {
             None => (Rect::at(0, 0, 1, 1), u128::MAX),
         };
         let grid = if grid.rect() == Some(area) { grid } else { Grid::INFINITE };
-        self.dense = Some(Dense::within(area, pattern, Context { grid, ..self.context })?);
+        self.dense = Some(Dense::within(area, pattern, self.context.on(grid))?);
         self.safe_steps = safe_steps;
         Ok(())
     }
@@ -65,7 +68,7 @@ impl Stepper for Patch<'_> {
             if self.safe_steps == 0 {
                 let pattern = dense.pattern()?;
                 self.dense = None;
-                let _held = self.context.memory.claim("the pattern", pattern.bytes())?;
+                let _claim = self.context.memory.claim("the pattern", pattern.bytes())?;
                 self.load(&pattern, (steps - taken).saturating_add(budget.further_steps))?;
             }
         }

@@ -5,16 +5,17 @@
 
 use crate::engine::hashlife::HashLife;
 use crate::engine::{Activity, Budget, Context, Stepper};
+use crate::geometry::point::negated;
+use crate::geometry::{Point, Rect, Torus};
 use crate::pattern::{Pattern, Tree};
-use crate::rect::Rect;
-use crate::{Error, ErrorKind, Grid, Result};
+use crate::{Error, Grid, Result, Rule};
 
 /// With room for fewer steps, measuring the pattern again costs more than stepping it.
 const MIN_ROOM: i128 = 256;
 
 pub(super) struct OnPlane<'a> {
     hashlife: HashLife<'a>,
-    torus: Rect,
+    torus: Torus,
     context: Context<'a>,
     /// The steps that are known to be those of the plane.
     room: u128,
@@ -22,44 +23,44 @@ pub(super) struct OnPlane<'a> {
 }
 
 impl<'a> OnPlane<'a> {
-    pub fn holds(grid: Grid) -> bool {
-        grid.torus_rect().is_some_and(|torus| torus.rows().min(torus.cols()) > 2 * MIN_ROOM)
+    pub fn holds(grid: Grid, rule: &Rule) -> bool {
+        HashLife::holds(Grid::INFINITE, rule)
+            && grid.as_torus().is_some_and(|torus| torus.shorter_side() > 2 * MIN_ROOM)
     }
 
     pub fn new(pattern: &Pattern, context: Context<'a>) -> Result<Self> {
-        let torus = context.grid.torus_rect().ok_or_else(too_large)?;
+        let torus = context.grid.as_torus().ok_or_else(too_large)?;
         let (opened, room) = cut_open(pattern, torus, context)?;
-        let plane = Context { grid: Grid::INFINITE, ..context };
+        let plane = context.on(Grid::INFINITE);
         let hashlife = HashLife::new(opened.as_ref().unwrap_or(pattern), plane)?;
         Ok(Self { hashlife, torus, context, room, is_exhausted: false })
     }
 }
 
 fn too_large() -> Error {
-    Error::new(
-        ErrorKind::Unsupported,
-        "the pattern may reach around the torus, whose sides are not powers of two",
-    )
+    Error::unsupported("the pattern may reach around the torus, whose sides are not powers of two")
 }
 
 /// The steps for which cells within `bounds` cannot meet themselves. `None` if those are too few, or if the
 /// cells have flown so far that their coordinates might overflow.
-fn room(bounds: Option<Rect>, torus: Rect) -> Option<u128> {
+fn room(bounds: Option<Rect>, grid: Grid) -> Option<u128> {
     let Some(bounds) = bounds else { return Some(u128::MAX) };
-    let steps = (torus.rows() - bounds.rows()).min(torus.cols() - bounds.cols()) / 2;
-    let laps = Rect::at(-torus.rows(), -torus.cols(), 3 * torus.rows(), 3 * torus.cols());
-    (steps >= MIN_ROOM && laps.contains(bounds)).then_some(steps as u128)
+    let laps = grid.copies().filter_map(|offset| Some(grid.rect()?.shifted(offset))).reduce(Rect::union)?;
+    grid.seam_room(bounds)
+        .filter(|&steps| steps >= MIN_ROOM && laps.contains(bounds))
+        .map(|steps| steps as u128)
 }
 
 /// The pattern with its widest gap at the edges, unless it is there already, and its [`room`]. The gaps
 /// that count are at the seam and in the middle.
-fn cut_open(pattern: &Pattern, torus: Rect, context: Context<'_>) -> Result<(Option<Pattern>, u128)> {
+fn cut_open(pattern: &Pattern, torus: Torus, context: Context<'_>) -> Result<(Option<Pattern>, u128)> {
+    let torus = torus.rect();
     // A soup's bounds would take a pass over all of it, and it has no gaps.
     let is_soup = matches!(pattern, Pattern::Soup(_));
     let bounds = if is_soup { pattern.extent() } else { pattern.bounds() };
     let is_compact = |bounds: Rect| bounds.rows() <= torus.rows() / 2 && bounds.cols() <= torus.cols() / 2;
     if bounds.is_none_or(is_compact) || is_soup {
-        return Ok((None, room(bounds, torus).ok_or_else(too_large)?));
+        return Ok((None, room(bounds, context.grid).ok_or_else(too_large)?));
     }
     let tree = pattern.to_tree(context.memory, context.workers)?;
     let (row, col) = (torus.rows() / 2, torus.cols() / 2);
@@ -73,7 +74,7 @@ fn cut_open(pattern: &Pattern, torus: Rect, context: Context<'_>) -> Result<(Opt
         if rolls_right { col - torus.cols() } else { 0 },
     );
     let opened = wound(tree.into_owned(), frame, context)?;
-    let room = room(opened.bounds(), torus).ok_or_else(too_large)?;
+    let room = room(opened.bounds(), context.grid).ok_or_else(too_large)?;
     Ok((Some(opened), room))
 }
 
@@ -82,17 +83,10 @@ fn wound(tree: Tree, frame: Rect, context: Context<'_>) -> Result<Pattern> {
     let Some(bounds) = tree.bounds().filter(|&bounds| !frame.contains(bounds)) else {
         return Ok(Pattern::Tree(tree));
     };
-    let laps = |from: i128, to: i128, side: i128| {
-        (from.div_euclid(side)..=(to - 1).div_euclid(side)).map(move |lap| lap * side)
+    let piece = |laps: Point| {
+        Ok(Pattern::Tree(tree.cropped(frame.shifted(negated(laps)), context.memory)?.moved(laps[0], laps[1])))
     };
-    let (offsets, mut pieces) = (bounds.moved(-frame.top, -frame.left), Vec::new());
-    for down in laps(offsets.top, offsets.bottom, frame.rows()) {
-        for right in laps(offsets.left, offsets.right, frame.cols()) {
-            pieces.push(Pattern::Tree(
-                tree.cropped(frame.moved(down, right), context.memory)?.moved(-down, -right),
-            ));
-        }
-    }
+    let pieces = Torus { sides: frame.size() }.laps_onto(bounds, frame).map(piece).collect::<Result<_>>()?;
     Pattern::union(pieces, context.memory, context.workers)
 }
 
@@ -101,7 +95,7 @@ impl Stepper for OnPlane<'_> {
         let mut taken = 0;
         while taken < steps && !self.is_exhausted {
             if self.room == 0 {
-                self.room = room(self.hashlife.pattern()?.bounds(), self.torus).unwrap_or(0);
+                self.room = room(self.hashlife.pattern()?.bounds(), self.context.grid).unwrap_or(0);
                 self.is_exhausted = self.room == 0;
                 continue;
             }
@@ -116,7 +110,7 @@ impl Stepper for OnPlane<'_> {
 
     fn pattern(&mut self) -> Result<Pattern> {
         match self.hashlife.pattern()? {
-            Pattern::Tree(tree) => wound(tree, self.torus, self.context),
+            Pattern::Tree(tree) => wound(tree, self.torus.rect(), self.context),
             _ => unreachable!("HashLife's cells are a tree"),
         }
     }
@@ -127,7 +121,7 @@ impl Stepper for OnPlane<'_> {
 
     fn activity(&self) -> Activity {
         let mut activity = self.hashlife.activity();
-        activity.jumps.longest = (self.torus.rows().min(self.torus.cols()) / 2) as u128;
+        activity.jumps.longest = (self.torus.shorter_side() / 2) as u128;
         activity
     }
 

@@ -1,15 +1,17 @@
 //! Carries out a [`Policy`]: gives the lanes their turns, and moves the state between them.
 
+mod saved;
 mod state;
 
-use state::Saved;
+use saved::{Saved, lost};
 
-use super::Setting;
 use super::card::Card;
-use super::held::Held;
+use super::claimed::Claimed;
 use super::lane::{self, Lane};
 use super::method::Method;
-use super::policy::{Action, Policy, Situation};
+use super::policy::{Action, Policy};
+use super::setting::Setting;
+use super::situation::Situation;
 use crate::engine::{Budget, SECONDS_PER_WORK};
 use crate::{Error, ErrorKind, Result};
 
@@ -32,7 +34,7 @@ pub(super) struct Race<'a> {
     /// next. It is given up only for lack of memory, and while a lane is live.
     saved: Option<Saved<'a>>,
     /// The first state, if it is no longer the saved one and the caller keeps it in memory.
-    input: Option<Held<'a>>,
+    input: Option<Claimed<'a>>,
     /// No lane passes the goal. `reached` is the last one that was met.
     goal: u128,
     reached: u128,
@@ -49,11 +51,13 @@ struct Turn {
 }
 
 impl<'a> Race<'a> {
-    pub fn new(input: Held<'a>, setting: Setting<'a>, policy: Box<dyn Policy>) -> Self {
+    pub fn new(input: Claimed<'a>, setting: Setting<'a>, policy: Box<dyn Policy>) -> Self {
         Self {
             setting,
             policy,
-            lanes: Method::candidates(setting.context.grid, setting.is_whole).map(Lane::new).collect(),
+            lanes: Method::candidates(setting.context.grid, setting.context.rule(), setting.is_whole)
+                .map(Lane::new)
+                .collect(),
             turn: None,
             card: Card::for_race(setting),
             saved: Some(Saved::input(input)),
@@ -190,7 +194,7 @@ impl<'a> Race<'a> {
                 self.stop(method);
             }
             Action::Run { method, seconds, beside } => self.turn = Some(Turn { method, seconds, beside }),
-            Action::GiveUp => return Err(self.failure.take().unwrap_or_else(state::lost)),
+            Action::GiveUp => return Err(self.failure.take().unwrap_or_else(lost)),
         }
         Ok(())
     }

@@ -7,8 +7,8 @@
 use super::estimate::Size;
 use super::forecast::{Trend, hashlife_work};
 use super::lane::{Lane, TRIAL_TURNS};
-use super::method::Method;
-use super::policy::Situation;
+use super::method::{Method, SHORT_RUN};
+use super::situation::Situation;
 use crate::engine::SECONDS_PER_WORK;
 
 /// The least share of the favourite and of HashLife, and of any other method. They set the worst case, and
@@ -39,8 +39,6 @@ const FORESIGHT: u128 = 16;
 /// HashLife leads if it is forecast to take less than this share of the favourite's time, which is as much as
 /// its jumps vary. The favourite may yet settle, so it keeps half of that ratio as its share.
 const LEAD: f64 = 2.0 / 3.0;
-/// Up to here, looking for ships and periods cannot repay itself.
-pub(super) const SHORT_RUN: u128 = 256;
 /// Bookkeeping takes up to a third of the time of `Parts`, and in a longer run it may skip most of the rest.
 const SKIPPING_BONUS: f64 = 1.5;
 /// The same where all but the start of the run is beyond the forecasts. Many small parts that are all still

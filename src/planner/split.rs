@@ -1,103 +1,68 @@
 //! Runs far-apart clusters as jobs of their own, across threads.
 //!
-//! Time passes in *legs*. The jobs go through a leg one after another, so only between legs are all the cells
-//! of one generation. A leg lasts until the caller's goal, unless the caller limits the lag.
+//! Time passes in *epochs*. The jobs go through an epoch one after another, so only between epochs are all the cells
+//! of one generation. An epoch lasts until the caller's goal, unless the caller limits the lag.
 
 mod job;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use job::Job;
 
-use super::Setting;
-use super::legs::Legs;
-use super::shares::SHORT_RUN;
+use super::epochs::EpochLength;
+use super::method::{MIN_HORIZON, SHORT_RUN};
+use super::setting::Setting;
 use crate::engine::{Activity, Budget, Stepper};
+use crate::geometry::Rect;
 use crate::pattern::{Clusters, Pattern};
-use crate::rect::Rect;
 use crate::{Error, ErrorKind, Result};
 
-/// A split that ends before the run does must last this long to be worth making.
-const MIN_HORIZON: u128 = 4096;
 /// Blocks times steps that repay starting threads.
 const MIN_SHARED_WORK: u128 = 1 << 17;
 /// Moving a job's cells in and out costs as much as this many steps.
 const STEPS_PER_TRANSFER: u128 = 64;
-/// Up to this many jobs may keep HashLife's store from leg to leg. Each reserves address space for the whole limit.
+/// Up to this many jobs may keep HashLife's store from epoch to epoch. Each reserves address space for the whole limit.
 const MAX_KEPT_STORES: usize = 64;
 /// Short enough for any pattern under a lag, and long enough to repay starting the jobs.
-const FIRST_LEG: u128 = 1024;
-/// By then a leg's length can be foreseen, and little is lost if it is given up.
-const LEG_TRIAL: Duration = Duration::from_millis(500);
+const FIRST_EPOCH: u128 = 1024;
+/// By then an epoch's length can be foreseen, and little is lost if it is given up.
+const EPOCH_TRIAL: Duration = Duration::from_millis(500);
 const WHAT: &str = "splitting the pattern";
 
 pub(super) struct Split<'a> {
     setting: Setting<'a>,
-    /// The jobs that have yet to get through the leg, taken from the back, and those that have.
+    /// The jobs that have yet to get through the epoch, taken from the back, and those that have.
     waiting: Vec<Job<'a>>,
     arrived: Vec<Job<'a>>,
-    /// The steps from the start of the leg for which the clusters cannot meet.
+    /// The steps from the start of the epoch for which the clusters cannot meet.
     horizon: u128,
     /// Whether they may meet then. Otherwise the horizon is where the run was expected to end.
     is_last: bool,
-    /// The length of the leg under way, or 0, and the time that it has taken.
-    leg: u128,
-    leg_time: Duration,
-    /// Set once a leg to the goal has proved too long for the caller's lag.
-    legs: Option<Legs>,
+    /// The length of the epoch under way, or 0, and the time that it has taken.
+    epoch: u128,
+    epoch_time: Duration,
+    /// Set once an epoch to the goal has proved too long for the caller's lag.
+    length: Option<EpochLength>,
     is_exhausted: bool,
 }
 
-/// Of the time in a run's finished jobs, how much was in those that needed HashLife.
-#[derive(Default)]
-pub(super) struct Record {
-    won_nanoseconds: AtomicU64,
-    all_nanoseconds: AtomicU64,
-}
-
-impl Record {
-    fn add(&self, needed_hashlife: bool, seconds: f64) {
-        let nanoseconds = (seconds * 1e9) as u64;
-        self.all_nanoseconds.fetch_add(nanoseconds, Relaxed);
-        self.won_nanoseconds.fetch_add(if needed_hashlife { nanoseconds } else { 0 }, Relaxed);
-    }
-
-    pub fn favours_hashlife(&self) -> bool {
-        2 * self.won_nanoseconds.load(Relaxed) > self.all_nanoseconds.load(Relaxed)
-    }
-
-    /// From 0 to 1. The `seconds` of the job that asks count as won: one that outlasts the others is unlike them.
-    pub fn of_hashlife(&self, seconds: f64) -> f64 {
-        let [won, all] =
-            [&self.won_nanoseconds, &self.all_nanoseconds].map(|sum| sum.load(Relaxed) as f64 / 1e9);
-        if all > 0.0 { ((won + seconds) / (all + seconds)).min(1.0) } else { 1.0 }
-    }
-}
-
 impl<'a> Split<'a> {
-    /// Whether a pattern whose longer side is `side` could be split for a run of `steps`.
-    pub fn may_apply(side: u128, steps: u128) -> bool {
-        steps > SHORT_RUN && side / 4 >= MIN_HORIZON.min(steps)
-    }
-
     /// The longest split, of at most `steps`, that leaves no cluster with most of the pattern. Fails with
     /// [`ErrorKind::Unsupported`] if there is none.
     pub fn new(pattern: &Pattern, setting: Setting<'a>, steps: u128) -> Result<Self> {
-        let (context, too_near) =
-            (setting.context, || Error::new(ErrorKind::Unsupported, "the cells are too near"));
+        let (context, too_near) = (setting.context, || Error::unsupported("the cells are too near"));
         if matches!(pattern, Pattern::Tree(tree) if tree.is_vast(1)) {
-            return Err(Error::new(ErrorKind::Unsupported, "the pattern is too vast to list"));
+            return Err(Error::unsupported("the pattern is too vast to list"));
         }
         let blocks = pattern.to_blocks(context.memory, context.workers)?;
         let bounds = blocks.bounds().filter(|_| steps > SHORT_RUN).ok_or_else(too_near)?;
         let _claim = context.memory.claim(WHAT, 2 * blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
-        // On a torus, clusters could also meet across the seam.
-        let seam = (context.grid.torus_rect())
-            .map_or(i128::MAX, |torus| (torus.rows() - bounds.rows()).min(torus.cols() - bounds.cols()));
-        let mut horizon = steps.min((bounds.rows().max(bounds.cols()) / 4).min(seam / 2) as u128);
+        // Clusters could also meet across a seam.
+        let seam_room = context.grid.seam_room(bounds).unwrap_or(i128::MAX);
+        let mut horizon = steps.min((bounds.rows().max(bounds.cols()) / 4).min(seam_room) as u128);
         while horizon >= MIN_HORIZON.min(steps) {
             let clusters = Clusters::new(blocks.to_vec(), Clusters::safe_distance(horizon), context.workers);
             if clusters.iter().all(|cluster| cluster.len() <= blocks.len() / 4 * 3) {
@@ -113,9 +78,9 @@ impl<'a> Split<'a> {
                     arrived: Vec::new(),
                     horizon,
                     is_last: horizon < steps,
-                    leg: 0,
-                    leg_time: Duration::ZERO,
-                    legs: None,
+                    epoch: 0,
+                    epoch_time: Duration::ZERO,
+                    length: None,
                     is_exhausted: false,
                 });
             }
@@ -134,31 +99,31 @@ impl<'a> Split<'a> {
             return Ok(false);
         }
         match Self::new(&self.pattern()?, self.setting, steps) {
-            Ok(split) => *self = Self { legs: self.legs.take(), ..split },
+            Ok(split) => *self = Self { length: self.length.take(), ..split },
             Err(error) if error.kind() == ErrorKind::Unsupported => return Ok(false),
             Err(error) => return Err(error),
         }
         Ok(true)
     }
 
-    /// Gives up the leg under way.
+    /// Gives up the epoch under way.
     fn rewind(&mut self) {
         self.waiting.append(&mut self.arrived);
         self.waiting.iter_mut().for_each(Job::rewind);
-        (self.leg, self.leg_time) = (0, Duration::ZERO);
+        (self.epoch, self.epoch_time) = (0, Duration::ZERO);
     }
 
-    /// Runs jobs until all are through the leg or the budget is spent.
+    /// Runs jobs until all are through the epoch or the budget is spent.
     fn run_jobs(&mut self, mut budget: Budget<'_>) -> Result<()> {
-        let (setting, leg) = (self.setting, self.leg);
+        let (setting, epoch) = (self.setting, self.epoch);
         let (workers, start) = (setting.context.workers, (setting.clock)());
         let is_large = (self.jobs().map(|job| job.blocks).sum::<usize>() as u128)
-            .saturating_mul(leg.max(STEPS_PER_TRANSFER))
+            .saturating_mul(epoch.max(STEPS_PER_TRANSFER))
             >= MIN_SHARED_WORK;
         let threads = if is_large { workers.count().saturating_sub(budget.busy_threads) } else { 1 };
         let threads = threads.min(self.waiting.len()).max(1);
         let few = self.waiting.len() + self.arrived.len() <= MAX_KEPT_STORES;
-        budget.further_steps = self.horizon - leg;
+        budget.further_steps = self.horizon - epoch;
         budget.busy_threads += threads - 1;
         let (waiting, has_failed) = (Mutex::new(&mut self.waiting), AtomicBool::new(false));
         let queue = || waiting.lock().unwrap_or_else(PoisonError::into_inner);
@@ -167,7 +132,7 @@ impl<'a> Split<'a> {
             let mut arrived = Vec::new();
             while let Some(mut job) = next_job() {
                 match job
-                    .advance(leg, few, setting, budget)
+                    .advance(epoch, few, setting, budget)
                     .inspect_err(|_| has_failed.store(true, Relaxed))?
                 {
                     true => arrived.push(job),
@@ -179,30 +144,31 @@ impl<'a> Split<'a> {
         for arrived in workers.map(true, vec![(); threads], work) {
             self.arrived.extend(arrived?);
         }
-        self.leg_time += Duration::from_secs_f64(((setting.clock)() - start).max(0.0));
+        self.epoch_time += Duration::from_secs_f64(((setting.clock)() - start).max(0.0));
         Ok(())
     }
 
     /// Returns its length.
-    fn finish_leg(&mut self) -> u128 {
-        let (leg, time) = (std::mem::take(&mut self.leg), std::mem::take(&mut self.leg_time));
-        self.legs.iter_mut().for_each(|legs| legs.record(leg, time));
+    fn finish_epoch(&mut self) -> u128 {
+        let (epoch, time) = (std::mem::take(&mut self.epoch), std::mem::take(&mut self.epoch_time));
+        self.length.iter_mut().for_each(|length| length.record(epoch, time));
         std::mem::swap(&mut self.waiting, &mut self.arrived);
-        self.waiting.iter_mut().for_each(|job| job.commit(leg));
-        self.horizon -= leg;
-        leg
+        self.waiting.iter_mut().for_each(|job| job.commit(epoch));
+        self.horizon -= epoch;
+        epoch
     }
 
-    /// Goes on in shorter legs, if this one will outlast `lag`.
+    /// Goes on in shorter epochs, if this one will outlast `lag`.
     fn keep_within(&mut self, lag: Duration) {
-        let is_too_long = self.leg_time.as_secs_f64() * self.leg as f64 > lag.as_secs_f64() * self.ahead();
-        if self.legs.is_none()
-            && self.leg > FIRST_LEG
-            && self.leg_time >= LEG_TRIAL.min(lag / 2)
+        let is_too_long =
+            self.epoch_time.as_secs_f64() * self.epoch as f64 > lag.as_secs_f64() * self.ahead();
+        if self.length.is_none()
+            && self.epoch > FIRST_EPOCH
+            && self.epoch_time >= EPOCH_TRIAL.min(lag / 2)
             && is_too_long
         {
-            log::info!("the clusters go on in legs, so that the state can be saved");
-            self.legs = Some(Legs::new(FIRST_LEG, lag));
+            log::info!("the clusters go on in epochs, so that the state can be saved");
+            self.length = Some(EpochLength::new(FIRST_EPOCH, lag));
             self.rewind();
         }
     }
@@ -216,16 +182,17 @@ impl Stepper for Split<'_> {
                 self.is_exhausted = true;
                 break;
             }
-            if self.leg > steps - taken {
+            if self.epoch > steps - taken {
                 self.rewind();
             }
-            if self.leg == 0 {
-                self.leg =
-                    (steps - taken).min(self.horizon).min(self.legs.as_ref().map_or(u128::MAX, Legs::length));
+            if self.epoch == 0 {
+                self.epoch = (steps - taken)
+                    .min(self.horizon)
+                    .min(self.length.as_ref().map_or(u128::MAX, EpochLength::steps));
             }
             self.run_jobs(budget)?;
             if self.waiting.is_empty() {
-                taken += self.finish_leg();
+                taken += self.finish_epoch();
             } else if let Some(lag) = budget.lag {
                 self.keep_within(lag);
             }
@@ -254,7 +221,7 @@ impl Stepper for Split<'_> {
 
     /// As if all blocks cost the same at every step.
     fn ahead(&self) -> f64 {
-        let arrived = self.arrived.iter().map(|job| job.blocks as f64 * self.leg as f64);
+        let arrived = self.arrived.iter().map(|job| job.blocks as f64 * self.epoch as f64);
         let waiting = self.waiting.iter().map(|job| job.blocks as f64 * job.steps_taken() as f64);
         arrived.chain(waiting).sum::<f64>() / self.jobs().map(|job| job.blocks as f64).sum::<f64>()
     }

@@ -5,18 +5,17 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::card::Card;
-use super::held::Held;
+use super::claimed::Claimed;
 use super::method::Method;
 use super::policy::FairShares;
 use super::race::Race;
-use super::{Knowledge, Setting};
+use super::setting::{Knowledge, Setting};
 use crate::engine::testing::Bench;
 use crate::engine::{Activity, Budget, Context, Jump, Jumps, Stepper};
-use crate::memory::{Claim, Memory};
 use crate::pattern::{Block, Blocks, Pattern};
 use crate::simd::Platform;
-use crate::workers::Workers;
-use crate::{Error, ErrorKind, Grid, Result, Rule};
+use crate::sys::{Claim, Memory, Workers};
+use crate::{Error, Grid, Result, Rule};
 
 /// What a method costs, in seconds.
 #[derive(Clone, Copy)]
@@ -167,7 +166,7 @@ impl World {
         context: Context<'a>,
     ) -> Result<Box<dyn Stepper + 'a>> {
         let Some(&(_, costs)) = self.methods.iter().find(|entry| entry.0 == method) else {
-            return Err(Error::new(ErrorKind::Unsupported, "not in this world"));
+            return Err(Error::unsupported("not in this world"));
         };
         let _claim = context.memory.claim("a made-up engine", costs.bytes)?;
         wait(costs.start);
@@ -190,7 +189,8 @@ impl World {
                 .inspect(|_| starts.lock().unwrap().push((method, now())))
         });
         let setting = Setting { clock: &now, load: &load, ..Setting::new(bench.context(), &knowledge) };
-        let mut race = Race::new(Held::unclaimed(state_at(0).into()), setting, Box::<FairShares>::default());
+        let mut race =
+            Race::new(Claimed::unclaimed(state_at(0).into()), setting, Box::<FairShares>::default());
         race.use_card(card);
         for goal in (1..=self.steps / self.stretch).map(|count| count * self.stretch) {
             let mut budget = Budget::UNLIMITED;

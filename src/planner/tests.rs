@@ -7,13 +7,14 @@ use fastrand::Rng;
 
 use super::lane::Lane;
 use super::plane::OnPlane;
-use super::policy::{Action, Policy, Situation};
+use super::policy::{Action, Policy};
+use super::situation::Situation;
 use super::testing::loader;
 use super::*;
 use crate::engine::testing::{Bench, CellList, after, finite_grid, pattern_of, soup};
 use crate::engine::{SECONDS_PER_WORK, Work};
-use crate::memory::Memory;
 use crate::simd::Platform;
+use crate::sys::Memory;
 use crate::{ErrorKind, Grid, Rule};
 
 struct Whimsical {
@@ -54,7 +55,7 @@ fn race(
 ) -> Result<(CellList, Option<Method>)> {
     let knowledge = Knowledge::default();
     let setting = Setting { patience: 8, ..Setting::new(bench.context(), &knowledge) };
-    let mut race = Race::new(Held::unclaimed(pattern_of(cells).into()), setting, Box::new(policy));
+    let mut race = Race::new(Claimed::unclaimed(pattern_of(cells).into()), setting, Box::new(policy));
     assert!(race.advance(steps / 3, Budget::UNLIMITED)?);
     race.pattern(false)?;
     assert!(race.advance(steps, Budget::UNLIMITED)?);
@@ -72,7 +73,7 @@ fn switching_at_random_changes_nothing() {
         let grid = if seed % 7 == 0 { Grid::INFINITE } else { finite_grid(rng, size) };
         let bench = Bench::random(rng, grid);
         let corner = if rng.bool() { (0, 0) } else { (size.0 as i64 - 30, size.1 as i64 / 4) };
-        let is_life = bench.context().rule == Rule::LIFE;
+        let is_life = *bench.context().rule() == Rule::LIFE;
         let (mut cells, steps) = (soup(rng, corner, (30, 30)), rng.u128(1..if is_life { 500 } else { 60 }));
         if size.0 > 8000 {
             cells.extend(soup(rng, (4000, 5000), (30, 30)));
@@ -160,7 +161,7 @@ fn counted(grid: Grid, cells: &[(i64, i64)], goals: &[u128]) -> (Work, Vec<(Meth
     });
     let setting = Setting { clock: &clock, load: &load, ..Setting::new(bench.context(), &knowledge) };
     let mut race =
-        Race::new(Held::unclaimed(pattern_of(cells).into()), setting, Box::<FairShares>::default());
+        Race::new(Claimed::unclaimed(pattern_of(cells).into()), setting, Box::<FairShares>::default());
     for &goal in goals {
         assert!(race.advance(goal, Budget::UNLIMITED.allowing(Work::MAX, &meter)).unwrap());
     }

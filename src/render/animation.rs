@@ -9,8 +9,8 @@ use super::{paint, palette};
 use crate::{Error, Result, Universe};
 
 /// Browsers play anything quicker at a tenth of a second.
-const SHORTEST_DELAY: Duration = Duration::from_millis(20);
-const LONGEST_DELAY: Duration = Duration::from_secs(600);
+const MIN_DELAY: Duration = Duration::from_millis(20);
+const MAX_DELAY: Duration = Duration::from_secs(600);
 
 /// A GIF file that is being written, from [`Picture::start_gif`](super::Picture::start_gif).
 ///
@@ -38,7 +38,7 @@ pub struct Animation<W: Write> {
 
 impl<W: Write> Animation<W> {
     pub(super) fn start(layout: Layout, first: &Universe, delay: Duration, out: W) -> Result<Self> {
-        if !(SHORTEST_DELAY..=LONGEST_DELAY).contains(&delay) {
+        if !(MIN_DELAY..=MAX_DELAY).contains(&delay) {
             return Err(Error::input(format!("a frame lasts from 20 ms to 10 minutes, found {delay:?}")));
         }
         let (width, height) = (layout.cols.pixels as u16, layout.rows.pixels as u16);

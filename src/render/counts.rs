@@ -1,8 +1,10 @@
 //! Explains a step: each cell's live neighbours as a digit, and its fate as a colour.
 
-use super::paint::{Canvas, Squares};
+use super::canvas::{Canvas, Squares};
 use super::palette;
-use crate::{Topology, Universe};
+use crate::Universe;
+use crate::geometry::point::plus;
+use crate::rule::{CENTRE, neighbourhood};
 
 const DIGIT_COLS: i128 = 5;
 const DIGIT_ROWS: i128 = 7;
@@ -18,31 +20,26 @@ const DIGITS: [[u8; DIGIT_ROWS as usize]; 9] = [
     [0x1f, 0x01, 0x02, 0x04, 0x08, 0x08, 0x08],
     [0x0e, 0x11, 0x11, 0x0e, 0x11, 0x11, 0x0e],
 ];
-const NEIGHBOURS: [(i128, i128); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
 
 /// Each square must be one cell. A dead cell with no live neighbour stays blank.
 pub(super) fn write(canvas: &mut Canvas, squares: &Squares, universe: &Universe) {
-    let (grid, rule) = (universe.grid(), universe.rule().to_string());
-    let (birth, survival) = rule.split_once('/').unwrap_or_default();
-    let laps = grid.size().filter(|_| grid.topology() == Topology::Torus);
+    let (grid, rule) = (universe.grid(), universe.rule());
     let address = |row: i128, col: i128| i64::try_from(row).ok().zip(i64::try_from(col).ok());
-    let is_alive = |row: i128, col: i128| {
-        let (row, col) = laps
-            .map_or((row, col), |(rows, cols)| (row.rem_euclid(rows.into()), col.rem_euclid(cols.into())));
+    let is_alive = |[row, col]: [i128; 2]| {
         let unseen = || address(row, col).is_some_and(|(row, col)| universe.is_alive(row, col));
         squares.is_live(row, col).unwrap_or_else(unseen)
     };
     let cells = squares.rows.clone().flat_map(|row| squares.cols.clone().map(move |col| (row, col)));
     for (row, col) in cells.filter(|&(row, col)| address(row, col).is_some_and(|(r, c)| grid.contains(r, c)))
     {
-        let count = NEIGHBOURS.iter().filter(|(down, right)| is_alive(row + down, col + right)).count();
-        let digit = char::from(b'0' + count as u8);
-        let (paper, ink) = match is_alive(row, col) {
-            true if survival.contains(digit) => (palette::ALIVE, palette::DEAD),
-            true => (palette::DYING, palette::DEAD),
-            false if count == 0 => continue,
-            false if birth.contains(digit) => (palette::BORN, palette::ALIVE),
-            false => (palette::DEAD, palette::DIGIT),
+        let around = neighbourhood(|offset| grid.cell_at(plus([row, col], offset)).is_some_and(is_alive));
+        let count = (around & !CENTRE).count_ones() as usize;
+        let (paper, ink) = match (around & CENTRE != 0, rule.next(around)) {
+            (true, true) => (palette::ALIVE, palette::DEAD),
+            (true, false) => (palette::DYING, palette::DEAD),
+            (false, _) if count == 0 => continue,
+            (false, true) => (palette::BORN, palette::ALIVE),
+            (false, false) => (palette::DEAD, palette::DIGIT),
         };
         draw_cell(canvas, (row, col), &DIGITS[count], paper, ink);
     }

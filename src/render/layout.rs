@@ -8,11 +8,11 @@ use std::ops::Range;
 use super::Picture;
 use crate::{Error, ErrorKind, Grid, Result};
 
-const MOST_PIXELS: u32 = 16_384;
+const MAX_PIXELS: u32 = 16_384;
 /// What a fit may take when no size is given, apart from the borders: 1,024 and a margin.
 const USUAL_PIXELS: u32 = 1100;
 const USUAL_CELL_PIXELS: u32 = 32;
-const LEAST_PIXELS_FOR_A_DIGIT: u32 = 10;
+const MIN_PIXELS_FOR_A_DIGIT: u32 = 10;
 /// The room that is left beyond an edge of the grid, to draw it in.
 const BORDER: i128 = 8;
 /// A side of a grid up to this long is shown whole.
@@ -110,24 +110,24 @@ impl Span {
 impl Layout {
     pub fn new(picture: &Picture, grid: Grid) -> Result<Self> {
         let sizes = picture.size.into_iter().flat_map(|(width, height)| [width, height]);
-        if let Some(size) = sizes.chain(picture.cell_size).find(|size| !(1..=MOST_PIXELS).contains(size)) {
-            return Err(Error::input(format!("a size is from 1 to {MOST_PIXELS} pixels, found {size}")));
+        if let Some(size) = sizes.chain(picture.cell_size).find(|size| !(1..=MAX_PIXELS).contains(size)) {
+            return Err(Error::input(format!("a size is from 1 to {MAX_PIXELS} pixels, found {size}")));
         }
         let spans = spans(picture, grid);
         let scale = scale(picture, &spans);
         let (width, height) = picture.size.unzip();
         let (rows, cols) = (spans[0].axis(scale, height), spans[1].axis(scale, width));
         let shown = format!("{}x{} cells", spans[0].length(), spans[1].length());
-        if picture.neighbour_counts && scale.pixels < LEAST_PIXELS_FOR_A_DIGIT {
-            let need = format!("neighbour counts need cells of at least {LEAST_PIXELS_FOR_A_DIGIT} pixels");
+        if picture.neighbour_counts && scale.pixels < MIN_PIXELS_FOR_A_DIGIT {
+            let need = format!("neighbour counts need cells of at least {MIN_PIXELS_FOR_A_DIGIT} pixels");
             return Err(Error::input(match picture.cell_size {
                 Some(pixels) => format!("{need}, found {pixels}"),
                 None => format!("{need}, and {shown} do not fit; choose a smaller window or a larger size"),
             }));
         }
-        if rows.pixels.max(cols.pixels) > MOST_PIXELS {
+        if rows.pixels.max(cols.pixels) > MAX_PIXELS {
             let message = format!(
-                "{shown} of {} pixels each pass the limit of {MOST_PIXELS} pixels a side; choose a smaller window",
+                "{shown} of {} pixels each pass the limit of {MAX_PIXELS} pixels a side; choose a smaller window",
                 scale.pixels
             );
             return Err(Error::new(ErrorKind::Limit, message));
@@ -162,7 +162,7 @@ fn scale(picture: &Picture, spans: &[Span; 2]) -> Scale {
     let (width, height) = picture.size.unwrap_or((USUAL_PIXELS, USUAL_PIXELS));
     let (least, most) = match picture.size {
         Some(_) => (1, width.min(height)),
-        None if picture.neighbour_counts => (LEAST_PIXELS_FOR_A_DIGIT, USUAL_CELL_PIXELS),
+        None if picture.neighbour_counts => (MIN_PIXELS_FOR_A_DIGIT, USUAL_CELL_PIXELS),
         None => (1, USUAL_CELL_PIXELS),
     };
     let fits = |scale: &Scale| {

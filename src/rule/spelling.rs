@@ -1,19 +1,38 @@
 //! The ways a rule is written, and the names of the families that are refused.
 
-use crate::text::quoted;
-use crate::{Error, ErrorKind, Result, Rule};
+use std::fmt;
 
-const NAMED: [(&str, Rule); 9] = [
+use super::Family;
+use crate::text::quoted;
+use crate::{Error, Result, Rule};
+
+static NAMED: [(&str, Rule); 9] = [
     ("life", Rule::LIFE),
     ("conway", Rule::LIFE),
     ("conwayslife", Rule::LIFE),
     ("highlife", Rule::HIGHLIFE),
     ("daynight", Rule::DAY_AND_NIGHT),
     ("dayandnight", Rule::DAY_AND_NIGHT),
-    ("seeds", Rule { birth: 0b100, survival: 0 }),
-    ("lifewithoutdeath", Rule { birth: 0b1000, survival: 0b1_1111_1111 }),
-    ("replicator", Rule { birth: 0b1010_1010, survival: 0b1010_1010 }),
+    ("seeds", Rule::life_like(0b100, 0)),
+    ("lifewithoutdeath", Rule::life_like(0b1000, 0b1_1111_1111)),
+    ("replicator", Rule::life_like(0b1010_1010, 0b1010_1010)),
 ];
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Family::LifeLike(counts) = self.family();
+        let digits = |alive| -> String {
+            ('0'..='8').zip(0..).filter(|count| counts.next(alive, count.1)).map(|count| count.0).collect()
+        };
+        f.pad(&format!("B{}/S{}", digits(false), digits(true)))
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
 
 /// The part before any grid suffix, in lower case and without spaces.
 fn name(text: &str) -> String {
@@ -36,7 +55,7 @@ pub(crate) fn parse(text: &str) -> Result<Rule> {
     let shown = quoted(text.trim());
     let refused = |family| {
         let message = format!("the rule {shown} is unsupported: {family} are not supported");
-        Error::new(ErrorKind::Unsupported, message)
+        Error::unsupported(message)
     };
     match halves(name).filter(|halves| halves.iter().all(|half| is_digits(half))) {
         Some([birth, _]) if birth.contains('0') => Err(refused("B0 rules")),

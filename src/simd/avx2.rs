@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::vector::intrinsics;
-use super::{Bits, Circuit, Kernel, MOST_QUADS, Quad, Vector};
+use super::{Bits, Circuit, Kernel, MAX_QUADS, Quad, Vector};
 
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 pub(super) fn run<K: Kernel, C: Circuit>(kernel: K, circuit: &C) -> K::Output {
@@ -46,7 +46,7 @@ impl Vector for Avx2 {
     intrinsics! {
         fn load(words: &[u64]) -> Self { Self(_mm256_loadu_si256(words[..4].as_ptr().cast())) }
         fn store(self, words: &mut [u64]) { _mm256_storeu_si256(words[..4].as_mut_ptr().cast(), self.0) }
-        fn from_quads(quads: [&Quad; MOST_QUADS]) -> Self {
+        fn from_quads(quads: [&Quad; MAX_QUADS]) -> Self {
             Self(_mm256_loadu2_m128i(quads[1].as_ptr().cast(), quads[0].as_ptr().cast()))
         }
         fn quad(self, index: usize) -> Quad {

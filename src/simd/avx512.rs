@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::vector::intrinsics;
-use super::{Bits, Circuit, Kernel, MOST_QUADS, Quad, Vector};
+use super::{Bits, Circuit, Kernel, MAX_QUADS, Quad, Vector};
 
 #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx2,bmi1,bmi2,popcnt")]
 pub(super) fn run<K: Kernel, C: Circuit>(kernel: K, circuit: &C) -> K::Output {
@@ -35,7 +35,7 @@ impl Vector for Avx512 {
     intrinsics! {
         fn load(words: &[u64]) -> Self { Self(_mm512_loadu_si512(words[..8].as_ptr().cast())) }
         fn store(self, words: &mut [u64]) { _mm512_storeu_si512(words[..8].as_mut_ptr().cast(), self.0) }
-        fn from_quads(quads: [&Quad; MOST_QUADS]) -> Self {
+        fn from_quads(quads: [&Quad; MAX_QUADS]) -> Self {
             let low = _mm256_loadu2_m128i(quads[1].as_ptr().cast(), quads[0].as_ptr().cast());
             let high = _mm256_loadu2_m128i(quads[3].as_ptr().cast(), quads[2].as_ptr().cast());
             Self(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high))

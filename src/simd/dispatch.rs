@@ -1,17 +1,9 @@
 //! Runs generic code with the vector type and circuit that are chosen at run time.
 
-use super::circuit::{AnyRule, DayAndNight, HighLife, Life};
+use super::circuit::{Choice, DayAndNight, HighLife, Life};
 use super::scalar::Scalar;
-use super::{Circuit, Simd, Vector};
-use crate::{Error, ErrorKind, Result, Rule};
-
-/// Work that is compiled once for each instruction set and circuit.
-pub(crate) trait Kernel {
-    type Output;
-
-    /// Must be `#[inline(always)]`: see [`Vector`].
-    fn run<V: Vector, C: Circuit>(self, circuit: &C) -> Self::Output;
-}
+use super::{Circuit, Kernel, Simd, Vector};
+use crate::{Error, Result, Rule};
 
 #[derive(Clone, Copy, Debug)]
 enum BackEnd {
@@ -50,7 +42,7 @@ pub(crate) struct Platform(BackEnd);
 pub(crate) struct Logic {
     platform: Platform,
     rule: Rule,
-    any_rule: AnyRule,
+    circuit: Choice,
 }
 
 impl Platform {
@@ -62,10 +54,7 @@ impl Platform {
         let found = available().rfind(|entry| simd == Simd::Auto || simd == entry.0);
         found.map(|entry| Self(entry.1)).ok_or_else(|| {
             let names: Vec<_> = available().map(|entry| entry.0.to_string()).collect();
-            Error::new(
-                ErrorKind::Unsupported,
-                format!("this processor lacks {simd}; it has {}", names.join(", ")),
-            )
+            Error::unsupported(format!("this processor lacks {simd}; it has {}", names.join(", ")))
         })
     }
 
@@ -90,13 +79,13 @@ impl Platform {
     }
 
     pub fn with_rule(self, rule: Rule) -> Logic {
-        Logic { platform: self, rule, any_rule: AnyRule::new(rule) }
+        Logic { platform: self, rule, circuit: Choice::of(&rule) }
     }
 
     /// For a kernel that ignores its circuit, and so need be compiled for only one.
     #[inline]
     pub fn run_without_rule<K: Kernel>(self, kernel: K) -> K::Output {
-        self.run(kernel, &Life::new(Rule::LIFE))
+        self.run(kernel, &Life)
     }
 
     #[inline]
@@ -128,13 +117,17 @@ impl Logic {
         self.platform
     }
 
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
     #[inline]
     pub fn run<K: Kernel>(&self, kernel: K) -> K::Output {
-        match self.rule {
-            Rule::LIFE => self.platform.run(kernel, &Life::new(self.rule)),
-            Rule::HIGHLIFE => self.platform.run(kernel, &HighLife::new(self.rule)),
-            Rule::DAY_AND_NIGHT => self.platform.run(kernel, &DayAndNight::new(self.rule)),
-            _ => self.platform.run(kernel, &self.any_rule),
+        match &self.circuit {
+            Choice::Life => self.platform.run(kernel, &Life),
+            Choice::HighLife => self.platform.run(kernel, &HighLife),
+            Choice::DayAndNight => self.platform.run(kernel, &DayAndNight),
+            Choice::AnyRule(circuit) => self.platform.run(kernel, circuit),
         }
     }
 }

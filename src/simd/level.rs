@@ -1,13 +1,14 @@
 //! The instruction sets, by name.
 
-use std::fmt;
-use std::str::FromStr;
+use strum::{Display, EnumString, VariantNames};
 
-use crate::options::{name_of, named};
-use crate::{Error, Result};
+use crate::Error;
+use crate::text::unknown_name;
 
 /// A vector instruction set. All give the same cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = Simd::unknown)]
 #[non_exhaustive]
 pub enum Simd {
     /// The widest that the processor has.
@@ -24,13 +25,9 @@ pub enum Simd {
 }
 
 impl Simd {
-    const NAMES: [(Self, &str); 5] = [
-        (Self::Auto, "auto"),
-        (Self::Scalar, "scalar"),
-        (Self::Neon, "neon"),
-        (Self::Avx2, "avx2"),
-        (Self::Avx512, "avx512"),
-    ];
+    fn unknown(name: &str) -> Error {
+        unknown_name("an instruction set", Self::VARIANTS, name)
+    }
 
     /// Whether this processor can run it.
     pub fn is_available(self) -> bool {
@@ -54,19 +51,5 @@ impl Simd {
             #[cfg(not(target_arch = "x86_64"))]
             Self::Avx2 | Self::Avx512 => false,
         }
-    }
-}
-
-impl fmt::Display for Simd {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(name_of(&Self::NAMES, *self))
-    }
-}
-
-impl FromStr for Simd {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        named(&Self::NAMES, "an instruction set", name)
     }
 }

@@ -10,6 +10,7 @@ mod avx512;
 mod bits;
 mod circuit;
 mod dispatch;
+mod kernel;
 mod level;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -24,9 +25,10 @@ pub(crate) use bits::Bits;
 pub(crate) use circuit::Circuit;
 #[cfg(feature = "gpu")]
 pub(crate) use circuit::netlist::{Netlist, Signal};
-pub(crate) use dispatch::{Kernel, Logic, Platform};
+pub(crate) use dispatch::{Logic, Platform};
+pub(crate) use kernel::Kernel;
 pub use level::Simd;
-pub(crate) use vector::{MOST_QUADS, Quad, Vector};
+pub(crate) use vector::{MAX_QUADS, Quad, Vector};
 
 /// With the processor's own instruction, where it has one.
 pub(crate) fn count_ones(words: &[u64]) -> u64 {

@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 use std::mem::transmute;
 
 use super::vector::intrinsics;
-use super::{Bits, Circuit, Kernel, MOST_QUADS, Quad, Vector};
+use super::{Bits, Circuit, Kernel, MAX_QUADS, Quad, Vector};
 
 #[target_feature(enable = "neon")]
 pub(super) fn run<K: Kernel, C: Circuit>(kernel: K, circuit: &C) -> K::Output {
@@ -30,7 +30,7 @@ impl Vector for Neon {
     intrinsics! {
         fn load(words: &[u64]) -> Self { Self(vld1q_u64(words[..2].as_ptr())) }
         fn store(self, words: &mut [u64]) { vst1q_u64(words[..2].as_mut_ptr(), self.0) }
-        fn from_quads(quads: [&Quad; MOST_QUADS]) -> Self { Self(vld1q_u64(quads[0].as_ptr())) }
+        fn from_quads(quads: [&Quad; MAX_QUADS]) -> Self { Self(vld1q_u64(quads[0].as_ptr())) }
         fn quad(self, _index: usize) -> Quad { transmute::<uint64x2_t, Quad>(self.0) }
         fn is_zero(self) -> bool { vmaxvq_u32(vreinterpretq_u32_u64(self.0)) == 0 }
         fn shl32(self, count: u32) -> Self {

@@ -1,6 +1,6 @@
 //! Vectors made of plain integers: the fallback, and the oracle for the other back ends.
 
-use super::{Bits, MOST_QUADS, Quad, Vector};
+use super::{Bits, MAX_QUADS, Quad, Vector};
 
 /// One quad.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ impl Vector for Scalar {
     inlined! {
         fn load(words: &[u64]) -> Self { Self(words[0], words[1]) }
         fn store(self, words: &mut [u64]) { (words[0], words[1]) = (self.0, self.1) }
-        fn from_quads(quads: [&Quad; MOST_QUADS]) -> Self { Self(quads[0][0], quads[0][1]) }
+        fn from_quads(quads: [&Quad; MAX_QUADS]) -> Self { Self(quads[0][0], quads[0][1]) }
         fn quad(self, _index: usize) -> Quad { [self.0, self.1] }
         fn is_zero(self) -> bool { self.0 | self.1 == 0 }
         fn shl32(self, count: u32) -> Self {
@@ -65,7 +65,7 @@ mod wide {
     /// Four quads and three-input circuits: the shape of AVX-512, to test on any processor.
     /// Nothing is inlined, which keeps it quick to compile.
     #[derive(Clone, Copy)]
-    pub(in crate::simd) struct Wide([Scalar; MOST_QUADS]);
+    pub(in crate::simd) struct Wide([Scalar; MAX_QUADS]);
 
     macro_rules! by_quad {
         ($($name:ident($($other:ident)?; $($count:ident)?))*) => {$(
@@ -82,7 +82,7 @@ mod wide {
         by_quad! { and(other;) or(other;) xor(other;) and_not(other;) }
 
         fn splat(word: u64) -> Self {
-            Self([Scalar::splat(word); MOST_QUADS])
+            Self([Scalar::splat(word); MAX_QUADS])
         }
 
         #[inline(never)]
@@ -92,7 +92,7 @@ mod wide {
     }
 
     impl Vector for Wide {
-        const QUADS: usize = MOST_QUADS;
+        const QUADS: usize = MAX_QUADS;
 
         by_quad! {
             shl32(; count) shr32(; count) shl64(; count) shr64(; count)
@@ -104,10 +104,10 @@ mod wide {
         }
 
         fn store(self, words: &mut [u64]) {
-            (0..MOST_QUADS).for_each(|i| self.0[i].store(&mut words[2 * i..]));
+            (0..MAX_QUADS).for_each(|i| self.0[i].store(&mut words[2 * i..]));
         }
 
-        fn from_quads(quads: [&Quad; MOST_QUADS]) -> Self {
+        fn from_quads(quads: [&Quad; MAX_QUADS]) -> Self {
             Self(quads.map(|quad| Scalar::load(quad)))
         }
 

@@ -3,10 +3,10 @@
 //! It pays for shifts and shares nothing between cells, but takes a bitmap as it is.
 
 use super::circuit::Line;
-use super::{Circuit, MOST_QUADS, Vector};
+use super::{Circuit, MAX_QUADS, Vector};
 
 /// The words beyond the last row that [`step`] may read or write.
-pub(crate) const OVERHANG: usize = 2 * MOST_QUADS + 1;
+pub(crate) const OVERHANG: usize = 2 * MAX_QUADS + 1;
 
 /// Steps the first `len` words of `target`. Its word `i` is the successor of word `i + stride + 1` of
 /// `source`, whose rows are `stride` words apart.

@@ -6,7 +6,7 @@ use super::Bits;
 pub(crate) type Quad = [u64; 2];
 
 /// The most quads in any vector.
-pub(crate) const MOST_QUADS: usize = 4;
+pub(crate) const MAX_QUADS: usize = 4;
 
 /// A vector register of one or more [`Quad`]s.
 ///
@@ -22,7 +22,7 @@ pub(crate) trait Vector: Bits {
     fn load(words: &[u64]) -> Self;
     fn store(self, words: &mut [u64]);
     /// The first [`Self::QUADS`] of `quads`.
-    fn from_quads(quads: [&Quad; MOST_QUADS]) -> Self;
+    fn from_quads(quads: [&Quad; MAX_QUADS]) -> Self;
     fn quad(self, index: usize) -> Quad;
     fn is_zero(self) -> bool;
 

@@ -8,8 +8,8 @@
 //! `n` of them the valid square of side 32 − 2n thus starts at the corner, ready to be stored.
 
 use super::circuit::Line;
-use super::{Circuit, MOST_QUADS, Quad, Vector};
-use crate::rect::Rect;
+use super::{Circuit, MAX_QUADS, Quad, Vector};
+use crate::geometry::Rect;
 
 pub(crate) type Window = [Quad; 8];
 
@@ -27,7 +27,7 @@ pub(crate) use each_quad;
 
 /// Quad `j` of each window.
 #[inline(always)]
-pub(crate) fn gather<V: Vector>(windows: [&Window; MOST_QUADS], j: usize) -> V {
+pub(crate) fn gather<V: Vector>(windows: [&Window; MAX_QUADS], j: usize) -> V {
     V::from_quads([&windows[0][j], &windows[1][j], &windows[2][j], &windows[3][j]])
 }
 
@@ -44,7 +44,7 @@ pub(crate) fn inside_of(walls: Rect, top: i128, left: i128, side: i128) -> Insid
 /// For each window, the cells that lie within the walls.
 #[inline(always)]
 pub(crate) fn inside_masks<V: Vector>(windows: &[Inside]) -> [V; 8] {
-    let mut masks = [Window::default(); MOST_QUADS];
+    let mut masks = [Window::default(); MAX_QUADS];
     for (mask, &(rows, columns)) in masks.iter_mut().zip(&windows[..V::QUADS]) {
         // Rows `j` and `j + 8`, or `j + 16` and `j + 24`, at bit `j` of a word's two lanes.
         let pairs = [rows, rows >> 16].map(|rows| u64::from(rows & 0xff) | u64::from(rows >> 8 & 0xff) << 32);

@@ -80,7 +80,7 @@ fn failures_have_status_1() {
     run("no-such-file", "").assert_failed(1, "cannot read \"no-such-file\"");
     run("", "4 4\n1\n").assert_failed(1, "standard input: line 3: expected");
     #[cfg(not(feature = "gpu"))]
-    run("--engine gpu", EXAMPLE).assert_failed(1, "or build lifewarp with `--features gpu`");
+    run("--engine gpu", EXAMPLE).assert_failed(1, "or build lifewarp with the cargo feature `gpu`");
     run("--topology torus -n 1e30 --engine naive --to job", EXAMPLE).assert_failed(1, "use --to rle");
     run("--memory 1M", "99999999o!").assert_failed(1, "the memory limit is 1M");
 }
@@ -130,4 +130,18 @@ fn help_has_examples_and_version_has_the_version() {
 #[test]
 fn a_soup_that_no_engine_can_hold_is_refused_before_it_is_made() {
     run("--soup 0.5 --grid 2^24 -n 1 --memory 1000G", "").assert_failed(1, "the memory limit is 1000G");
+}
+
+#[test]
+fn a_way_out_is_given_in_the_commands_own_options() {
+    let tall = "x = 1, y = 9\no8$o!";
+    for (args, input, hint) in [
+        ("--topology torus", tall, "; use --grid ROWSxCOLS"),
+        ("--grid 4", tall, "; use a larger --grid"),
+        ("", "1 1\n1 2\n", "; for a plain list of cells use --from pairs"),
+        ("--to job", tall, "; use --to rle"),
+        ("--soup 0.5 --grid 2^24", "", "; use --to mc or --to population"),
+    ] {
+        run(args, input).assert_failed(1, hint);
+    }
 }

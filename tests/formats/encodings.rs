@@ -52,6 +52,7 @@ fn every_format_is_detected_however_it_was_saved() {
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
             utf16(text, u16::to_le_bytes),
+            [utf16(&marked, u16::to_be_bytes), b"\n".into()].concat(),
             gzip(text.as_bytes()),
             gzip(&gzip(&utf16(&marked, u16::to_le_bytes))),
             [gzip(start), gzip(end)].concat(),
@@ -66,6 +67,11 @@ fn every_format_is_detected_however_it_was_saved() {
             }
         }
     }
+}
+
+#[test]
+fn utf16_that_ends_inside_a_character_is_refused() {
+    assert_has(Reader::new().read(&b"\xff\xfeo\0o"[..]).unwrap_err(), "ends inside a character");
 }
 
 #[test]

@@ -20,13 +20,13 @@ fn a_format_that_would_lose_the_universe_names_one_that_serves() {
     let empty = |grid: lifewarp::Result<Grid>| Universe::new(grid.unwrap(), []).unwrap();
     let highlife = empty(Grid::walled(4, 4)).with_rule("B36/S23".parse().unwrap());
     for (universe, format, message) in [
-        (empty(Grid::torus(4, 4)), Format::Job, "cannot hold a torus; use --to rle"),
-        (empty(Ok(Grid::INFINITE)), Format::Job, "cannot hold the infinite plane; use --to rle"),
-        (highlife, Format::Job, "cannot hold the rule B36/S23; use --to rle"),
-        (empty(Grid::walled(4, 2_000_000_001)), Format::Rle, "use --to job"),
-        (empty(Grid::walled(0, 4)), Format::Macrocell, "use --to job"),
-        (empty(Grid::torus(1 << 40, 4)), Format::Macrocell, "use --to pairs"),
-        (empty(Grid::walled(1 << 30, 1 << 30)), Format::Pbm, "limit of 16G; use --to rle"),
+        (empty(Grid::torus(4, 4)), Format::Job, "cannot hold a torus; use the format rle"),
+        (empty(Ok(Grid::INFINITE)), Format::Job, "cannot hold the infinite plane; use the format rle"),
+        (highlife, Format::Job, "cannot hold the rule B36/S23; use the format rle"),
+        (empty(Grid::walled(4, 2_000_000_001)), Format::Rle, "use the format job"),
+        (empty(Grid::walled(0, 4)), Format::Macrocell, "use the format job"),
+        (empty(Grid::torus(1 << 40, 4)), Format::Macrocell, "use the format checkpoint or pairs"),
+        (empty(Grid::walled(1 << 30, 1 << 30)), Format::Pbm, "limit of 16G; use the format rle"),
         (empty(Grid::walled(4, 4)), Format::Apgcode, "is read but not written"),
     ] {
         assert_has(format.check(&universe).unwrap_err(), message);
@@ -42,11 +42,11 @@ fn a_vast_pattern_is_not_listed() {
         assert_not_written(
             &universe,
             format,
-            "too many to list: the most is 10^10; use --to mc or --to population",
+            "too many to list: the most is 10^10; use the format mc or population",
         );
     }
     for format in [Format::Plaintext, Format::Pbm] {
-        assert_not_written(&universe, format, "--to mc");
+        assert_not_written(&universe, format, " mc");
     }
     assert_eq!(written(&universe, Format::Population), b"17592186044416\n");
 }

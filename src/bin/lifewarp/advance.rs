@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use lifewarp::Format;
+use lifewarp::frontend::format_of;
 
 use crate::failure::Outcome;
-use crate::file_kind::{compressed_if, format_of};
 use crate::input::{self, Start};
 use crate::output::Destination;
 use crate::{checkpoint, messages, values};
@@ -61,6 +61,6 @@ impl Args {
         fill: impl FnOnce(&mut (dyn Write + Send)) -> Outcome,
     ) -> Outcome {
         let compress = self.output.as_deref().is_some_and(|path| format_of(path).1);
-        destination.write(|out| compressed_if(compress, out, fill).and_then(|()| messages::check_strict()))
+        destination.write_packed(compress, |out| fill(out).and_then(|()| messages::check_strict()))
     }
 }

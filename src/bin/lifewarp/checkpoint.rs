@@ -11,9 +11,9 @@ use crate::watch::{self, SLICE, Watch};
 use crate::{messages, values};
 
 /// The most work that an interrupt should cost.
-const MOST_LAG: Duration = Duration::from_secs(5);
+const MAX_LAG: Duration = Duration::from_secs(5);
 /// A shorter slice could be over before any work has started.
-const LEAST_SLICE: Duration = Duration::from_millis(1);
+const MIN_SLICE: Duration = Duration::from_millis(1);
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -64,7 +64,7 @@ impl Args {
 
         let mut watch = Watch::new(universe.generation(), goal);
         let mut run = watch.start(universe, options)?.max_lag(self.lag());
-        let (slice, mut since) = (self.checkpoint_every.clamp(LEAST_SLICE, SLICE), Instant::now());
+        let (slice, mut since) = (self.checkpoint_every.clamp(MIN_SLICE, SLICE), Instant::now());
         watch.advance_in_slices(&mut run, goal, slice, |run, interrupted| {
             if (interrupted || since.elapsed() >= self.checkpoint_every) && saves.is_behind(run.generation())
             {
@@ -91,7 +91,7 @@ impl Args {
 
     /// How far the state that can be saved may fall behind the work.
     pub fn lag(&self) -> Duration {
-        self.checkpoint_every.min(MOST_LAG)
+        self.checkpoint_every.min(MAX_LAG)
     }
 }
 

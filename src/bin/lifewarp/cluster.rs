@@ -54,14 +54,14 @@ fn advance(leader: &mut Leader, goal: u128, saving: &checkpoint::Args) -> Outcom
     let mut file = None;
     if let Some(path) = &saving.checkpoint {
         let checkpoint = leader.checkpoint(path)?;
-        let saved = leader.resume(&checkpoint)?.then(|| leader.part().generation());
+        let saved = leader.resume(&checkpoint)?.then(|| leader.generation());
         file = Some((checkpoint, checkpoint::Saves::resuming(path, saved, goal)?));
     }
     let times = file.is_some().then(|| (saving.checkpoint_every, saving.lag()));
     let delay = Delay::new();
     loop {
         let ending = leader.advance(goal, times)?;
-        let now = leader.part().generation();
+        let now = leader.generation();
         if ending == Ending::Interrupted {
             watch::report_interrupt(now, goal);
         }

@@ -4,6 +4,8 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
+use lifewarp::frontend::{Remedy, explain};
+
 use crate::{interrupt, messages};
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -53,6 +55,11 @@ impl From<io::Error> for Failure {
 
 impl From<lifewarp::Error> for Failure {
     fn from(error: lifewarp::Error) -> Self {
-        Self::Failed(error.to_string())
+        Self::Failed(explain(&error, |remedy| match remedy {
+            Remedy::GiveSize => "use --grid ROWSxCOLS".into(),
+            Remedy::LargerGrid => "use a larger --grid".into(),
+            Remedy::ReadAsPairs => "for a plain list of cells use --from pairs".into(),
+            Remedy::WriteAs(formats) => format!("use --to {}", formats.join(" or --to ")),
+        }))
     }
 }

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use lifewarp::frontend::{Conflict, Overrides};
 use lifewarp::{Engine, Format, Grid, Input, Options, Reader, Rule, Simd, Topology, Universe, parse_count};
 
 use crate::failure::{Failure, Outcome};
-use crate::messages;
-use crate::values;
+use crate::{messages, values};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -116,18 +116,6 @@ impl Args {
     pub fn soup(&self, seed: u64) -> Outcome<Universe> {
         self.universe.soup(self.universe.soup.unwrap_or_default(), seed)
     }
-
-    /// How many of `jobs` to run at once, and options for each with its share of threads and memory.
-    pub fn side_by_side(&self, jobs: usize) -> Outcome<(usize, impl Fn() -> Options + Sync)> {
-        let ResourceArgs { threads, memory, .. } = self.resources;
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = threads.filter(|&count| count > 0).unwrap_or_else(cores);
-        let (jobs, mut options) = (jobs.clamp(1, threads), self.resources.options());
-        if let Some(bytes) = memory.filter(|&bytes| bytes > 0) {
-            options = options.memory(bytes / jobs as u64);
-        }
-        Ok((jobs, move || options.clone().threads(threads / jobs)))
-    }
 }
 
 /// Reads an input that has been opened.
@@ -148,59 +136,31 @@ fn read(reader: Reader, file: Option<&Path>, take: impl Take) -> Outcome<Input> 
     Ok(take(&reader.name(&path.to_string_lossy()), &mut file)?)
 }
 
-/// A size and a topology, each if the options give it.
-type Space = (Option<(u64, u64)>, Option<Topology>);
-
 impl UniverseArgs {
-    /// What `--grid`, `--topology` and the rule's suffix ask for together.
-    fn space(&self) -> Outcome<Space> {
-        let Some((_, Some(grid))) = self.rule else { return Ok((self.grid, self.topology)) };
-        let conflict = |option: &str| {
-            let size = grid.size().map(|(rows, cols)| format!(", {rows}x{cols}")).unwrap_or_default();
-            let message = format!("{option} conflicts with the suffix of --rule ({}{size})", grid.topology());
-            Err(Failure::Usage(message))
-        };
-        if self.topology.is_some_and(|topology| topology != grid.topology()) {
-            return conflict("--topology");
-        }
-        let is_patch = self.soup.is_some() && grid == Grid::INFINITE;
-        if self.grid.is_some() && self.grid != grid.size() && !is_patch {
-            return conflict("--grid");
-        }
-        Ok((grid.size().or(self.grid), Some(grid.topology())))
+    /// What `--grid`, `--topology` and `--rule` ask for together.
+    fn overrides(&self) -> Outcome<Overrides> {
+        let given = Overrides { size: self.grid, topology: self.topology, rule: None };
+        self.rule.map_or(Ok(given), |rule| given.with_rule(rule, self.soup.is_some())).map_err(|conflict| {
+            let (option, suffix) = match conflict {
+                Conflict::Size(suffix) => ("--grid", suffix),
+                Conflict::Topology(suffix) => ("--topology", suffix),
+            };
+            Failure::Usage(format!("{option} conflicts with the suffix of --rule ({suffix})"))
+        })
     }
 
     fn soup(&self, density: f64, seed: u64) -> Outcome<Universe> {
-        let (size, topology) = self.space()?;
-        let (rows, cols) = size.ok_or_else(|| Failure::Usage("--soup needs --grid ROWSxCOLS".into()))?;
-        let grid = match topology {
-            Some(Topology::Infinite) => Grid::INFINITE,
-            Some(Topology::Torus) => Grid::torus(rows, cols)?,
-            _ => Grid::walled(rows, cols)?,
-        };
-        let soup = Universe::soup(grid, (rows, cols), density, seed)?;
-        Ok(soup.with_rule(self.rule.map_or(Rule::LIFE, |rule| rule.0)))
+        let overrides = Some(self.overrides()?).filter(|overrides| overrides.size.is_some());
+        Ok(overrides
+            .ok_or_else(|| Failure::Usage("--soup needs --grid ROWSxCOLS".into()))?
+            .soup(density, seed)?)
     }
 
     fn reader(&self) -> Outcome<Reader> {
         if self.seed.is_some() {
             return Err(Failure::Usage("--seed needs --soup DENSITY".into()));
         }
-        let (size, topology) = self.space()?;
-        let mut reader = Reader::new();
-        if let Some((rows, cols)) = size {
-            reader = reader.size(rows, cols);
-        }
-        if let Some(topology) = topology {
-            reader = reader.topology(topology);
-        }
-        if let Some((rule, _)) = self.rule {
-            reader = reader.rule(rule);
-        }
-        if let Some(format) = self.from {
-            reader = reader.format(format);
-        }
-        Ok(reader)
+        Ok(self.from.into_iter().fold(self.overrides()?.reader(), Reader::format))
     }
 }
 

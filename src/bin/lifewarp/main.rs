@@ -5,7 +5,6 @@ mod checkpoint;
 #[cfg(feature = "mpi")]
 mod cluster;
 mod failure;
-mod file_kind;
 mod info;
 mod input;
 mod interrupt;

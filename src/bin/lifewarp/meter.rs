@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use lifewarp::frontend::size_text;
 use lifewarp::{Engine, Progress};
 
 use crate::messages;
@@ -65,13 +66,13 @@ impl Meter {
         let percent = 100.0 - 100.0 * left / (self.last_generation - self.first_generation).max(1) as f64;
         let time_left = if rate > 0.0 { format!(", {} left", time(left / rate)) } else { String::new() };
         format!(
-            "generation {} ({}%), population {}, {}/s, {}, {}iB{time_left}",
+            "generation {} ({}%), population {}, {}/s, {}, {}{time_left}",
             rounded(reading.generation as f64),
             percent as u8,
             reading.population.map_or("?".into(), |population| rounded(population as f64)),
             rounded(rate),
             reading.engine,
-            size(reading.memory),
+            size_text(reading.memory.into()),
         )
     }
 }
@@ -88,14 +89,6 @@ fn rounded(number: f64) -> String {
         ..10.0 if number.fract() != 0.0 => format!("{number:.2}"),
         ..1e6 => format!("{number:.0}"),
         _ => format!("{number:.2e}"),
-    }
-}
-
-fn size(bytes: u64) -> String {
-    match bytes {
-        ..0x10_0000 => format!("{} K", bytes >> 10),
-        0x10_0000..0x2_8000_0000 => format!("{} M", bytes >> 20),
-        _ => format!("{} G", bytes >> 30),
     }
 }
 
@@ -119,10 +112,10 @@ mod tests {
             Reading { generation: 2_500_000, population: Some(116), engine: Engine::Tiles, memory: 3 << 20 };
         assert_eq!(
             Meter::new(0, 10_000_000).line(&reading, 50_000.0),
-            "generation 2.50e6 (25%), population 116, 50000/s, tiles, 3 MiB, 2 min left"
+            "generation 2.50e6 (25%), population 116, 50000/s, tiles, 3M, 2 min left"
         );
         assert!(
-            Meter::new(0, u128::MAX).line(&reading, 0.0).ends_with("(0%), population 116, 0/s, tiles, 3 MiB")
+            Meter::new(0, u128::MAX).line(&reading, 0.0).ends_with("(0%), population 116, 0/s, tiles, 3M")
         );
     }
 }

@@ -18,7 +18,7 @@ type Parsed<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 /// Unless told otherwise, an animation has at most this many frames after its first.
 const USUAL_STAGES: u128 = 100;
 /// Hours of viewing. More is a slip, which would fill the disk.
-const MOST_FRAMES: u128 = 100_000;
+const MAX_FRAMES: u128 = 100_000;
 const USUAL_DELAY: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
@@ -131,8 +131,8 @@ impl Args {
     fn frame_generations(&self, first: u128, steps: u128) -> Outcome<Vec<u128>> {
         let every = self.every.unwrap_or(steps.div_ceil(USUAL_STAGES).max(1));
         let stages = self.frames.map_or(steps.div_ceil(every), |frames| steps.min(frames - 1));
-        if stages >= MOST_FRAMES {
-            let message = format!("a GIF has at most {MOST_FRAMES} frames; raise --every or lower --frames");
+        if stages >= MAX_FRAMES {
+            let message = format!("a GIF has at most {MAX_FRAMES} frames; raise --every or lower --frames");
             return Err(Failure::Usage(message));
         }
         let steps_before = |stage: u128| match self.frames {

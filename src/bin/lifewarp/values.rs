@@ -7,7 +7,7 @@ use lifewarp::{Format, Grid, parse_count};
 type Parsed<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// More threads than this exhaust the system long before they help.
-const MOST_THREADS: usize = 4096;
+const MAX_THREADS: usize = 4096;
 
 /// `ROWSxCOLS`, or one side of a square.
 pub fn size(text: &str) -> Parsed<(u64, u64)> {
@@ -39,15 +39,11 @@ pub fn memory(text: &str) -> Parsed<u64> {
     if text.is_empty() {
         return Ok(0);
     }
-    let text = text.trim().to_ascii_uppercase();
-    let text = text.strip_suffix("IB").or(text.strip_suffix('B')).unwrap_or(&text);
-    let with_unit =
-        (1..).zip("KMGT".chars()).find_map(|(power, unit)| Some((text.strip_suffix(unit)?, power)));
-    let (amount, power) = with_unit.unwrap_or((text, 0));
+    let (amount, unit) = text.trim().split_at(text.trim().trim_end_matches(char::is_alphabetic).len());
+    let unit = parse_size::Config::new().with_binary().parse_size(format!("1{unit}")).ok();
     let amount = amount.trim().parse().ok().or_else(|| Some(parse_count(amount).ok()? as f64));
-    let bytes = amount
-        .map(|amount: f64| amount * 1024f64.powi(power))
-        .filter(|bytes| (1.0..f64::INFINITY).contains(bytes));
+    let bytes = amount.zip(unit).map(|(amount, unit)| amount * unit as f64);
+    let bytes = bytes.filter(|bytes: &f64| (1.0..f64::INFINITY).contains(bytes));
     Ok(bytes.ok_or("expected a size such as 512M or 2G")? as u64)
 }
 
@@ -62,8 +58,8 @@ pub fn time(text: &str) -> Parsed<Duration> {
 /// 0 means all cores, as does an environment variable that is set but empty.
 pub fn threads(text: &str) -> Parsed<usize> {
     let count = if text.is_empty() { Some(0) } else { text.trim().parse().ok() };
-    let expected = || format!("expected from 1 to {MOST_THREADS} threads, or 0 for all cores");
-    Ok(count.filter(|&count| count <= MOST_THREADS).ok_or_else(expected)?)
+    let expected = || format!("expected from 1 to {MAX_THREADS} threads, or 0 for all cores");
+    Ok(count.filter(|&count| count <= MAX_THREADS).ok_or_else(expected)?)
 }
 
 pub fn readable_format(text: &str) -> Parsed<Format> {

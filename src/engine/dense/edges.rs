@@ -4,9 +4,9 @@
 //! edge of the margin.
 
 use super::layout::Axis;
-use crate::simd::{Circuit, Kernel, MOST_QUADS, Vector};
+use crate::simd::{Circuit, Kernel, MAX_QUADS, Vector};
 
-pub(super) type Mask = [u64; 2 * MOST_QUADS];
+pub(super) type Mask = [u64; 2 * MAX_QUADS];
 
 /// The bits of `mask`, each taken from `shift` bits higher in line `from`.
 struct Term {

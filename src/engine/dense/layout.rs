@@ -7,9 +7,9 @@
 use std::ops::Range;
 
 /// With the deepest pass, a block's live rows take about a quarter of a 512 KiB cache.
-const MOST_BLOCK_WIDTH: usize = 256;
+const MAX_BLOCK_WIDTH: usize = 256;
 /// Taller bands waste less on overlap; shorter ones balance threads and find quiet regions.
-const MOST_BAND_HEIGHT: usize = 512;
+const MAX_BAND_HEIGHT: usize = 512;
 const DEPTHS: [usize; 6] = [1, 2, 4, 6, 8, 12];
 
 /// One direction of the layout.
@@ -61,8 +61,8 @@ impl Layout {
         let layouts = shapes.flat_map(|(pieces_across, depth)| {
             [1, threads].map(|threads| {
                 let layout = Self::new(rows, cols, words, pieces_across, depth);
-                let bands = layout.down.span.div_ceil(MOST_BAND_HEIGHT).next_multiple_of(threads);
-                let layout = layout.cut(bands, layout.across.span.div_ceil(MOST_BLOCK_WIDTH));
+                let bands = layout.down.span.div_ceil(MAX_BAND_HEIGHT).next_multiple_of(threads);
+                let layout = layout.cut(bands, layout.across.span.div_ceil(MAX_BLOCK_WIDTH));
                 let threads = threads.min(layout.down.blocks);
                 (layout.cost(threads), Self { shared: threads > 1, ..layout })
             })

@@ -16,10 +16,11 @@ use edges::{Edges, Mend};
 use layout::Layout;
 
 use super::{Activity, Budget, Context, Stepper, Work};
-use crate::memory::{Claim, Pages};
+use crate::geometry::Rect;
 use crate::pattern::{Bitmap, Pattern, Rows};
-use crate::rect::Rect;
-use crate::{Error, ErrorKind, Result, Topology};
+use crate::rule::Family;
+use crate::sys::{Claim, Pages};
+use crate::{Grid, Result, Rule, Topology};
 
 /// The cells that take one step in a unit of [`Work`].
 pub(crate) const CELLS_PER_WORK: f64 = 130.0;
@@ -29,7 +30,7 @@ const PASS_WORK: Work = 300;
 const WHAT: &str = "the dense engine";
 const WAY_OUT: &str = "the tiles engine needs memory only where there is life";
 /// Below this many cells no layout is worth sharing, and the thread count need not be looked up.
-const LEAST_SHARED_CELLS: u128 = 1 << 18;
+const MIN_SHARED_CELLS: u128 = 1 << 18;
 
 pub(crate) struct Dense<'a> {
     context: Context<'a>,
@@ -50,22 +51,29 @@ pub(crate) struct Dense<'a> {
 }
 
 impl<'a> Dense<'a> {
+    pub fn holds(grid: Grid, rule: &Rule) -> bool {
+        match (grid.topology(), rule.family()) {
+            (Topology::Walled | Topology::Torus, Family::LifeLike(_)) => true,
+            (Topology::Infinite, _) => false,
+        }
+    }
+
     pub fn new(pattern: &Pattern, context: Context<'a>) -> Result<Self> {
-        let Some(area) = context.grid.rect() else {
-            let message = "the dense engine needs a finite grid; tiles and hashlife take the infinite plane";
-            return Err(Error::new(ErrorKind::Unsupported, message));
-        };
+        let refusal = "the dense engine needs a finite grid; tiles and hashlife take the infinite plane";
+        context.require(Self::holds, refusal)?;
+        let area = context.grid.rect().expect("the grids that it holds are finite");
         Self::within(area, pattern, context).map_err(|error| error.with_hint(WAY_OUT))
     }
 
-    /// Steps `area` as if it were the whole grid. It must hold the pattern.
+    /// Steps `area` as if it were the whole grid. That is a grid that it holds, or else the plane, which
+    /// gets walls. The area must hold the pattern.
     pub fn within(area: Rect, pattern: &Pattern, context: Context<'a>) -> Result<Self> {
         // This also keeps the layout's arithmetic within `usize`.
         context.memory.check(WHAT, area.area() / 4)?;
         if area.area() > isize::MAX as u128 / 4 {
             return Err(context.memory.exceeded(WHAT, area.area() / 4));
         }
-        let threads = if area.area() < LEAST_SHARED_CELLS { 1 } else { context.workers.count() };
+        let threads = if area.area() < MIN_SHARED_CELLS { 1 } else { context.workers.count() };
         let words = context.logic.platform().words();
         let layout = Layout::choose(area.rows() as usize, area.cols() as usize, words, threads);
         let Layout { down, across, depth, .. } = layout;
@@ -92,7 +100,7 @@ impl<'a> Dense<'a> {
                 &converted
             }
         };
-        let wraps = context.grid.topology() == Topology::Torus;
+        let wraps = context.grid.has_seams();
         let edges =
             [layout.down, layout.across].map(|axis| Edges::new(axis, layout.depth, layout.words, wraps));
         let bands = layout.bands(&mut cells).into_iter().enumerate().collect();
@@ -127,7 +135,7 @@ impl<'a> Dense<'a> {
     /// Whether `changed` tells which blocks may be skipped. A torus's seam joins blocks that are not
     /// neighbours in the array, so there every block is stepped.
     fn skips_quiet_blocks(&self) -> bool {
-        self.full_passes >= 2 && self.context.grid.topology() != Topology::Torus
+        self.full_passes >= 2 && !self.context.grid.has_seams()
     }
 
     /// A block would only be given the cells it holds if nothing it reads changed. The array's edges

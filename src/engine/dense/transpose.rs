@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::layout::Layout;
+use crate::geometry::Rect;
 use crate::pattern::Rows;
-use crate::rect::Rect;
-use crate::simd::{Circuit, Kernel, MOST_QUADS, Platform, Vector};
+use crate::simd::{Circuit, Kernel, MAX_QUADS, Platform, Vector};
 
 /// 64 bits from any bit on. The slice must have a word to spare.
 #[inline(always)]
@@ -114,7 +114,7 @@ pub(super) fn export(
 }
 
 /// 64 vectors: a 64×64 matrix of bits in each word position.
-type Squares = [[u64; 2 * MOST_QUADS]; 64];
+type Squares = [[u64; 2 * MAX_QUADS]; 64];
 
 #[inline(always)]
 fn transpose<V: Vector>(squares: &mut Squares) {

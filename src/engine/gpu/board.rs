@@ -1,19 +1,20 @@
 //! The grid on the card: two buffers for each band, and the dispatches that take one to the other.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::card::Card;
-use super::kernel::{Chore, Kernel, Parameters, STORAGE, Tally, dispatch};
+use super::compiled::Kernel;
+use super::kernel::{Chore, Parameters, STORAGE, Tally, dispatch};
 use super::layout::Layout;
 use crate::Result;
+use crate::sys::Instant;
 
 /// The side of the squares that a survey compares.
 pub(super) const WINDOW: u32 = 32;
 /// Of one submission: long enough to hide the gap before the next, and short enough to keep a desktop alive.
 const SUBMISSION_SECONDS: f64 = 0.01;
 /// Recording more at once would only take memory.
-const MOST_DISPATCHES: u64 = 4096;
+const MAX_DISPATCHES: u64 = 4096;
 
 pub(super) struct Band {
     /// All but those that depend on the kernel.
@@ -208,7 +209,7 @@ impl Board {
         if let Some((start, count)) = self.running.take() {
             self.card.wait()?;
             let fitting = (SUBMISSION_SECONDS / start.elapsed().as_secs_f64() * count as f64) as u64;
-            self.batch = fitting.clamp(1, self.batch.max(4 * count).min(MOST_DISPATCHES));
+            self.batch = fitting.clamp(1, self.batch.max(4 * count).min(MAX_DISPATCHES));
         }
         Ok(())
     }

@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use pollster::block_on;
 use wgpu::{DeviceType, ErrorFilter, Features};
 
-use super::kernel::Kernels;
+use super::compiled::Kernels;
 use super::settings::Settings;
 use crate::{Error, ErrorKind, Result};
 
 /// Past this share of the card's memory an allocation fails, where a driver would rather page slowly.
-const MOST_MEMORY_PERCENT: u8 = 97;
+const MAX_MEMORY_PERCENT: u8 = 97;
 
 /// Opening takes up to a second, so the card stays open for later runs.
 static OPEN: Mutex<Option<Arc<Card>>> = Mutex::new(None);
@@ -151,7 +151,7 @@ impl Card {
 fn best_adapter(wanted: &str) -> Result<wgpu::Adapter> {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     descriptor.flags = wgpu::InstanceFlags::empty();
-    descriptor.memory_budget_thresholds.for_resource_creation = Some(MOST_MEMORY_PERCENT);
+    descriptor.memory_budget_thresholds.for_resource_creation = Some(MAX_MEMORY_PERCENT);
     let backends = wgpu::Instance::enabled_backend_features();
     let adapters = match backends.is_empty() {
         true => Vec::new(),
@@ -184,5 +184,5 @@ fn only_software(info: &wgpu::AdapterInfo) -> Error {
 }
 
 fn unsupported(message: String) -> Error {
-    Error::new(ErrorKind::Unsupported, message)
+    Error::unsupported(message)
 }

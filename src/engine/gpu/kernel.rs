@@ -1,20 +1,17 @@
-//! Compiled shaders, and the bindings that they all share.
-
-use std::fmt;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+//! Compiles and runs shaders, with the bindings that they all share.
 
 use bytemuck::{Pod, Zeroable};
-use hashbrown::HashMap;
-use wgpu::{BufferBindingType, BufferUsages};
+use wgpu::BufferUsages;
 
 use super::card::Card;
+use super::compiled::Kernel;
 use super::shader::{self, Program, Shape};
 use crate::{Result, Rule};
 
 /// Bounds what a process that runs rule after rule keeps.
-const MOST_KERNELS: usize = 64;
+const MAX_KERNELS: usize = 64;
 /// The most workgroups along one dimension that every card takes.
-const MOST_WORKGROUPS: u64 = 65_535;
+const MAX_WORKGROUPS: u64 = 65_535;
 /// `LANES` in `chores.wgsl`.
 const CHORE_LANES: u64 = 64;
 /// Without subgroups: more lanes would keep a larger share, but wait longer at each barrier.
@@ -45,55 +42,6 @@ pub(super) enum Chore {
     Weave,
     Mend,
     Survey,
-}
-
-/// A stepping shader.
-#[derive(Clone)]
-pub(super) struct Kernel {
-    pub pipeline: wgpu::ComputePipeline,
-    pub program: Program,
-    /// The lanes of a workgroup whose results are kept.
-    pub kept: u32,
-}
-
-impl fmt::Display for Kernel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Program { shape: Shape { words, depth, ternary }, subgroups, lanes, .. } = self.program;
-        let (columns, inputs, kept) = (32 * words, 2 + u8::from(ternary), self.kept);
-        let team = if subgroups { "subgroups" } else { "workgroup memory" };
-        write!(
-            f,
-            "{columns} columns a lane, depth {depth}, {inputs}-input gates, {kept} of {lanes} lanes kept in {team}"
-        )
-    }
-}
-
-/// What has been compiled for one card.
-pub(super) struct Kernels {
-    bindings: wgpu::BindGroupLayout,
-    chores: [OnceLock<wgpu::ComputePipeline>; 3],
-    steps: Mutex<HashMap<(Shape, Rule, bool), Kernel>>,
-}
-
-impl Kernels {
-    pub fn new(device: &wgpu::Device) -> Self {
-        let storage = |read_only| BufferBindingType::Storage { read_only };
-        let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::COMPUTE,
-            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
-            count: None,
-        };
-        let types = [BufferBindingType::Uniform, storage(true), storage(false), storage(false)];
-        let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-        let bindings = device
-            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
-        Self { bindings, chores: Default::default(), steps: Mutex::default() }
-    }
-
-    fn steps(&self) -> MutexGuard<'_, HashMap<(Shape, Rule, bool), Kernel>> {
-        self.steps.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 /// Two counts that shaders add to.
@@ -178,7 +126,7 @@ impl Card {
         };
         log::debug!("gpu: compiled {kernel}");
         let mut steps = self.kernels.steps();
-        if steps.len() >= MOST_KERNELS {
+        if steps.len() >= MAX_KERNELS {
             steps.clear();
         }
         steps.insert((shape, rule, walled), kernel.clone());
@@ -222,6 +170,6 @@ impl Card {
 
 /// At least `workgroups`. The shaders ignore any beyond their work.
 pub(super) fn dispatch(pass: &mut wgpu::ComputePass<'_>, workgroups: u64) {
-    let down = workgroups.div_ceil(MOST_WORKGROUPS);
+    let down = workgroups.div_ceil(MAX_WORKGROUPS);
     pass.dispatch_workgroups(workgroups.div_ceil(down) as u32, down as u32, 1);
 }

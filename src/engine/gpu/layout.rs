@@ -14,18 +14,18 @@
 
 use std::ops::Range;
 
-use crate::memory::size_text;
+use crate::text::size_text;
 use crate::{Error, ErrorKind, Result};
 
 /// The most generations in a pass, and so the most ghost rows or columns that one needs.
-pub(super) const MOST_DEPTH: u32 = 16;
+pub(super) const MAX_DEPTH: u32 = 16;
 pub(super) const GROUP_BYTES: u64 = 16;
 /// One dispatch steps one band. This many bytes keep the slowest cards well within a desktop's watchdog.
 const USUAL_BAND_BYTES: u64 = 256 << 20;
 /// A band of very long rows has this many even so, lest the ghost rows outnumber its own.
 const USUAL_LEAST_ROWS: u64 = 256;
 /// Keeps the shaders' arithmetic within 32 bits.
-const MOST_BAND_BYTES: u64 = 2 << 30;
+const MAX_BAND_BYTES: u64 = 2 << 30;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
@@ -42,9 +42,9 @@ pub(super) struct Layout {
 impl Layout {
     /// For a grid that is not empty, in buffers of at most `binding` bytes.
     pub fn new((rows, cols): (u64, u64), wraps: bool, binding: u64) -> Result<Self> {
-        let ghost_columns = if wraps && cols % 128 != 0 { 2 * MOST_DEPTH } else { 0 };
+        let ghost_columns = if wraps && cols % 128 != 0 { 2 * MAX_DEPTH } else { 0 };
         let groups = (cols + u64::from(ghost_columns)).div_ceil(128);
-        let (row_bytes, binding) = (groups * GROUP_BYTES, binding.min(MOST_BAND_BYTES));
+        let (row_bytes, binding) = (groups * GROUP_BYTES, binding.min(MAX_BAND_BYTES));
         let capacity = (USUAL_BAND_BYTES / row_bytes).max(USUAL_LEAST_ROWS).min(binding / row_bytes);
         if capacity < rows.min(3) {
             let needed = size_text(u128::from(rows.min(3)) * u128::from(row_bytes));
@@ -53,7 +53,7 @@ impl Layout {
                 format!("rows of {cols} cells need a buffer of {needed}, and the card's hold {binding}");
             return Err(Error::new(ErrorKind::Memory, message));
         }
-        let ghost = if rows <= capacity { 0 } else { (capacity / 4).clamp(1, MOST_DEPTH.into()) };
+        let ghost = if rows <= capacity { 0 } else { (capacity / 4).clamp(1, MAX_DEPTH.into()) };
         let bands = rows.div_ceil(capacity - 2 * ghost);
         Ok(Self { rows, cols, wraps, groups: groups as u32, ghost: ghost as u32, bands })
     }
@@ -84,7 +84,7 @@ impl Layout {
     }
 
     pub fn most_depth(self) -> u32 {
-        if self.bands == 1 { MOST_DEPTH } else { self.ghost }
+        if self.bands == 1 { MAX_DEPTH } else { self.ghost }
     }
 
     /// The lanes that one strip of rows takes, with units of `words`.

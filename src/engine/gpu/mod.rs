@@ -5,6 +5,7 @@
 
 mod board;
 mod card;
+mod compiled;
 mod kernel;
 mod layout;
 mod settings;
@@ -13,23 +14,23 @@ mod transfer;
 mod trial;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use board::{Board, WINDOW};
 use card::Card;
-use kernel::Kernel;
+use compiled::Kernel;
 use layout::Layout;
 use shader::Shape;
+use transfer::WHAT;
 use trial::{Plan, Trial};
 
 use super::{Activity, Budget, Context, Loader, Stepper, Work};
-use crate::background::Background;
-use crate::memory::{Claim, size_text};
+use crate::geometry::Rect;
 use crate::pattern::{Bitmap, Pattern};
-use crate::rect::Rect;
-use crate::{Error, ErrorKind, Result, Topology};
+use crate::rule::Family;
+use crate::sys::{Background, Claim, Instant};
+use crate::text::size_text;
+use crate::{ErrorKind, Grid, Result, Rule, Topology};
 
-const WHAT: &str = "the gpu engine";
 const WAY_OUT: &str = "the tiles engine needs memory only where there is life";
 /// The cells that a middling card steps in a unit of [`Work`], and the least that a step counts for.
 const CELLS_PER_WORK: f64 = 1000.0;
@@ -40,8 +41,8 @@ const FIRST_SHAPE: Shape = Shape { words: 2, depth: 8, ternary: true };
 const FIRST_SOFTWARE_SHAPE: Shape = Shape { words: 2, depth: 2, ternary: false };
 /// The trial waits for the card's clock to rise, and is for runs that will outlast its compiling.
 const WARM_SECONDS: f64 = 0.05;
-const LEAST_TRIAL_SECONDS: f64 = 0.5;
-const LEAST_SOFTWARE_TRIAL_SECONDS: f64 = 20.0;
+const MIN_TRIAL_SECONDS: f64 = 0.5;
+const MIN_SOFTWARE_TRIAL_SECONDS: f64 = 20.0;
 
 /// Opens a card for `auto`, which never takes one that is emulated in software.
 pub(crate) const HARDWARE: Option<fn() -> Result<Loader>> = Some(|| Card::shared(true).map(loader));
@@ -92,7 +93,7 @@ impl<'a> Gpu<'a> {
         pattern: &Pattern,
         context: Context<'a>,
     ) -> Result<Self> {
-        let wraps = context.grid.topology() == Topology::Torus;
+        let wraps = context.grid.has_seams();
         let layout = Layout::new((area.rows() as u64, area.cols() as u64), wraps, card.binding())?;
         let (on_host, result) =
             (if card.shares_memory() { layout.bytes() } else { 0 }, Bitmap::bytes_for(area));
@@ -127,7 +128,7 @@ impl<'a> Gpu<'a> {
     }
 
     fn kernel(&self, shape: Shape) -> Result<Kernel> {
-        self.board.card.kernel(shape, self.context.rule, !self.board.layout.wraps)
+        self.board.card.kernel(shape, *self.context.rule(), !self.board.layout.wraps)
     }
 
     /// Takes about one submission's worth of passes, of at most `steps`. Returns the steps taken.
@@ -142,7 +143,7 @@ impl<'a> Gpu<'a> {
     fn ready_candidate(&mut self, steps: u128) -> Option<(Plan, Kernel)> {
         let outlook = self.seconds * (1.0 + steps as f64 / self.taken);
         let least =
-            if self.board.card.is_software() { LEAST_SOFTWARE_TRIAL_SECONDS } else { LEAST_TRIAL_SECONDS };
+            if self.board.card.is_software() { MIN_SOFTWARE_TRIAL_SECONDS } else { MIN_TRIAL_SECONDS };
         let plan = self.trial.next().filter(|_| self.seconds > WARM_SECONDS && outlook > least)?;
         if steps / u128::from(plan.shape.depth) < self.board.usual_passes().into() {
             return None;
@@ -150,7 +151,7 @@ impl<'a> Gpu<'a> {
         if let Some(kernel) = self.candidate.as_ref().filter(|kernel| kernel.program.shape == plan.shape) {
             return Some((plan, kernel.clone()));
         }
-        let (card, rule, walled) = (self.board.card.clone(), self.context.rule, !self.board.layout.wraps);
+        let (card, rule, walled) = (self.board.card.clone(), *self.context.rule(), !self.board.layout.wraps);
         let compiling = self
             .compiling
             .get_or_insert_with(|| Background::start(move || card.kernel(plan.shape, rule, walled)));
@@ -223,9 +224,17 @@ impl<'a> Gpu<'a> {
 }
 
 /// The grid, if the host could hold the result.
+fn holds(grid: Grid, rule: &Rule) -> bool {
+    match (grid.topology(), rule.family()) {
+        (Topology::Walled | Topology::Torus, Family::LifeLike(_)) => true,
+        (Topology::Infinite, _) => false,
+    }
+}
+
 fn area_of(context: Context<'_>) -> Result<Rect> {
-    let message = "the gpu engine needs a finite grid; tiles and hashlife take the infinite plane";
-    let area = context.grid.rect().ok_or_else(|| Error::new(ErrorKind::Unsupported, message))?;
+    context
+        .require(holds, "the gpu engine needs a finite grid; tiles and hashlife take the infinite plane")?;
+    let area = context.grid.rect().expect("the grids that it holds are finite");
     context.memory.check(WHAT, Bitmap::bytes_for(area)).map_err(|error| error.with_hint(WAY_OUT))?;
     Ok(area)
 }

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use super::WHAT;
 use super::board::{Band, Board};
 use crate::Result;
 use crate::engine::Context;
-use crate::memory::{Claim, Pages};
+use crate::geometry::Rect;
 use crate::pattern::{Bitmap, Pattern, Rows};
-use crate::rect::Rect;
+use crate::sys::{Claim, Pages};
 
-const MOST_CHUNK_BYTES: u64 = 16 << 20;
+pub(super) const WHAT: &str = "the gpu engine";
+
+const MAX_CHUNK_BYTES: u64 = 16 << 20;
 /// What is worth a task of its own.
 const SHARE_BYTES: u64 = 256 << 10;
 
@@ -26,8 +27,8 @@ struct Chunk<'a> {
 /// All the grid in order, and a claim for the host's copy of one chunk and the driver's.
 fn chunks<'b, 'a>(board: &'b Board, context: Context<'a>) -> Result<(Vec<Chunk<'b>>, Claim<'a>)> {
     let (layout, row_bytes) = (board.layout, board.layout.row_bytes());
-    let height = (MOST_CHUNK_BYTES.min(context.memory.unclaimed() / 4) / row_bytes)
-        .clamp(1, layout.band_rows().into());
+    let height =
+        (MAX_CHUNK_BYTES.min(context.memory.unclaimed() / 4) / row_bytes).clamp(1, layout.band_rows().into());
     let claim = context.memory.claim(WHAT, (2 * height * row_bytes).into())?;
     let mut chunks = Vec::new();
     for (own, band) in (0..).map(|index| layout.band(index)).zip(&board.bands) {
@@ -96,7 +97,7 @@ pub(super) fn download(board: &mut Board, context: Context<'_>) -> Result<Bitmap
     let (layout, row_bytes) = (board.layout, board.layout.row_bytes() as usize);
     let area = Rect::at(0, 0, layout.rows.into(), layout.cols.into());
     let mut bitmap = Bitmap::empty(area, context.memory)?;
-    let _held = context.memory.claim(WHAT, Bitmap::bytes_for(area))?;
+    let _claim = context.memory.claim(WHAT, Bitmap::bytes_for(area))?;
     board.weave_aside(1)?;
     let (chunks, _claim) = chunks(board, context)?;
     let most_bytes = chunks.iter().map(|chunk| chunk.bytes).max().unwrap_or(0);

@@ -6,7 +6,7 @@ use super::shader::Shape;
 /// About the lanes that a large card runs at once.
 const USUAL_LANES: u64 = 1 << 16;
 /// Beyond this the wasted rows no longer matter.
-const MOST_HEIGHT: f64 = 2048.0;
+const MAX_HEIGHT: f64 = 2048.0;
 /// A shape this many times slower than the best has run out of registers, and no height will save it.
 const HOPELESS: f64 = 3.0;
 
@@ -113,7 +113,7 @@ impl Trial {
         let rows = self.layout.band_rows();
         for factor in factors {
             // Strips are made equal, so that the last is not mostly beyond the band. A loop takes four rows.
-            let strips = rows.div_ceil((f64::from(middle) * factor).clamp(2.0, MOST_HEIGHT) as u32);
+            let strips = rows.div_ceil((f64::from(middle) * factor).clamp(2.0, MAX_HEIGHT) as u32);
             let plan = Plan { shape, height: rows.div_ceil(strips).next_multiple_of(4) };
             if !self.plans.contains(&plan) {
                 self.plans.insert(0, plan);

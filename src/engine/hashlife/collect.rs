@@ -13,7 +13,7 @@ const PRIORITIES: usize = 512;
 pub(super) struct Usage(pub u32);
 
 impl Usage {
-    const MOST_REUSES: u32 = 15;
+    const MAX_REUSES: u32 = 15;
 
     #[inline]
     pub fn first(now: u32) -> Self {
@@ -22,18 +22,18 @@ impl Usage {
 
     #[inline]
     pub fn again(self, now: u32) -> Self {
-        Self(now << 4 | (self.reuses() + u32::from(self.0 > 0)).min(Self::MOST_REUSES))
+        Self(now << 4 | (self.reuses() + u32::from(self.0 > 0)).min(Self::MAX_REUSES))
     }
 
     fn reuses(self) -> u32 {
-        self.0 & Self::MOST_REUSES
+        self.0 & Self::MAX_REUSES
     }
 
     /// Lower is better. Most nodes are never met again and those that were will be, so a reuse is worth
     /// eight ticks of age. Every other level is favoured: what lies between is then one level's work away.
     fn priority(self, now: u32, level: u8) -> usize {
         let age = now.saturating_sub(self.0 >> 4) as usize;
-        let handicap = 8 * (Self::MOST_REUSES - self.reuses()) as usize + 32 * usize::from(level % 2);
+        let handicap = 8 * (Self::MAX_REUSES - self.reuses()) as usize + 32 * usize::from(level % 2);
         if age == 0 { 0 } else { (age + handicap).min(PRIORITIES - 1) }
     }
 }

@@ -6,13 +6,13 @@ use super::index::Cursor;
 use super::leaf::{from_squares, to_squares};
 use super::store::*;
 use crate::Result;
-use crate::memory::Claim;
+use crate::geometry::Rect;
 use crate::pattern::{Block, Node, NodeId, Tree};
-use crate::rect::Rect;
 use crate::simd::window::inside_of;
+use crate::sys::Claim;
 
 /// The least root: its children are branches, so it has a centre.
-pub(super) const LEAST_ROOT_LEVEL: u8 = LEAF_LEVEL + 2;
+pub(super) const MIN_ROOT_LEVEL: u8 = LEAF_LEVEL + 2;
 
 /// A node and where it stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,7 +84,7 @@ impl Builder<'_, '_> {
 
     /// Undoes [`Self::padded`] as often as possible.
     pub fn trimmed(&mut self, mut root: Root, background: Id) -> Result<Root, Full> {
-        while root.level > LEAST_ROOT_LEVEL {
+        while root.level > MIN_ROOT_LEVEL {
             let background = self.uniform(background, root.level - 2)?;
             let quarters = self.store.children(root.id).map(|id| self.store.children(id));
             if (0..16).any(|i| i % 4 != 3 - i / 4 && quarters[i / 4][i % 4] != background) {
@@ -99,7 +99,7 @@ impl Builder<'_, '_> {
         Ok(root)
     }
 
-    /// A tree of at least [`LEAST_ROOT_LEVEL`]. On a torus, its north-west corner is repeated down
+    /// A tree of at least [`MIN_ROOT_LEVEL`]. On a torus, its north-west corner is repeated down
     /// above level `period.0`, and across above level `period.1`.
     pub fn import(&mut self, tree: &Tree, period: (u8, u8)) -> Result<Root, Full> {
         let (level, corner) = (tree.level() as u8, tree.rect());

@@ -3,7 +3,7 @@
 use super::index::{Cursor, room_for};
 use super::store::*;
 use crate::simd::window::{Inside, each_quad, evolve, inside_masks};
-use crate::simd::{Circuit, Kernel, Logic, MOST_QUADS, Quad, Vector};
+use crate::simd::{Circuit, Kernel, Logic, MAX_QUADS, Quad, Vector};
 
 pub(super) const WHOLE_LEAF: Inside = (0xffff, 0xffff);
 const WHOLE_WINDOW: Inside = (u32::MAX, u32::MAX);
@@ -85,7 +85,7 @@ impl LeafBatch {
         ids: &mut [Id],
     ) -> Result<(), Full> {
         // What is left in the last vector's spare windows is stepped too, and ignored.
-        let padded = groups.len().next_multiple_of(MOST_QUADS);
+        let padded = groups.len().next_multiple_of(MAX_QUADS);
         let (windows, insides) = (room_for(&mut self.windows, padded), room_for(&mut self.inside, padded));
         insides[groups.len()..].fill(WHOLE_WINDOW);
         for (index, &group) in groups.iter().enumerate() {
@@ -159,7 +159,7 @@ fn window_quad<V: Vector>(windows: &[[Leaf; 4]], j: usize) -> V {
 
 #[inline(always)]
 fn leaf_half<V: Vector>(windows: &[[Leaf; 4]], leaf: usize, half: usize) -> V {
-    let quads: [&Quad; MOST_QUADS] =
+    let quads: [&Quad; MAX_QUADS] =
         each_quad!(i => &windows[i % V::QUADS][leaf].as_chunks().0[half]; 0 1 2 3);
     V::from_quads(quads)
 }

@@ -16,41 +16,38 @@ use std::borrow::Cow;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use convert::{Builder, LEAST_ROOT_LEVEL, Root};
+use convert::{Builder, MIN_ROOT_LEVEL, Root};
 use hashbrown::HashMap;
 use index::Cursor;
 use ramp::Ramp;
-use solve::{Descent, Scratch, Solver, Stop};
+use solve::{Descent, NODE_WORK, Scratch, Solver, Stop};
 use store::{EMPTY, Full, Id, OUTSIDE, Store, WHAT};
 
-use super::{Activity, Budget, Context, Stepper, Work};
+use super::{Activity, Budget, Context, Stepper};
+use crate::geometry::{Rect, Torus};
+use crate::motion::CycleFinder;
 use crate::pattern::{Blocks, Pattern, Tree};
-use crate::rect::Rect;
-use crate::{Error, ErrorKind, Grid, Result, Topology};
+use crate::rule::Family;
+use crate::{Error, Grid, Result, Rule, Topology};
 
 /// On the infinite plane: enough to carry anything that moves out of `i64` in a few jumps.
-const LONGEST_JUMP: u128 = 1 << 66;
+const MAX_JUMP: u128 = 1 << 66;
 /// A root this large on the infinite plane has life far beyond `i64`.
 const LEVEL_OF_NO_RETURN: u8 = 72;
-/// Solving one node: ten look-ups, most of them out of cache.
-const NODE_WORK: Work = 200;
-const MOST_BATCH: usize = 64;
+const MAX_BATCH: usize = 64;
 /// About as many as fill a core's own cache. In a shorter jump a second thread only slows the first, which
 /// then has to fetch nodes from it.
 const NODES_BEFORE_HELP: u64 = 1 << 15;
 /// All threads descend from the root, so more would mostly repeat one another.
-const MOST_THREADS: usize = 8;
+const MAX_THREADS: usize = 8;
 
 pub(crate) struct HashLife<'a> {
     context: Context<'a>,
     store: Store<'a>,
     /// A finite grid's root stays in place and covers it; a torus's holds a whole number of copies.
     root: Root,
-    /// An earlier root, kept to see whether the state comes back to it.
-    landmark: Root,
-    since_landmark: u128,
-    /// The landmark moves up when it is older than this.
-    landmark_life: u128,
+    /// Equal roots are equal cells.
+    cycles: CycleFinder<Root>,
     period: Option<u128>,
     highest_level: u8,
     /// A number for each short step taken so far.
@@ -66,27 +63,27 @@ pub(crate) struct HashLife<'a> {
 
 impl<'a> HashLife<'a> {
     /// A torus must be tiled by a square of side 2ⁿ.
-    pub fn holds(grid: Grid) -> bool {
-        let tiles = |(rows, cols): (u64, u64)| rows.is_power_of_two() && cols.is_power_of_two();
-        grid.topology() != Topology::Torus || grid.size().is_some_and(tiles)
+    pub fn holds(grid: Grid, rule: &Rule) -> bool {
+        match (grid.topology(), rule.family()) {
+            (Topology::Walled | Topology::Infinite, Family::LifeLike(_)) => true,
+            (Topology::Torus, Family::LifeLike(_)) => {
+                grid.size().is_some_and(|(rows, cols)| rows.is_power_of_two() && cols.is_power_of_two())
+            }
+        }
     }
 
     pub fn new(pattern: &Pattern, context: Context<'a>) -> Result<Self> {
-        if !Self::holds(context.grid) {
-            let message = "the hashlife engine takes a torus only if both sides are powers of two; \
-                           tiles and dense take any";
-            return Err(Error::new(ErrorKind::Unsupported, message));
-        }
-        let nothing = Root { id: EMPTY, level: LEAST_ROOT_LEVEL, top: 0, left: 0 };
+        let refusal = "the hashlife engine takes a torus only if both sides are powers of two; \
+                       tiles and dense take any";
+        context.require(Self::holds, refusal)?;
+        let nothing = Root { id: EMPTY, level: MIN_ROOT_LEVEL, top: 0, left: 0 };
         // The tree comes first, so that the store leaves room for making it.
         let (tree, period) = tree_of(pattern, context)?;
         let mut engine = Self {
             context,
             store: Store::new(context.memory)?,
             root: nothing,
-            landmark: nothing,
-            since_landmark: 0,
-            landmark_life: 0,
+            cycles: CycleFinder::default(),
             period: None,
             highest_level: 0,
             short_steps: HashMap::new(),
@@ -112,9 +109,9 @@ impl<'a> HashLife<'a> {
             root.id = builder.walled(root, walls, &mut HashMap::new())?;
             builder.trimmed(root, OUTSIDE)
         })?;
-        (self.landmark, self.since_landmark, self.landmark_life, self.period) = (self.root, 0, 0, None);
+        (self.cycles, self.period) = (CycleFinder::starting_at(self.root), None);
         self.highest_level = LEVEL_OF_NO_RETURN.max(tree.level() as u8);
-        self.ramp = Ramp::new(if grid == Grid::INFINITE { LONGEST_JUMP } else { 1 << (self.root.level - 1) });
+        self.ramp = Ramp::new(if grid.is_plane() { MAX_JUMP } else { 1 << (self.root.level - 1) });
         Ok(())
     }
 
@@ -151,25 +148,15 @@ impl<'a> HashLife<'a> {
     fn collect(&mut self, target: usize, budget: Budget<'_>) {
         let needed: Vec<Id> =
             self.scratches.iter_mut().flat_map(|scratch| scratch.needed.drain(..)).collect();
-        let mut roots = [self.root.id, self.landmark.id];
+        let mut roots = [self.root.id, self.cycles.landmark_mut().map_or(EMPTY, |root| root.id)];
         self.store.collect(&mut roots, &needed, target, budget);
-        [self.root.id, self.landmark.id] = roots;
+        self.root.id = roots[0];
+        self.cycles.landmark_mut().into_iter().for_each(|root| root.id = roots[1]);
         self.scratches.iter_mut().for_each(|scratch| scratch.cursor = Cursor::default());
     }
 
-    /// Brent's method, after a jump of `length`. Equal ids are equal cells.
-    fn watch_for_period(&mut self, length: u128) {
-        self.since_landmark += length;
-        if self.root == self.landmark {
-            self.period = self.period.or(Some(self.since_landmark));
-        } else if self.since_landmark > self.landmark_life {
-            self.landmark_life = self.since_landmark.saturating_mul(2);
-            (self.landmark, self.since_landmark) = (self.root, 0);
-        }
-    }
-
     fn export(&self) -> Result<Tree> {
-        let kept = self.context.grid.torus_rect().unwrap_or(self.root.rect());
+        let kept = self.context.grid.as_torus().map_or(self.root.rect(), Torus::rect);
         convert::export(&self.store, self.root, (kept.rows(), kept.cols()))
     }
 
@@ -198,15 +185,15 @@ impl<'a> HashLife<'a> {
                 Err(Stop::WantsHelp | Stop::Told) => continue,
             };
             self.help_at = None;
-            self.root =
-                if topology == Topology::Torus { Root { id: centre.id, ..self.root } } else { centre };
+            let (top, left) = (self.root.top, self.root.left);
+            self.root = centre;
             self.root = self.build(|builder, root| match topology {
                 Topology::Walled => Ok(root),
                 Topology::Infinite => builder.trimmed(root, EMPTY),
                 // The centre of four copies is the torus moved by half its side.
                 Topology::Torus => {
                     let [nw, ne, sw, se] = builder.store.children(root.id);
-                    Ok(Root { id: builder.join([se, sw, ne, nw], root.level)?, ..root })
+                    Ok(Root { id: builder.join([se, sw, ne, nw], root.level)?, top, left, ..root })
                 }
             })?;
             return if self.root.level > self.highest_level {
@@ -235,7 +222,7 @@ impl<'a> HashLife<'a> {
         let solved = self.scratches[0].solved;
         let pool = self.context.workers.pool_if(solved >= help_at);
         let idle = pool.map_or(1, |pool| pool.current_num_threads().saturating_sub(budget.busy_threads));
-        let threads = idle.min(MOST_THREADS).min(room).max(1);
+        let threads = idle.min(MAX_THREADS).min(room).max(1);
         self.scratches.resize_with(threads.max(self.scratches.len()), Scratch::default);
         let before = self.solved();
         let descent = Descent {
@@ -243,7 +230,7 @@ impl<'a> HashLife<'a> {
             logic: self.context.logic,
             short_steps: &short_steps,
             budget,
-            batch: (room / threads).clamp(1, MOST_BATCH),
+            batch: (room / threads).clamp(1, MAX_BATCH),
             threads,
             nodes_alone: if solved < help_at { help_at } else { u64::MAX },
             over: AtomicBool::new(false),
@@ -289,13 +276,13 @@ fn surrounded(
 
 /// A tree that is large enough for a root, and the levels above which it repeats.
 fn tree_of<'p>(pattern: &'p Pattern, context: Context<'_>) -> Result<(Cow<'p, Tree>, (u8, u8))> {
-    if let Some(torus) = context.grid.torus_rect() {
-        return torus_tree(pattern, torus, context);
+    if let Some(torus) = context.grid.as_torus() {
+        return torus_tree(pattern, torus.rect(), context);
     }
     let mut tree = pattern.to_tree(context.memory, context.workers)?;
-    if tree.level() < LEAST_ROOT_LEVEL.into() {
+    if tree.level() < MIN_ROOT_LEVEL.into() {
         let Rect { top, left, .. } = tree.rect();
-        tree = Cow::Owned(tree.window(top, left, LEAST_ROOT_LEVEL.into(), context.memory)?);
+        tree = Cow::Owned(tree.window(top, left, MIN_ROOT_LEVEL.into(), context.memory)?);
     }
     Ok((tree, (u8::MAX, u8::MAX)))
 }
@@ -318,7 +305,7 @@ fn torus_tree<'p>(pattern: &Pattern, torus: Rect, context: Context<'_>) -> Resul
         repeated = Pattern::Blocks(Blocks::new(copies, workers));
         &repeated
     };
-    let level = rows.max(cols).ilog2().max(LEAST_ROOT_LEVEL.into());
+    let level = rows.max(cols).ilog2().max(MIN_ROOT_LEVEL.into());
     let tree = pattern.to_tree(memory, workers)?.window(0, 0, level, memory)?;
     Ok((Cow::Owned(tree), (rows.ilog2() as u8, cols.ilog2() as u8)))
 }
@@ -330,7 +317,7 @@ impl Stepper for HashLife<'_> {
             let length = self.ramp.begin(left);
             if self.jump(length, budget)? {
                 self.ramp.finish();
-                self.watch_for_period(length);
+                self.period = self.period.or(self.cycles.observe(length, self.root));
                 left = self.period.map_or(left - length, |period| (left - length) % period);
             }
             if budget.is_spent() {
@@ -366,7 +353,7 @@ impl Stepper for HashLife<'_> {
         self.export()
             .or_else(|_| {
                 // The remembered results give way to the pattern.
-                (self.landmark, self.since_landmark) = (self.root, 0);
+                self.cycles = CycleFinder::starting_at(self.root);
                 self.collect(0, Budget::UNLIMITED);
                 self.store.resize((self.store.len() * 9 / 8 + 512).min(self.store.capacity))?;
                 self.export()

@@ -3,12 +3,13 @@
 //! The state advances only between jumps, so they start short. Each doubles the pattern's age, which costs
 //! no more than one long jump: all but the top of the tree is remembered from one to the next.
 
+use super::solve::NODE_WORK;
 use crate::engine::{Jump, Jumps, Work};
 
 /// Eight full steps of a leaf. Shorter jumps would say nothing about reuse.
 const FIRST_LENGTH: u128 = 64;
 /// Every jump passes over the top of the tree, so after one that did little else the age grows eightfold.
-const CHEAP_JUMP: Work = 1024 * super::NODE_WORK;
+const CHEAP_JUMP: Work = 1024 * NODE_WORK;
 /// A pattern that fills the plane takes eight times the work for twice the steps. A jump that needs twice
 /// that many times the collections of the last is losing results as fast as it finds them.
 const MAX_COLLECTION_GROWTH: u64 = 16;

@@ -18,22 +18,23 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::NODE_WORK;
 use super::collect::Usage;
 use super::index::{Cursor, room_for};
 use super::leaf::LeafBatch;
 use super::store::*;
-use crate::engine::Budget;
+use crate::engine::{Budget, Work};
 use crate::simd::Logic;
 
+/// Solving one node: ten look-ups, most of them out of cache.
+pub(super) const NODE_WORK: Work = 200;
 /// Nodes solved between looks at the clock and at the other threads.
 const NODES_PER_CHECK: u64 = 256;
 /// Up to this level a claimed node is done sooner than another thread could be of help.
-const HIGHEST_WAITING_LEVEL: u8 = 8;
+const MAX_WAITING_LEVEL: u8 = 8;
 /// Splitting a shorter list among threads loses more overlap of cache misses than it gains.
-const LEAST_SHARED_BATCH: usize = 16;
+const MIN_SHARED_BATCH: usize = 16;
 /// A thread may have lost its processor, so waiting is bounded.
-const MOST_SPINS: u32 = 2000;
+const MAX_SPINS: u32 = 2000;
 
 /// The state of a node that another thread changed while this one tried to claim it.
 const CONTESTED: Id = UNKNOWN - 1;
@@ -202,7 +203,7 @@ impl<'a> Solver<'a> {
     ) -> Result<(), Stop> {
         let size = match self.descent.threads {
             1 => self.descent.batch,
-            threads => self.descent.batch.min(ids.len().div_ceil(threads).max(LEAST_SHARED_BATCH)),
+            threads => self.descent.batch.min(ids.len().div_ceil(threads).max(MIN_SHARED_BATCH)),
         };
         frame.deferred.clear();
         frame.batch.clear();
@@ -218,7 +219,7 @@ impl<'a> Solver<'a> {
         }
         self.solve_batch(memo, frame, below)?;
 
-        let mut spins = if memo.level <= HIGHEST_WAITING_LEVEL { MOST_SPINS } else { 0 };
+        let mut spins = if memo.level <= MAX_WAITING_LEVEL { MAX_SPINS } else { 0 };
         while let Some(id) = frame.deferred.pop() {
             while spins > 0 && self.state(id, memo) >= FIRST_RESERVED && !self.descent.over.load(Relaxed) {
                 std::hint::spin_loop();

@@ -18,8 +18,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64, AtomicUsize};
 
 use crate::Result;
-use crate::memory::{Claim, Memory, Pages};
 use crate::simd::prefetch;
+use crate::sys::{Claim, Memory, Pages};
 
 pub(super) type Id = u32;
 
@@ -43,8 +43,8 @@ pub(super) const WHAT: &str = "the hashlife engine";
 /// An entry, its level, and one and a half slots of the index.
 const BYTES_PER_NODE: usize = 39;
 const FIRST_CAPACITY: usize = 1 << 12;
-const LEAST_CAPACITY: usize = 1 << 9;
-const MOST_CAPACITY: usize = 1 << 30;
+const MIN_CAPACITY: usize = 1 << 9;
+const MAX_CAPACITY: usize = 1 << 30;
 
 pub(super) type Entry = [AtomicU64; 4];
 /// Two children in each word, the western one in the low half.
@@ -74,6 +74,8 @@ pub(super) struct Store<'a> {
     /// Entries handed out. It may run past `capacity`.
     pub handed_out: AtomicUsize,
     pub capacity: usize,
+    /// What the arrays were reserved for.
+    max_capacity: usize,
     /// The tightest limit on the capacity so far.
     pub room: usize,
     /// Entries that collections have dropped, so that [`Store::clock`] never runs back.
@@ -95,7 +97,7 @@ fn affordable(bytes: u64, memory: &Memory) -> usize {
 impl<'a> Store<'a> {
     /// Reserves address space for all that the limit allows, but uses memory only as it fills.
     pub fn new(memory: &'a Memory) -> Result<Self> {
-        let mut most = affordable(memory.limit(), memory).clamp(LEAST_CAPACITY, MOST_CAPACITY);
+        let mut most = affordable(memory.limit(), memory).clamp(MIN_CAPACITY, MAX_CAPACITY);
         let (entries, levels) = loop {
             let small_bytes = 1 << 19;
             match Pages::reserved(most, small_bytes)
@@ -111,7 +113,8 @@ impl<'a> Store<'a> {
             index: Pages::zeroed(0)?,
             handed_out: AtomicUsize::new(FIRST_ENTRY),
             capacity: 0,
-            room: affordable(memory.unclaimed(), memory).clamp(LEAST_CAPACITY, most),
+            max_capacity: most,
+            room: affordable(memory.unclaimed(), memory).clamp(MIN_CAPACITY, most),
             dropped: 0,
             unindexed: None,
             id_mask: 0,
@@ -135,7 +138,7 @@ impl<'a> Store<'a> {
     /// Returns whether the limit allowed it.
     pub fn grow(&mut self) -> Result<bool> {
         let factor = if self.capacity < 1 << 20 { 4 } else { 2 };
-        let most = self.entries.len().min(self.capacity + affordable(self.memory.unclaimed(), self.memory));
+        let most = self.max_capacity.min(self.capacity + affordable(self.memory.unclaimed(), self.memory));
         let capacity = most.min(self.capacity * factor);
         let too_little = capacity < self.capacity + self.capacity / 16;
         if too_little || self.claim.resize((capacity * BYTES_PER_NODE) as u128).is_err() {
@@ -148,6 +151,8 @@ impl<'a> Store<'a> {
     /// `capacity` must hold the present entries. Memory beyond it goes back to the system.
     pub fn resize(&mut self, capacity: usize) -> Result<()> {
         self.claim.resize((capacity * BYTES_PER_NODE) as u128)?;
+        self.entries.extend_to(capacity)?;
+        self.levels.extend_to(capacity)?;
         *self.handed_out.get_mut() = self.len().max(FIRST_ENTRY);
         if capacity < self.capacity {
             self.entries.release_from(capacity);

@@ -5,8 +5,8 @@ use fastrand::Rng;
 use super::*;
 use crate::Rule;
 use crate::engine::testing::{Bench, after, finite_grid, pattern_of, soup};
-use crate::memory::Memory;
 use crate::simd::Platform;
+use crate::sys::Memory;
 
 #[test]
 fn constant_collection_changes_nothing() {

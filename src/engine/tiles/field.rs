@@ -8,16 +8,16 @@
 
 use hashbrown::HashMap;
 
-use super::sharing::{LEAST_SHARED_VISITS, Share, visit_in_parallel};
+use super::sharing::{MIN_SHARED_VISITS, Share, visit_in_parallel};
 use super::span::{Place, Span};
 use super::tile::*;
 use crate::Result;
 use crate::engine::{Budget, Context, Work};
-use crate::memory::Claim;
+use crate::geometry::Rect;
 use crate::pattern::{Block, Blocks};
-use crate::rect::Rect;
 use crate::simd::count_ones;
 use crate::simd::window::{Inside, inside_of};
+use crate::sys::Claim;
 
 pub(crate) const GENERATIONS_PER_ROUND: u128 = 2 * GENERATIONS_PER_VISIT as u128;
 
@@ -31,7 +31,7 @@ pub(super) const SCAN_WORK: Work = 10;
 const WHAT: &str = "the tiles engine";
 /// Two copies of the cells, links, masks, place, queue entries, and a slot of a half-empty map.
 const BYTES_PER_TILE: u128 = 400;
-const LEAST_TILES: usize = 64;
+const MIN_TILES: usize = 64;
 /// About ten microseconds of visits between looks at the clock.
 const VISITS_PER_CHECK: u64 = 256;
 
@@ -57,6 +57,7 @@ pub(crate) struct Field<'a> {
     sweep_at: usize,
     /// Covers every tile.
     extent: Span,
+    walls: Option<Rect>,
     /// The tiles whose windows no wall crosses.
     inland: Span,
     visits: u64,
@@ -66,7 +67,7 @@ pub(crate) struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    /// A torus counts as the infinite plane.
+    /// It knows the grid's walls, but not its seams.
     pub fn new(context: Context<'a>) -> Result<Self> {
         Ok(Self {
             context,
@@ -82,8 +83,9 @@ impl<'a> Field<'a> {
             shares: Vec::new(),
             steady: false,
             added: Vec::new(),
-            sweep_at: LEAST_TILES,
+            sweep_at: MIN_TILES,
             extent: Span::EMPTY,
+            walls: context.grid.walls(),
             inland: context.grid.walls().map_or(Span::EMPTY, Span::inland),
             visits: 0,
             work: 0,
@@ -102,7 +104,7 @@ impl<'a> Field<'a> {
         self.free.clear();
         self.added.clear();
         self.queues.iter_mut().for_each(Vec::clear);
-        (self.steady, self.sweep_at, self.extent) = (false, LEAST_TILES, Span::EMPTY);
+        (self.steady, self.sweep_at, self.extent) = (false, MIN_TILES, Span::EMPTY);
     }
 
     pub fn add(&mut self, blocks: &[Block]) -> Result<()> {
@@ -262,7 +264,7 @@ impl<'a> Field<'a> {
                 generations,
             });
         };
-        match self.context.workers.pool_if(queue.len() >= LEAST_SHARED_VISITS) {
+        match self.context.workers.pool_if(queue.len() >= MIN_SHARED_VISITS) {
             Some(pool) => visit_in_parallel(pool, &mut self.shares, queue, changes, targets, run),
             None => run(queue, changes, targets, 0),
         }
@@ -341,7 +343,7 @@ impl<'a> Field<'a> {
             }
         }
         self.inside[id as usize] = [(u32::MAX, u32::MAX); 2];
-        if let Some(walls) = self.context.grid.walls().filter(|_| !self.inland.contains(place)) {
+        if let Some(walls) = self.walls.filter(|_| !self.inland.contains(place)) {
             let (square, backs) = (Span::of(place).rect(), [0, i128::from(GENERATIONS_PER_VISIT)]);
             self.inside[id as usize] =
                 backs.map(|back| inside_of(walls, square.top - back, square.left - back, 32));
@@ -358,7 +360,7 @@ impl<'a> Field<'a> {
         let id =
             TileId::try_from(count).map_err(|_| self.context.memory.exceeded(WHAT, BYTES_PER_TILE << 32))?;
         if count == self.links.capacity() {
-            let more = count / 2 + LEAST_TILES;
+            let more = count / 2 + MIN_TILES;
             self.claim.resize((count + more) as u128 * BYTES_PER_TILE)?;
             self.cells.iter_mut().for_each(|cells| cells.reserve_exact(more));
             self.links.reserve_exact(more);
@@ -388,6 +390,6 @@ impl<'a> Field<'a> {
             self.free.push(id);
             false
         });
-        self.sweep_at = 2 * self.ids.len() + LEAST_TILES;
+        self.sweep_at = 2 * self.ids.len() + MIN_TILES;
     }
 }

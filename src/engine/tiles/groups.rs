@@ -4,8 +4,8 @@ use super::field::{Field, SCAN_WORK};
 use super::span::Span;
 use super::tile::{HOMEWARD, OUTWARD, TileId};
 use crate::engine::Work;
+use crate::geometry::Rect;
 use crate::pattern::Block;
-use crate::rect::Rect;
 
 /// Occupied tiles that are linked to one another.
 pub(crate) struct Group {

@@ -7,6 +7,7 @@
 mod field;
 mod groups;
 mod sharing;
+mod simulator;
 mod span;
 mod tile;
 mod torus;
@@ -15,26 +16,28 @@ use std::sync::Mutex;
 
 pub(crate) use field::{Field, GENERATIONS_PER_ROUND, VISIT_WORK};
 pub(crate) use groups::Group;
-pub(crate) use sharing::LEAST_SHARED_VISITS;
+pub(crate) use sharing::MIN_SHARED_VISITS;
+pub(crate) use simulator::TileSimulator;
 
 use super::{Activity, Budget, Context, Stepper, Work};
-use crate::Result;
-use crate::memory::Claim;
 use crate::pattern::{Block, Blocks, Clusters, Pattern};
+use crate::rule::Family;
+use crate::sys::Claim;
+use crate::{Grid, Result, Rule, Topology};
 
 /// Long enough that moving the cells in and out of tiles is a small part of it.
-const LEAST_UNHURRIED_EPOCH: u128 = 4096;
+const MIN_UNHURRIED_EPOCH: u128 = 4096;
 /// An epoch cannot stop halfway, so under a budget they start short, and grow only while they fit it.
 pub(crate) const FIRST_EPOCH: u128 = 256;
 /// With room for this much, about 0.2 s, an epoch is taken in full unless the pattern is very large.
 const NO_HURRY: Work = 200_000_000;
 /// Blocks times steps that take a few seconds.
-const MOST_WORK_PER_EPOCH: u128 = 1 << 32;
+const MAX_WORK_PER_EPOCH: u128 = 1 << 32;
 const EPOCH_GROWTH: u128 = 4;
 /// Small clusters are taken together, which fills the vectors and spreads the cost of a round.
 const BLOCKS_PER_BATCH: usize = 32;
 /// Blocks times rounds that repay starting threads.
-const LEAST_SHARED_WORK: u128 = 20_000;
+const MIN_SHARED_WORK: u128 = 20_000;
 
 enum State<'a> {
     Apart(Blocks),
@@ -59,11 +62,25 @@ struct Outcome {
 }
 
 impl<'a> Tiles<'a> {
+    pub fn holds(grid: Grid, rule: &Rule) -> bool {
+        match (grid.topology(), rule.family()) {
+            (Topology::Walled | Topology::Torus | Topology::Infinite, Family::LifeLike(_)) => true,
+        }
+    }
+
     pub fn new(pattern: &Pattern, context: Context<'a>) -> Result<Self> {
+        context.require(Self::holds, "the tiles engine cannot hold this grid and rule")?;
         let blocks = pattern.to_blocks(context.memory, context.workers)?;
         let claim =
             context.memory.claim("the tiles engine", blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
         Ok(Self { context, state: State::Apart(blocks.into_owned()), epoch: FIRST_EPOCH, awake: 0, claim })
+    }
+
+    fn to_blocks(&self) -> Result<Blocks> {
+        match &self.state {
+            State::Apart(blocks) => Ok(blocks.clone()),
+            State::Together(field) => field.to_blocks(),
+        }
     }
 
     fn count(&self) -> u128 {
@@ -77,7 +94,7 @@ impl<'a> Tiles<'a> {
     fn run_clusters(&self, clusters: &Clusters, steps: u128, budget: Budget<'_>) -> Result<Option<Outcome>> {
         let Context { workers, memory, .. } = self.context;
         let work = (clusters.block_count() as u128).saturating_mul(steps.div_ceil(GENERATIONS_PER_ROUND));
-        let threads = if work >= LEAST_SHARED_WORK { workers.count().min(clusters.len()) } else { 1 };
+        let threads = if work >= MIN_SHARED_WORK { workers.count().min(clusters.len()) } else { 1 };
         let batches = Mutex::new(clusters.batches(BLOCKS_PER_BATCH));
         let next_batch = || batches.lock().ok()?.next();
         let run = |()| {
@@ -109,21 +126,21 @@ impl<'a> Tiles<'a> {
         let Context { grid, workers, .. } = self.context;
         let blocks = match &mut self.state {
             State::Together(field) => {
-                let large = field.tile_count() >= LEAST_SHARED_VISITS;
+                let large = field.tile_count() >= MIN_SHARED_VISITS;
                 return workers.enter(large, || field.advance(left, budget)).map(Some);
             }
             State::Apart(blocks) => blocks,
         };
-        let torus = grid.torus_rect();
+        let torus = grid.as_torus();
         if budget.room() >= NO_HURRY {
-            let affordable = MOST_WORK_PER_EPOCH >> blocks.len().max(1).ilog2();
-            self.epoch = self.epoch.max(LEAST_UNHURRIED_EPOCH.min(affordable));
+            let affordable = MAX_WORK_PER_EPOCH >> blocks.len().max(1).ilog2();
+            self.epoch = self.epoch.max(MIN_UNHURRIED_EPOCH.min(affordable));
         }
         let epoch = self.epoch;
         let mut steps = if left < 2 * epoch { left } else { epoch };
         let mut start = blocks.to_vec();
         if let Some(torus) = torus {
-            steps = steps.min(torus::longest_epoch(blocks, torus));
+            steps = steps.min(torus::longest_epoch(blocks, torus.rect()));
             // Only an empty pattern has an epoch longer than a side.
             blocks.push_wrapped(&mut start, torus, steps.min(1 << 63) as i128)?;
         }
@@ -142,7 +159,7 @@ impl<'a> Tiles<'a> {
         drop(clusters);
         let mut end = Blocks::new(outcome.blocks, workers);
         if let Some(torus) = torus {
-            end = end.cropped(torus);
+            end = end.cropped(torus.rect());
         }
         // Clusters that sleep stay as far apart as they are, so they sleep for good.
         let period = match &self.state {
@@ -169,10 +186,7 @@ impl Stepper for Tiles<'_> {
     }
 
     fn pattern(&mut self) -> Result<Pattern> {
-        Ok(Pattern::Blocks(match &self.state {
-            State::Apart(blocks) => blocks.clone(),
-            State::Together(field) => field.to_blocks()?,
-        }))
+        self.to_blocks().map(Pattern::Blocks)
     }
 
     fn population(&mut self) -> Result<u128> {
@@ -182,7 +196,7 @@ impl Stepper for Tiles<'_> {
     fn activity(&self) -> Activity {
         let (awake, extent, uses_threads) = match &self.state {
             State::Apart(blocks) => (self.awake, blocks.bounds(), true),
-            State::Together(field) => (field.busy(), field.extent(), field.busy() >= LEAST_SHARED_VISITS),
+            State::Together(field) => (field.busy(), field.extent(), field.busy() >= MIN_SHARED_VISITS),
         };
         let population = Some(self.count() as f64);
         Activity { awake_tiles: awake as f64, population, extent, uses_threads, ..Activity::default() }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::tile::{Cells, Seen, TileId};
 
 /// Fewer visits than this take less time than handing half of them to another thread.
-pub(crate) const LEAST_SHARED_VISITS: usize = 384;
+pub(crate) const MIN_SHARED_VISITS: usize = 384;
 const SAMPLES_PER_SHARE: usize = 32;
 
 /// One thread's part of a queue, and the changes that it found.
@@ -30,7 +30,7 @@ pub(super) fn visit_in_parallel(
     mut targets: &mut [Cells],
     run: impl Fn(&[TileId], &mut Vec<Seen>, &mut [Cells], usize) + Sync,
 ) {
-    let count = pool.current_num_threads().min(2 * queue.len() / LEAST_SHARED_VISITS);
+    let count = pool.current_num_threads().min(2 * queue.len() / MIN_SHARED_VISITS);
     shares.resize_with(count, Share::default);
     let sample_count = count * SAMPLES_PER_SHARE;
     let mut samples: Vec<TileId> =

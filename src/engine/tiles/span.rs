@@ -1,7 +1,7 @@
 //! Rectangles of tiles.
 
 use super::tile::SIDE;
-use crate::rect::Rect;
+use crate::geometry::Rect;
 
 /// A tile's row and column in the lattice.
 pub(super) type Place = (i64, i64);

@@ -8,7 +8,7 @@
 
 use crate::pattern::Block;
 use crate::simd::window::{Inside, Window, each_quad, evolve, gather, inside_masks};
-use crate::simd::{Circuit, Kernel, MOST_QUADS, Quad, Vector};
+use crate::simd::{Circuit, Kernel, MAX_QUADS, Quad, Vector};
 
 pub(super) const SIDE: i128 = 24;
 pub(super) const BLOCKS_PER_SIDE: i64 = 3;
@@ -129,7 +129,7 @@ impl Kernel for Visits<'_> {
         let mut first = 0;
         while first < self.queue.len() {
             // A short batch repeats its last tile, which then gets the same result twice.
-            let mut slots = [first; MOST_QUADS];
+            let mut slots = [first; MAX_QUADS];
             for (offset, slot) in slots.iter_mut().enumerate().take(V::QUADS) {
                 *slot = (first + offset).min(last);
             }
@@ -141,9 +141,9 @@ impl Kernel for Visits<'_> {
 
 impl Visits<'_> {
     #[inline(always)]
-    fn visit<V: Vector, C: Circuit>(&mut self, circuit: &C, slots: [usize; MOST_QUADS]) {
-        let mut tiles = [0; MOST_QUADS];
-        let mut windows = [[&self.source[0].0; MOST_QUADS]; 4];
+    fn visit<V: Vector, C: Circuit>(&mut self, circuit: &C, slots: [usize; MAX_QUADS]) {
+        let mut tiles = [0; MAX_QUADS];
+        let mut windows = [[&self.source[0].0; MAX_QUADS]; 4];
         let mut at_wall = false;
         for lane in 0..V::QUADS {
             tiles[lane] = self.queue[slots[lane]] as usize;
@@ -166,10 +166,10 @@ impl Visits<'_> {
             inside = Some(&mut masks);
         }
         let cells = evolve(circuit, cells, inside, self.generations, GENERATIONS_PER_VISIT);
-        let core = V::from_quads([&CORE; MOST_QUADS]);
+        let core = V::from_quads([&CORE; MAX_QUADS]);
         let cells = each_quad!(j => cells[j].and(core));
 
-        let mut before = [&self.source[0].0; MOST_QUADS];
+        let mut before = [&self.source[0].0; MAX_QUADS];
         for lane in 0..V::QUADS {
             tiles[lane] -= self.first_target;
             before[lane] = &self.targets[tiles[lane]].0;
@@ -185,7 +185,7 @@ impl Visits<'_> {
 
 /// Quad `j` of the window made from a tile and its three neighbours.
 #[inline(always)]
-fn joined<V: Vector, const PHASE: usize>(windows: &[[&Window; MOST_QUADS]; 4], j: usize) -> V {
+fn joined<V: Vector, const PHASE: usize>(windows: &[[&Window; MAX_QUADS]; 4], j: usize) -> V {
     let (own, beside): (V, V) = (gather(windows[0], j), gather(windows[1], j));
     let (across, diagonal): (V, V) = (gather(windows[2], j), gather(windows[3], j));
     if PHASE == OUTWARD {

@@ -3,8 +3,8 @@
 //! The torus is unrolled: cells within `n` of an edge are copied beyond the opposite one. After `n`
 //! steps on the plane, the cells within the grid are right, and the rest are dropped.
 
+use crate::geometry::Rect;
 use crate::pattern::Blocks;
-use crate::rect::Rect;
 
 /// Holds periods 1 to 4, 6 and 8, so that common ash is seen to repeat.
 const EPOCH_UNIT: u128 = 24;

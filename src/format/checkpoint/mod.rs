@@ -13,11 +13,11 @@ use record::{Fields, HEAD, Record, damaged, out_of_range};
 
 use super::lines::Lines;
 use super::source::{Content, Origin, Source};
-use crate::memory::Memory;
-use crate::pattern::{Fingerprint, Pattern};
-use crate::rect::Rect;
-use crate::workers::Workers;
-use crate::{Error, ErrorKind, Grid, Options, Result, Rule, Topology, Universe};
+use crate::geometry::Rect;
+use crate::pattern::{Fingerprint, Pattern, State};
+use crate::rule::{Counts, Family};
+use crate::sys::{Memory, Workers};
+use crate::{Error, Grid, Options, Result, Rule, Topology};
 
 /// What detection goes by. The rest of the signature shows up a text conversion.
 pub(super) const NAME: &[u8] = b"\x89lifewarp";
@@ -25,7 +25,6 @@ const SIGNATURE: &[u8] = b"\x89lifewarp\r\n\x1a\n";
 const VERSION: u8 = 1;
 const HEADER: u8 = b'H';
 const END: u8 = b'E';
-const TOPOLOGIES: [Topology; 3] = [Topology::Walled, Topology::Torus, Topology::Infinite];
 
 /// What makes two runs the same job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +36,7 @@ pub(crate) struct Job {
 }
 
 impl Job {
-    pub fn starting_from(start: &Universe, options: &Options) -> Self {
+    pub fn starting_from(start: &State, options: &Options) -> Self {
         Self { grid: start.grid, rule: start.rule, cells: start.pattern.fingerprint(&options.workers) }
     }
 }
@@ -59,11 +58,15 @@ impl Header {
     ) -> Result<()> {
         out.write_all(&[SIGNATURE, &[VERSION]].concat())?;
         let Job { grid, rule, cells: Fingerprint([first, second]) } = self.job;
-        let counts = |alive| (0..=8).map(|count| u64::from(rule.next(alive, count)) << count).sum();
-        let topology = TOPOLOGIES.iter().take_while(|&&other| other != grid.topology()).count() as u64;
+        let Family::LifeLike(Counts { birth, survival }) = rule.family();
+        let topology = match grid.topology() {
+            Topology::Walled => 0,
+            Topology::Torus => 1,
+            Topology::Infinite => 2,
+        };
         let (rows, cols) = grid.size().unwrap_or_default();
         let mut record = Record::new(HEADER);
-        for number in [counts(false), counts(true), topology, rows, cols, first, second] {
+        for number in [birth.into(), survival.into(), topology, rows, cols, first, second] {
             record.put(number.into());
         }
         record.put(self.generation);
@@ -82,7 +85,7 @@ impl Header {
             Some([version @ 1..=u8::MAX, ..]) => {
                 let message =
                     format!("the checkpoint has version {version}, and this release reads {VERSION}");
-                return Err(Error::new(ErrorKind::Unsupported, message).with_hint("use a later lifewarp"));
+                return Err(Error::unsupported(message).with_hint("use a later lifewarp"));
             }
             _ if start.starts_with(NAME) => return Err(damaged("its signature is cut short or changed")),
             _ if start.is_empty() => return Err(Error::input("expected a checkpoint, found an empty file")),
@@ -94,10 +97,9 @@ impl Header {
             }
             let counts = |set: u16| (0..16).filter(move |count| set >> count & 1 == 1);
             let rule = Rule::new(counts(fields.take()?), counts(fields.take()?))?;
-            let grid = match (TOPOLOGIES.get(fields.take::<usize>()?), fields.take()?, fields.take()?) {
-                (Some(Topology::Infinite), ..) => Grid::INFINITE,
-                (topology, rows, cols) => Grid::finite(*topology.ok_or_else(out_of_range)?, rows, cols)?,
-            };
+            let topology =
+                [Topology::Walled, Topology::Torus, Topology::Infinite].get(fields.take::<usize>()?);
+            let grid = Grid::new(*topology.ok_or_else(out_of_range)?, fields.take()?, fields.take()?)?;
             let job = Job { grid, rule, cells: Fingerprint([fields.take()?, fields.take()?]) };
             Ok(Self { job, generation: fields.take()?, steps: fields.take()? })
         })
@@ -189,8 +191,7 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
 }
 
 /// As the start of a job of its own.
-pub(super) fn write(universe: &Universe, out: &mut (dyn Write + Send), options: &Options) -> Result<()> {
-    let header =
-        Header { job: Job::starting_from(universe, options), generation: universe.generation, steps: 0 };
-    header.write(out, |out| pack(&universe.pattern, out).map(|()| universe.population()))
+pub(super) fn write(state: &State, out: &mut (dyn Write + Send), options: &Options) -> Result<()> {
+    let header = Header { job: Job::starting_from(state, options), generation: state.generation, steps: 0 };
+    header.write(out, |out| pack(&state.pattern, out).map(|()| state.pattern.population()))
 }

@@ -2,21 +2,20 @@
 
 use std::io::Write;
 
-use super::record::{Fields, MOST_PAYLOAD, Record, damaged, out_of_range};
+use super::record::{Fields, MAX_PAYLOAD, Record, damaged, out_of_range};
 use crate::Result;
-use crate::memory::Memory;
+use crate::geometry::Rect;
 use crate::pattern::{Bitmap, Block, Blocks, Node, NodeId, Pattern, Rows, Tree, TreeBuilder};
-use crate::rect::Rect;
-use crate::workers::Workers;
+use crate::sys::{Memory, Workers};
 
 const BLOCKS: u8 = b'B';
 const ROWS: u8 = b'R';
 const NODES: u8 = b'N';
 const TREE: u8 = b'T';
 /// A block takes at most 29 bytes, and a node 21.
-const ITEMS_PER_RECORD: usize = MOST_PAYLOAD / 32;
-const WORDS_PER_RECORD: usize = MOST_PAYLOAD / 16;
-const HIGHEST_LEVEL: u32 = 120;
+const ITEMS_PER_RECORD: usize = MAX_PAYLOAD / 32;
+const WORDS_PER_RECORD: usize = MAX_PAYLOAD / 16;
+const MAX_LEVEL: u32 = 120;
 
 /// Writes records that are independent of all before and after them.
 pub(crate) fn pack(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
@@ -142,8 +141,7 @@ impl<'a> Unpacker<'a> {
                 let mut child = || nodes.get(fields.take::<usize>()?).copied().ok_or_else(out_of_range);
                 let children = [child()?, child()?, child()?, child()?];
                 let mut levels = children.iter().filter(|child| child.0 != Tree::EMPTY).map(|child| child.1);
-                let level =
-                    levels.next().filter(|&level| level < HIGHEST_LEVEL && levels.all(|l| l == level));
+                let level = levels.next().filter(|&level| level < MAX_LEVEL && levels.all(|l| l == level));
                 let level = level.ok_or_else(|| damaged("a node's children do not match"))?;
                 (Node::Branch(children.map(|child| child.0)), level + 1)
             };

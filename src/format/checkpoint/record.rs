@@ -7,7 +7,7 @@ use flate2::Crc;
 use crate::{Error, Result};
 
 /// Bounds what is held of a file before its checksum has been seen.
-pub(super) const MOST_PAYLOAD: usize = 1 << 20;
+pub(super) const MAX_PAYLOAD: usize = 1 << 20;
 /// The tag and the length.
 pub(super) const HEAD: usize = 5;
 const CHECKSUM: usize = 4;
@@ -64,7 +64,7 @@ impl Record {
 
     /// Writes it, and leaves it empty.
     pub fn send(&mut self, out: &mut dyn Write) -> Result<()> {
-        debug_assert!(self.payload.len() <= MOST_PAYLOAD);
+        debug_assert!(self.payload.len() <= MAX_PAYLOAD);
         let head = [&[self.tag][..], &(self.payload.len() as u32).to_le_bytes()].concat();
         for part in [&head, &self.payload, &checksum(&head, &self.payload)[..]] {
             out.write_all(part)?;
@@ -78,7 +78,7 @@ impl Record {
 pub(super) fn length(bytes: &[u8]) -> Result<usize> {
     let Some(&[_, length @ ..]) = bytes.first_chunk::<HEAD>() else { return Err(damaged("it ends early")) };
     match u32::from_le_bytes(length) as usize {
-        length @ ..=MOST_PAYLOAD => Ok(HEAD + length + CHECKSUM),
+        length @ ..=MAX_PAYLOAD => Ok(HEAD + length + CHECKSUM),
         _ => Err(damaged("a record is too long")),
     }
 }

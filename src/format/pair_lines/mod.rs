@@ -1,35 +1,31 @@
 //! Lines of two coordinates, which make up jobs, `pairs` and Life 1.06. They come by the million, so
 //! large inputs and outputs are shared among threads.
 
+mod order;
+mod plain;
 mod scan;
 mod similar;
 mod write;
 
 use std::sync::{Mutex, PoisonError};
 
+pub(super) use order::Order;
 use rayon::prelude::*;
 use scan::{Tally, scan};
 pub(super) use write::write;
 
 use super::fields::exactly;
-use super::lines::{LARGEST_READ, Line, Lines};
+use super::lines::{Line, Lines, MAX_READ};
 use super::source::Source;
-use crate::number::described_coordinate;
 use crate::pattern::{Collector, Pattern};
+use crate::text::described_coordinate;
 use crate::{Error, Grid, Result};
 
 /// Less text than this is parsed before a thread pool could start.
-const LEAST_SHARED_BYTES: usize = 400 << 10;
+const MIN_SHARED_BYTES: usize = 400 << 10;
 const CHUNKS_PER_THREAD: usize = 4;
 /// One thread reads at a time, and cannot feed more parsers than this.
-const MOST_THREADS: usize = 8;
-
-/// Which coordinate a line gives first.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Order {
-    RowFirst,
-    ColumnFirst,
-}
+const MAX_THREADS: usize = 8;
 
 /// Reads up to `most` pairs, and stops before any line that is not a pair, a comment or blank.
 /// Cells outside `grid` earn a warning. Returns the cells and the number of pairs.
@@ -45,7 +41,7 @@ pub(super) fn read(source: &mut Source, grid: Grid, order: Order, most: u64) -> 
         if stopped {
             break;
         }
-        if total.bytes >= LEAST_SHARED_BYTES {
+        if total.bytes >= MIN_SHARED_BYTES {
             read_shared(source, grid, order, most, &mut cells, &mut total)?;
         }
     }
@@ -97,15 +93,15 @@ fn read_shared<'a>(
     total: &mut Tally,
 ) -> Result<()> {
     let Some(pool) = source.workers.pool() else { return Ok(()) };
-    let count = CHUNKS_PER_THREAD * source.workers.count().min(MOST_THREADS);
+    let count = CHUNKS_PER_THREAD * source.workers.count().min(MAX_THREADS);
     // The text, the same put back, and its cells, which can take six times as much.
-    if source.memory.unclaimed() / 32 < (count * LARGEST_READ) as u64 {
+    if source.memory.unclaimed() / 32 < (count * MAX_READ) as u64 {
         return Ok(());
     }
-    let _buffers = source.memory.claim("the input's text", (count * LARGEST_READ) as u128)?;
+    let _buffers = source.memory.claim("the input's text", (count * MAX_READ) as u128)?;
     let chunk = |_| {
         let cells = Collector::new(source.memory)?;
-        Ok(Chunk { turn: 0, buffer: vec![0; LARGEST_READ], length: 0, cells, tally: Tally::default() })
+        Ok(Chunk { turn: 0, buffer: vec![0; MAX_READ], length: 0, cells, tally: Tally::default() })
     };
     let mut chunks = (0..count).map(chunk).collect::<Result<Vec<_>>>()?;
     let lines: &mut Lines = &mut source.lines;

@@ -4,12 +4,12 @@
 //! long, and checking that against a template, means that no step waits for the line before. Each cell
 //! is one byte stored, with no branch on where a word ends; the bytes are packed into bits afterwards.
 
-use super::scan::{EACH_BYTE, PlainLine, ZEROS, word_at};
+use super::plain::{EACH_BYTE, PlainLine, ZEROS, word_at};
 use crate::Result;
 use crate::pattern::Collector;
 
 /// Bounds the marks that are packed for each line.
-const LARGEST_GAP: usize = 128;
+const MAX_GAP: usize = 128;
 /// The values of four digits, in whole words wherever they start.
 const MARKS: usize = 10_000 + 2 * 64;
 
@@ -26,7 +26,7 @@ impl Similar {
     /// Whether `col` is a little past `before`, which is not negative.
     #[inline]
     pub fn is_near(before: i64, col: i64) -> bool {
-        before >= 0 && before < col && col - before <= LARGEST_GAP as i64
+        before >= 0 && before < col && col - before <= MAX_GAP as i64
     }
 
     /// `text` starts with `line`, whose column is from 1 to `last_col`. Adds the cells of the lines after
@@ -107,7 +107,7 @@ impl Template {
                 | if LONG { (word_at(line, 8) ^ self.middle) & self.middle_mask } else { 0 };
             let twos = ((digits >> self.shift) as u32).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff;
             let value = (twos.wrapping_mul(100 << 16 | 1) >> 16) as usize;
-            if wrong != 0 || value.wrapping_sub(last) > LARGEST_GAP || value >= marks.len() {
+            if wrong != 0 || value.wrapping_sub(last) > MAX_GAP || value >= marks.len() {
                 break;
             }
             marks[value] = 1;

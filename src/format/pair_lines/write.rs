@@ -5,16 +5,16 @@ use std::io::Write;
 use rayon::prelude::*;
 
 use super::Order;
-use super::scan::ZEROS;
+use super::plain::ZEROS;
 use crate::Result;
 use crate::pattern::{Pattern, Strip};
-use crate::workers::Workers;
+use crate::sys::Workers;
 
 /// A batch's text stays in cache until it is written.
 const CELLS_PER_BATCH: usize = 8192;
 const BATCHES_PER_THREAD: usize = 2;
 /// One thread writes, and cannot keep up with more than this.
-const MOST_THREADS: usize = 8;
+const MAX_THREADS: usize = 8;
 /// Holds any `i64` and the byte after it, in whole words.
 const NUMBER_BYTES: usize = 32;
 
@@ -127,7 +127,7 @@ pub(in crate::format) fn write(
     let mut batch = Batch::default();
     for done in 0.. {
         if let Some(pool) = workers.pool_if(done > BATCHES_PER_THREAD) {
-            let count = BATCHES_PER_THREAD * workers.count().min(MOST_THREADS);
+            let count = BATCHES_PER_THREAD * workers.count().min(MAX_THREADS);
             return pool
                 .install(|| write_shared(&mut strips, count, out, |batch| batch.print(order, origin)));
         }

@@ -7,16 +7,16 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use fastrand::Rng;
 
 use super::*;
-use crate::Rule;
 use crate::engine::Budget;
 use crate::engine::dense::Dense;
 use crate::engine::testing::{Bench, after, finite_grid, pattern_of, soup};
 use crate::planner::Knowledge;
-use crate::planner::held::Held;
+use crate::planner::claimed::Claimed;
 use crate::planner::policy::{Action, Policy};
 use crate::planner::race::Race;
 use crate::planner::testing::{Costs, World, now};
 use crate::simd::Platform;
+use crate::{ErrorKind, Rule};
 
 const DENSE: Costs = Costs::of(|_, steps| steps * 0.03);
 
@@ -78,7 +78,7 @@ fn a_faster_card_is_kept_though_its_first_turn_is_slow() {
 #[test]
 fn a_slower_or_missing_card_costs_little() {
     let slow = || card_of(|_, steps| steps.min(1.0) + steps * 0.06);
-    for open in [slow, || Err(Error::new(ErrorKind::Unsupported, "no card"))] {
+    for open in [slow, || Err(Error::unsupported("no card"))] {
         let (winner, seconds) = play(20_000, Method::Dense, open);
         assert_eq!(winner, Some(Method::Dense));
         assert!(seconds < 1.05 * 600.0, "{seconds}");
@@ -143,13 +143,13 @@ fn race(seed: u32, loader: Loader, fail: impl Fn() -> Result<()> + Send + Sync +
     let knowledge = Knowledge::default();
     let setting = Setting::new(bench.context(), &knowledge);
     let mut race =
-        Race::new(Held::unclaimed(pattern_of(&cells).into()), setting, Box::new(Restless(rng.fork())));
+        Race::new(Claimed::unclaimed(pattern_of(&cells).into()), setting, Box::new(Restless(rng.fork())));
     assert!(race.advance(30, Budget::UNLIMITED).unwrap());
     race.use_card(Card::Open { loader, saved_at: 0.0 });
 
     let mut reference = Dense::new(&pattern_of(&cells), bench.context()).unwrap();
     reference.advance(30, Budget::UNLIMITED).unwrap();
-    for goal in (1..=12).map(|leg| 30 + 25 * leg) {
+    for goal in (1..=12).map(|stage| 30 + 25 * stage) {
         assert!(race.advance(goal, Budget::UNLIMITED).unwrap());
         assert!(race.pattern(false).unwrap().cells().eq(after(&mut reference, 25)), "seed {seed}, at {goal}");
     }

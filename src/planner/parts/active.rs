@@ -1,57 +1,30 @@
-//! The events of active parts.
+//! A part that is stepped on tiles.
 
-use std::cmp::Reverse;
-use std::convert::identity;
-
-use super::atlas::PartId;
-use super::orbit::Placed;
-use super::track::{Track, Velocity};
-use super::{Body, Event, Offset, Parts, ROUND, TORUS_PARTS_PER_SIDE};
 use crate::Result;
-use crate::engine::tiles::{Field, Group, VISIT_WORK};
-use crate::engine::{Budget, Work};
-use crate::pattern::{Block, Blocks};
-use crate::rect::Rect;
-
-/// A part nearer than this would allow slices of less than two rounds, and is merged instead.
-const MERGING_GAP: i128 = 32;
-/// A ship is let go only this far out, so that it is not merged again at once.
-const SHEDDING_GAP: i128 = 96;
-/// Larger ships are found by a review.
-const MOST_SHIP_TILES: usize = 6;
-pub(super) const MOST_SHIP_BLOCKS: usize = 8;
-/// Enough for the small ships of common rules.
-const SHIP_ROUNDS: u64 = 3;
-/// Keeps the parts' times close together, and the answer to a spent budget quick.
-const MOST_VISITS_PER_SLICE: u64 = 4096;
+use crate::engine::tiles::Field;
+use crate::geometry::point::{ORIGIN, plus};
+use crate::geometry::{Point, Rect};
+use crate::pattern::Block;
 
 pub(super) struct Active<'a> {
-    field: Field<'a>,
+    pub field: Field<'a>,
     /// From the field's coordinates to the grid's. Not zero only on a torus.
-    offset: Offset,
+    pub offset: Point,
     /// The field's count of visits at which to look for ships.
-    look_at: u64,
+    pub look_at: u64,
     /// Of this part and those that it took in, since their last reviews.
-    visits_since_review: u64,
-    reviews: u32,
+    pub visits_since_review: u64,
+    pub reviews: u32,
 }
 
 impl Active<'_> {
-    pub fn busy(&self) -> usize {
-        self.field.busy()
+    pub fn extent(&self) -> Option<Rect> {
+        self.field.extent().map(|extent| extent.shifted(self.offset))
     }
 
-    pub fn population(&self) -> u128 {
-        self.field.population()
-    }
-
-    fn extent(&self) -> Option<Rect> {
-        self.field.extent().map(|extent| extent.moved(self.offset.0, self.offset.1))
-    }
-
-    pub fn push_cells(&self, offset: Offset, list: &mut Vec<Block>) -> Result<()> {
-        let (down, right) = (self.offset.0 + offset.0, self.offset.1 + offset.1);
-        if (down, right) == (0, 0) {
+    pub fn push_cells(&self, offset: Point, list: &mut Vec<Block>) -> Result<()> {
+        let [down, right] = plus(self.offset, offset);
+        if [down, right] == ORIGIN {
             self.field.push_blocks(list);
             return Ok(());
         }
@@ -59,208 +32,14 @@ impl Active<'_> {
     }
 
     /// Visits between looks for ships. A look takes time for every tile, awake or not.
-    fn interval(&self, patience: u64) -> u64 {
+    pub fn interval(&self, patience: u64) -> u64 {
         patience + self.field.tile_count() as u64 * patience / 128
     }
 
     /// A first review costs about 60 visits of each tile, with the merges that may undo its split, and waits
     /// for six times that. The part's present size counts, so that no merge brings a dear review forward.
-    fn is_due_for_review(&self, patience: u64) -> bool {
+    pub fn is_due_for_review(&self, patience: u64) -> bool {
         self.visits_since_review >> self.reviews.min(20)
             >= patience * (8 + self.field.tile_count() as u64 / 2)
-    }
-}
-
-/// What an active part may do next.
-enum Clearance {
-    /// Step alone until this time.
-    Until(u128),
-    /// Take in these parts, each moved by its offset.
-    Merge(Vec<(PartId, Offset)>),
-}
-
-impl<'a> Parts<'a> {
-    pub(super) fn activate(&mut self, blocks: &[Block], reviews: u32) -> Result<Box<Active<'a>>> {
-        let mut field = self.idle_fields.pop().map_or_else(|| Field::new(self.context), Ok)?;
-        field.clear();
-        field.add(blocks)?;
-        let visits = field.visits();
-        let mut active =
-            Box::new(Active { field, offset: (0, 0), look_at: 0, visits_since_review: 0, reviews });
-        active.look_at = visits + active.interval(self.patience);
-        Ok(active)
-    }
-
-    /// Keeps a few small fields, to save their allocations.
-    fn retire(&mut self, active: Active<'a>) {
-        if self.idle_fields.len() < 4 && active.field.tile_count() < 256 {
-            self.idle_fields.push(active.field);
-        }
-    }
-
-    /// The part's extent, which on a torus is first moved to start within the grid.
-    fn homed_extent(&self, active: &mut Active<'_>) -> Result<Option<Rect>> {
-        let Some(extent) = active.extent() else { return Ok(None) };
-        self.check_fit(extent)?;
-        let home = self.homeward(extent);
-        active.offset = (active.offset.0 + home.0, active.offset.1 + home.1);
-        Ok(active.extent())
-    }
-
-    pub(super) fn add_active(&mut self, mut active: Box<Active<'a>>, time: u128) -> Result<()> {
-        if let Some(extent) = self.homed_extent(&mut active)? {
-            let id = self.insert(Track::new(extent, Velocity::STILL, time, time), Body::Active(active))?;
-            self.events.push(Reverse((time, Event::Step, id)));
-        }
-        Ok(())
-    }
-
-    /// Takes one slice of the part that is earliest in time, ending by `end` or after about `most_work`.
-    pub(super) fn step(
-        &mut self,
-        id: PartId,
-        mut time: u128,
-        end: u128,
-        most_work: Work,
-        budget: Budget<'_>,
-    ) -> Result<()> {
-        let Some(Body::Active(mut active)) = self.take(id).map(|part| part.body) else { return Ok(()) };
-        let mut visits_left = MOST_VISITS_PER_SLICE.min(most_work / VISIT_WORK);
-        while let Some(extent) = self.homed_extent(&mut active)? {
-            let until = match self.clearance(extent, time, end) {
-                Clearance::Until(until) => until,
-                Clearance::Merge(others) => {
-                    self.merge(&mut active, others, time)?;
-                    continue;
-                }
-            };
-            let whole_rounds = until / ROUND * ROUND;
-            let steps = if whole_rounds > time { whole_rounds } else { until } - time;
-            let before = active.field.visits();
-            time += active
-                .field
-                .advance_while_awake(steps, visits_left.min(active.look_at.saturating_sub(before)))?;
-            active.visits_since_review += active.field.visits() - before;
-            visits_left = visits_left.saturating_sub(active.field.visits() - before);
-            budget.charge(active.field.take_work());
-            self.frontier = self.frontier.max(time);
-
-            if active.field.visits() >= active.look_at {
-                self.shed_ships(&mut active, time, budget)?;
-                active.look_at = active.field.visits() + active.interval(self.patience);
-            }
-            if active.field.awake() == 0 {
-                let asleep = Placed::asleep(active.field.to_blocks()?)
-                    .map(|placed| Placed { origin: active.offset, ..placed });
-                self.retire(*active);
-                return asleep.map_or(Ok(()), |placed| self.add_resting(placed, time, time));
-            }
-            if active.is_due_for_review(self.patience) {
-                return self.review(*active, time, budget);
-            }
-            if time == end || visits_left == 0 || self.next_event().is_some_and(|next| next < time) {
-                return self.add_active(active, time);
-            }
-        }
-        Ok(())
-    }
-
-    /// Both this part and any other may spread by a cell a step. A part that is ahead in time has
-    /// already made sure that nothing touches it until then.
-    fn clearance(&self, extent: Rect, time: u128, end: u128) -> Clearance {
-        let furthest = self
-            .torus
-            .map_or(u128::MAX, |torus| (torus.rows().min(torus.cols()) / TORUS_PARTS_PER_SIDE / 4) as u128);
-        let (mut steps, mut too_near) = ((end - time).min(furthest), Vec::new());
-        let bound = |steps: u128| steps.saturating_mul(2).max(MERGING_GAP as u128);
-        for (down, right) in self.copies() {
-            let copy = extent.moved(down, right);
-            for atlas in [&self.active, &self.resting] {
-                atlas.near(copy, time, bound(steps), |id| {
-                    let track = &self.parts[&id].track;
-                    let gap = copy.gap(track.at(time));
-                    if gap < MERGING_GAP && track.since <= time {
-                        too_near.push((id, (-down, -right)));
-                    }
-                    steps = steps.min((gap.max(0) as u128 / 2).max(track.since.saturating_sub(time)));
-                    bound(steps)
-                });
-            }
-        }
-        if too_near.is_empty() { Clearance::Until(time + steps) } else { Clearance::Merge(too_near) }
-    }
-
-    /// The largest field takes in the others' cells, so that a merge costs only what the smaller parts do.
-    fn merge(&mut self, active: &mut Active<'a>, others: Vec<(PartId, Offset)>, time: u128) -> Result<()> {
-        let mut bodies = Vec::new();
-        for (id, (down, right)) in others {
-            match self.take(id).map(|part| part.body) {
-                Some(Body::Active(mut other)) => {
-                    other.offset = (other.offset.0 + down, other.offset.1 + right);
-                    if other.field.tile_count() > active.field.tile_count() {
-                        std::mem::swap(active, &mut other);
-                    }
-                    active.reviews = active.reviews.max(other.reviews);
-                    active.visits_since_review += other.visits_since_review;
-                    bodies.push((Body::Active(other), (0, 0)));
-                }
-                resting => bodies.extend(resting.map(|body| (body, (down, right)))),
-            }
-        }
-        let mut cells = Vec::new();
-        for (body, (down, right)) in bodies {
-            let offset = (down - active.offset.0, right - active.offset.1);
-            body.push_cells(&mut self.scout, time, offset, identity, &mut cells)?;
-        }
-        active.field.add(&cells)
-    }
-
-    /// Lets the ships rest that are well outside the box around all else.
-    fn shed_ships(&mut self, active: &mut Active<'a>, time: u128, budget: Budget<'_>) -> Result<()> {
-        let is_small = |group: &Group| group.awake && group.tile_count() <= MOST_SHIP_TILES;
-        let (small, others): (Vec<Group>, Vec<Group>) = active.field.groups().into_iter().partition(is_small);
-        let mut core = others.iter().map(|group| group.rect).reduce(Rect::union);
-        let is_outside =
-            |group: &Group, core: Option<Rect>| core.is_none_or(|core| core.gap(group.rect) >= SHEDDING_GAP);
-        let joined =
-            |group: &Group, core: Option<Rect>| Some(core.map_or(group.rect, |core| core.union(group.rect)));
-        let mut ships = Vec::new();
-        for group in small {
-            let mut found = None;
-            if is_outside(&group, core) {
-                let mut blocks = Vec::new();
-                active.field.push_group(&group, &mut blocks);
-                if blocks.len() <= MOST_SHIP_BLOCKS {
-                    found = self.scout.identify(
-                        &Blocks::new(blocks, self.context.workers),
-                        SHIP_ROUNDS,
-                        budget,
-                    )?;
-                }
-            }
-            match found.filter(|placed| placed.orbit.shift != (0, 0)) {
-                Some(placed) => ships.push((group, placed)),
-                None => core = joined(&group, core),
-            }
-        }
-        while let Some(index) = ships.iter().position(|ship| !is_outside(&ship.0, core)) {
-            core = joined(&ships.swap_remove(index).0, core);
-        }
-        if !ships.is_empty() {
-            active.field.remove(ships.iter().map(|ship| &ship.0));
-        }
-        ships.into_iter().try_for_each(|(_, placed)| {
-            let origin = (placed.origin.0 + active.offset.0, placed.origin.1 + active.offset.1);
-            self.add_resting(Placed { origin, ..placed }, time, time)
-        })
-    }
-
-    /// Splits a part into its clusters, and searches each for a period. Both the search and the time
-    /// until the next review double each time, so any period is found at a bounded share of the work.
-    fn review(&mut self, active: Active<'a>, time: u128, budget: Budget<'_>) -> Result<()> {
-        let (mut cells, reviews) = (Vec::new(), active.reviews + 1);
-        active.push_cells((0, 0), &mut cells)?;
-        self.retire(active);
-        self.add_clusters(cells, time, reviews, budget, |_| 2 << reviews.min(20))
     }
 }

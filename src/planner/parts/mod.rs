@@ -1,7 +1,7 @@
 //! Separate fates for separate parts.
 //!
 //! The pattern is a set of parts, each *active* (stepped on tiles) or *resting* (known to repeat,
-//! perhaps displaced, and so a formula). Events are handled in order of time:
+//! perhaps dispart, and so a formula). Events are handled in order of time:
 //!
 //! - An active part takes a slice of steps so short that nothing could reach it even at the speed of
 //!   light. Whatever is too near for that is first merged into it. Between slices it sheds ships that
@@ -11,30 +11,25 @@
 //! `docs/architecture.md` has the argument that this is exact.
 
 mod active;
-mod atlas;
-mod orbit;
+mod body;
 mod resting;
-mod track;
+mod stepping;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::convert::identity;
 
-use active::Active;
-use atlas::{Atlas, PartId};
+use body::{Body, signed};
 use hashbrown::DefaultHashBuilder;
 use indexmap::IndexMap;
-use num_integer::Integer;
-pub(super) use orbit::Catalogue;
-use orbit::{Placed, Scout};
-use track::Track;
 
-use crate::engine::tiles::{Field, GENERATIONS_PER_ROUND as ROUND, LEAST_SHARED_VISITS, VISIT_WORK};
+use crate::engine::tiles::{Field, MIN_SHARED_VISITS, TileSimulator, Tiles, VISIT_WORK};
 use crate::engine::{Activity, Budget, Context, Stepper, Work};
-use crate::memory::Claim;
+use crate::geometry::point::ORIGIN;
+use crate::geometry::{Rect, Torus};
+use crate::motion::{self, Catalogue, OrbitFinder, Part, ROUND, Track, TrackIndex};
 use crate::pattern::{Block, Blocks, Clusters, Pattern};
-use crate::rect::Rect;
-use crate::{Error, ErrorKind, Grid, Result, Topology};
+use crate::sys::Claim;
+use crate::{Error, Grid, Result, Rule};
 
 const WHAT: &str = "keeping track of the pattern's parts";
 /// A part in the map, an index and the queue, with a small orbit or field of its own.
@@ -45,7 +40,7 @@ const CLUSTER_DISTANCE: u128 = 128;
 /// copies of each part to be considered.
 const TORUS_PARTS_PER_SIDE: i128 = 4;
 /// A ship is brought home with an eighth of a side to spare, which must last it more than a round.
-const LEAST_TORUS_SIDE: u64 = 128;
+const MIN_TORUS_SIDE: i128 = 128;
 /// An event's own cost: a search of the indexes, and moving a part in one.
 const EVENT_WORK: Work = 1500;
 /// A stop waits for all parts to catch up with the furthest, which may take one part in this many of a budget.
@@ -54,63 +49,17 @@ const BUDGET_PER_STOP: Work = 4;
 pub(super) const MIN_LEAD: u128 = 4 * ROUND;
 /// Tile visits between looks for ships, for a small part: about 30 µs, several times a look's cost.
 pub(super) const USUAL_PATIENCE: u64 = 768;
+/// A cluster of more blocks than this is not taken for a ship at first sight.
+const MAX_SHIP_BLOCKS: usize = 8;
+/// A loose hull only wakes a part early, so orbits are traced for no more than about a millisecond.
+const MAX_TRACED_SIZE: u128 = 1 << 15;
 
-type Offset = (i128, i128);
+type PartId = u64;
 
-enum Body<'a> {
-    Active(Box<Active<'a>>),
-    /// Its orbit's first phase is that of time `start`.
-    Resting {
-        placed: Placed,
-        start: u128,
-    },
-}
-
-impl Body<'_> {
-    fn busy_tiles(&self) -> usize {
-        match self {
-            Self::Active(active) => active.busy(),
-            Self::Resting { .. } => 0,
-        }
-    }
-
-    /// Adds the cells that it has at `time`. They are moved by `offset`, and a resting part's
-    /// position is reduced by `wrap`.
-    fn push_cells(
-        &self,
-        scout: &mut Scout<'_>,
-        time: u128,
-        offset: Offset,
-        wrap: impl Fn(Offset) -> Offset,
-        list: &mut Vec<Block>,
-    ) -> Result<()> {
-        match self {
-            Self::Active(active) => active.push_cells(offset, list),
-            Self::Resting { placed, start } => {
-                let (periods, phase) = (time - start).div_rem(&placed.orbit.period);
-                let fly = |at: Offset, periods: u128| {
-                    let (down, right) = placed.orbit.shift;
-                    wrap((at.0 + down * periods as i128, at.1 + right * periods as i128))
-                };
-                // A ship may circle a torus further than `i128` reaches, so it flies a quarter at a time.
-                let quarters = if periods >> 64 == 0 { 0 } else { 3 };
-                let rest = fly(placed.origin, periods - quarters * (periods / 4));
-                let corner = (0..quarters).fold(rest, |at, _| fly(at, periods / 4));
-                let corner = (corner.0 + offset.0, corner.1 + offset.1);
-                scout.push_phase(&placed.orbit, phase, corner, list)
-            }
-        }
-    }
-}
-
-/// The same point of a torus, within its grid.
-fn onto(torus: Rect, (row, col): Offset) -> Offset {
-    (row.rem_euclid(torus.rows()), col.rem_euclid(torus.cols()))
-}
-
-struct Part<'a> {
-    /// No other part can have touched it before `track.since`.
+struct Tracked<'a> {
     track: Track,
+    /// No other part can have touched it before this time.
+    since: u128,
     body: Body<'a>,
 }
 
@@ -125,13 +74,13 @@ enum Event {
 
 pub(super) struct Parts<'a> {
     context: Context<'a>,
-    torus: Option<Rect>,
+    torus: Option<Torus>,
     /// In a list, roughly by row, so that taking all their cells is quick and leaves little to sort.
-    parts: IndexMap<PartId, Part<'a>, DefaultHashBuilder>,
+    parts: IndexMap<PartId, Tracked<'a>, DefaultHashBuilder>,
     /// Ids are never used twice, so an event of a part that is gone does nothing.
     next_id: PartId,
-    resting: Atlas,
-    active: Atlas,
+    resting: TrackIndex,
+    active: TrackIndex,
     events: BinaryHeap<Reverse<(u128, Event, PartId)>>,
     /// The time of the whole pattern between calls.
     now: u128,
@@ -140,18 +89,19 @@ pub(super) struct Parts<'a> {
     /// The awake tiles of the active parts in `parts`.
     busy_tiles: usize,
     patience: u64,
-    scout: Scout<'a>,
+    finder: OrbitFinder<'a>,
+    simulator: TileSimulator<'a>,
     idle_fields: Vec<Field<'a>>,
     claim: Claim<'a>,
 }
 
 impl<'a> Parts<'a> {
-    pub fn holds(grid: Grid) -> bool {
-        grid.topology() != Topology::Torus
-            || grid.size().is_some_and(|(rows, cols)| rows.min(cols) >= LEAST_TORUS_SIDE)
+    pub fn holds(grid: Grid, rule: &Rule) -> bool {
+        let has_room = grid.as_torus().is_none_or(|torus| torus.shorter_side() >= MIN_TORUS_SIDE);
+        motion::holds(grid, rule) && Tiles::holds(grid, rule) && has_room
     }
 
-    /// Fails with [`ErrorKind::Unsupported`], now or later, if a part grows too large for its torus.
+    /// Fails with [`ErrorKind::Unsupported`](crate::ErrorKind::Unsupported), now or later, if a part grows too large for its torus.
     pub fn new(
         pattern: &Pattern,
         context: Context<'a>,
@@ -160,25 +110,25 @@ impl<'a> Parts<'a> {
     ) -> Result<Self> {
         let mut parts = Self {
             context,
-            torus: context.grid.torus_rect(),
+            torus: context.grid.as_torus(),
             parts: IndexMap::default(),
             next_id: 0,
-            resting: Atlas::default(),
-            active: Atlas::default(),
+            resting: TrackIndex::default(),
+            active: TrackIndex::default(),
             events: BinaryHeap::new(),
             now: 0,
             frontier: 0,
             busy_tiles: 0,
             patience,
-            scout: Scout::new(context, catalogue)?,
+            finder: OrbitFinder { catalogue, max_traced: MAX_TRACED_SIZE },
+            simulator: TileSimulator::new(context)?,
             idle_fields: Vec::new(),
             claim: context.memory.claim(WHAT, 0)?,
         };
         let blocks = pattern.to_blocks(context.memory, context.workers)?.into_owned().into_vec();
         // A large cluster is left for its first review, when there is work to weigh the search against.
-        parts.add_clusters(blocks, 0, 0, Budget::UNLIMITED, |blocks| {
-            u64::from(blocks <= active::MOST_SHIP_BLOCKS)
-        })?;
+        parts
+            .add_clusters(blocks, 0, 0, Budget::UNLIMITED, |blocks| u128::from(blocks <= MAX_SHIP_BLOCKS))?;
         Ok(parts)
     }
 
@@ -189,7 +139,7 @@ impl<'a> Parts<'a> {
         time: u128,
         reviews: u32,
         budget: Budget<'_>,
-        rounds: impl Fn(usize) -> u64,
+        rounds: impl Fn(usize) -> u128,
     ) -> Result<()> {
         let Context { memory, workers, .. } = self.context;
         let _claim = memory.claim(WHAT, blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
@@ -197,24 +147,33 @@ impl<'a> Parts<'a> {
         // Clusters that rest apart would wake each other at once if their boxes overlap.
         if reviews > 0 && clusters.len() > 1 {
             let whole = Blocks::new(clusters.iter().flatten().copied().collect(), workers);
-            if let Some(placed) = self.scout.identify(&whole, rounds(whole.len()), budget)? {
-                return self.add_resting(placed, time, time);
+            if let Some(part) = self.identify(&whole, rounds(whole.len()), budget)? {
+                return self.add_resting(part, time, time);
             }
         }
         for cluster in clusters.iter() {
-            let placed = match rounds(cluster.len()) {
+            let part = match rounds(cluster.len()) {
                 0 => None,
-                rounds => self.scout.identify(&Blocks::new(cluster.to_vec(), workers), rounds, budget)?,
+                rounds => self.identify(&Blocks::new(cluster.to_vec(), workers), rounds, budget)?,
             };
-            match placed {
-                Some(placed) => self.add_resting(placed, time, time)?,
+            match part {
+                Some(part) => self.add_resting(part, time, time)?,
                 None => self.activate(cluster, reviews).and_then(|active| self.add_active(active, time))?,
             }
         }
         Ok(())
     }
 
-    fn insert(&mut self, track: Track, body: Body<'a>) -> Result<PartId> {
+    /// The part that `cells` are on their own, if they repeat within so many rounds.
+    fn identify(&mut self, cells: &Blocks, rounds: u128, budget: Budget<'_>) -> Result<Option<Part>> {
+        let is_cancelled = || budget.is_cancelled();
+        let part =
+            self.finder.identify(&mut self.simulator, (cells, self.context.grid), rounds, &is_cancelled);
+        budget.charge(self.simulator.take_work());
+        part
+    }
+
+    fn insert(&mut self, track: Track, since: u128, body: Body<'a>) -> Result<PartId> {
         self.check_fit(track.frame)?;
         let id = self.next_id;
         self.next_id += 1;
@@ -223,11 +182,11 @@ impl<'a> Parts<'a> {
         }
         if matches!(body, Body::Active(_)) { &mut self.active } else { &mut self.resting }.insert(id, &track);
         self.busy_tiles += body.busy_tiles();
-        self.parts.insert(id, Part { track, body });
+        self.parts.insert(id, Tracked { track, since, body });
         Ok(id)
     }
 
-    fn take(&mut self, id: PartId) -> Option<Part<'a>> {
+    fn take(&mut self, id: PartId) -> Option<Tracked<'a>> {
         let part = self.parts.swap_remove(&id)?;
         if matches!(part.body, Body::Active(_)) { &mut self.active } else { &mut self.resting }
             .remove(id, &part.track);
@@ -236,27 +195,12 @@ impl<'a> Parts<'a> {
     }
 
     fn check_fit(&self, rect: Rect) -> Result<()> {
-        let too_large = |torus: Rect| {
-            rect.rows() * TORUS_PARTS_PER_SIDE > torus.rows()
-                || rect.cols() * TORUS_PARTS_PER_SIDE > torus.cols()
-        };
+        let too_large =
+            |torus: Torus| (0..2).any(|axis| rect.size()[axis] * TORUS_PARTS_PER_SIDE > torus.sides[axis]);
         if self.torus.is_some_and(too_large) {
-            return Err(Error::new(ErrorKind::Unsupported, "a part spans too much of the torus"));
+            return Err(Error::unsupported("a part spans too much of the torus"));
         }
         Ok(())
-    }
-
-    /// The offset that brings a rectangle's corner onto the torus.
-    fn homeward(&self, rect: Rect) -> Offset {
-        let (top, left) =
-            self.torus.map_or((rect.top, rect.left), |torus| onto(torus, (rect.top, rect.left)));
-        (top - rect.top, left - rect.left)
-    }
-
-    /// The offsets at which a part may meet others.
-    fn copies(&self) -> impl Iterator<Item = Offset> + use<> {
-        let (laps, rows, cols) = self.torus.map_or((0, 0, 0), |torus| (1, torus.rows(), torus.cols()));
-        (-laps..=laps).flat_map(move |down| (-laps..=laps).map(move |right| (down * rows, right * cols)))
     }
 
     /// How far a part may step ahead of the earliest, with `room` for work before the budget is spent.
@@ -278,7 +222,7 @@ impl<'a> Parts<'a> {
                 }
                 Event::Meet(other) if !self.parts.contains_key(&other) => self.forecast(id, time),
                 Event::Edge if self.torus.is_some() => self.bring_home(id, time)?,
-                Event::Edge if self.context.grid == Grid::INFINITE => return Err(Error::beyond_coordinates()),
+                Event::Edge if self.context.grid.is_plane() => return Err(Error::beyond_coordinates()),
                 Event::Meet(_) | Event::Edge => self.wake(id, time)?,
             }
             budget.charge(EVENT_WORK);
@@ -293,18 +237,13 @@ impl<'a> Parts<'a> {
         Ok(end - start)
     }
 
-    /// Counts each resting part in its first phase.
     fn rough_population(&self) -> u128 {
-        let count = |part: &Part<'_>| match &part.body {
-            Body::Active(active) => active.population(),
-            Body::Resting { placed, .. } => placed.orbit.population(),
-        };
-        self.parts.values().map(count).sum()
+        self.parts.values().map(|part| part.body.rough_population()).sum()
     }
 
     fn uses_threads(&self) -> bool {
-        self.busy_tiles >= LEAST_SHARED_VISITS
-            && self.parts.values().any(|part| part.body.busy_tiles() >= LEAST_SHARED_VISITS)
+        self.busy_tiles >= MIN_SHARED_VISITS
+            && self.parts.values().any(|part| part.body.busy_tiles() >= MIN_SHARED_VISITS)
     }
 
     /// The time of the next event of a part that still exists.
@@ -325,32 +264,19 @@ impl Stepper for Parts<'_> {
     }
 
     fn pattern(&mut self) -> Result<Pattern> {
-        let Context { memory, workers, .. } = self.context;
+        let Context { grid, memory, workers, .. } = self.context;
         let (mut list, mut claim) = (Vec::with_capacity(2 * self.parts.len()), memory.claim(WHAT, 0)?);
         // All threads share the ledger, so it is not written to for every small part.
         let mut claimed = 256;
         for part in self.parts.values() {
-            if let Some(torus) = self.torus {
-                let mut cells = Vec::new();
-                part.body.push_cells(
-                    &mut self.scout,
-                    self.now,
-                    (0, 0),
-                    |flight| onto(torus, flight),
-                    &mut cells,
-                )?;
-                Blocks::new(cells.clone(), workers).push_wrapped(&mut list, torus, 0)?;
-                list.append(&mut cells);
-            } else {
-                part.body.push_cells(&mut self.scout, self.now, (0, 0), identity, &mut list)?;
-            }
+            part.body.push_cells(&mut self.simulator, self.now, (grid, ORIGIN), &mut list)?;
             if list.len() > claimed {
                 claimed = list.len() + list.len() / 8;
                 claim.resize(list.len() as u128 * Blocks::BYTES_TO_SORT)?;
             }
         }
-        let blocks = Blocks::new(list, workers);
-        Ok(Pattern::Blocks(self.torus.map(|torus| blocks.cropped(torus)).unwrap_or(blocks)))
+        self.simulator.take_work();
+        Blocks::new(list, workers).wrapped(grid, workers).map(Pattern::Blocks)
     }
 
     fn population(&mut self) -> Result<u128> {
@@ -358,15 +284,11 @@ impl Stepper for Parts<'_> {
     }
 
     fn activity(&self) -> Activity {
-        let extent = || self.parts.values().map(|part| part.track.at(self.now)).reduce(Rect::union);
-        let resting = |part: &Part<'_>| match &part.body {
-            Body::Active(_) => 0,
-            Body::Resting { placed, .. } => placed.orbit.awake_tiles(),
-        };
+        let extent = || self.parts.values().map(|part| part.track.at(signed(self.now))).reduce(Rect::union);
         Activity {
             awake_tiles: self.busy_tiles as f64,
             parts: self.parts.len(),
-            resting_tiles: self.parts.values().map(resting).sum::<usize>() as f64,
+            resting_tiles: self.parts.values().map(|part| part.body.resting_tiles()).sum::<usize>() as f64,
             population: Some(self.rough_population() as f64),
             extent: if self.busy_tiles > 0 { extent() } else { None },
             uses_threads: self.uses_threads(),

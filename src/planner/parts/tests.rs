@@ -4,10 +4,8 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::Rule;
 use crate::engine::hashlife::HashLife;
 use crate::engine::testing::{Bench, CellList, after, finite_grid, pattern_of, soup};
-use crate::engine::tiles::Tiles;
 use crate::simd::Platform;
 
 const GLIDER: &str = ".O./..O/OOO";
@@ -30,10 +28,10 @@ fn place(shape: &str, phase: u128, (top, left): (i64, i64), (down, right): (i64,
 }
 
 /// Returns the end, and the number of parts that were ever added.
-fn run(bench: &Bench, cells: &[(i64, i64)], legs: &[u128], patience: u64) -> (CellList, u64) {
+fn run(bench: &Bench, cells: &[(i64, i64)], stages: &[u128], patience: u64) -> (CellList, u64) {
     let catalogue = Catalogue::default();
     let mut parts = Parts::new(&pattern_of(cells), bench.context(), &catalogue, patience).unwrap();
-    (legs.iter().map(|&steps| after(&mut parts, steps)).last().unwrap(), parts.next_id)
+    (stages.iter().map(|&steps| after(&mut parts, steps)).last().unwrap(), parts.next_id)
 }
 
 fn check(bench: &Bench, cells: &[(i64, i64)], steps: u128, case: &str) {

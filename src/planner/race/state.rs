@@ -3,36 +3,18 @@
 use std::sync::Arc;
 
 use super::Race;
+use super::saved::{Saved, lost};
 use crate::engine::{Budget, SECONDS_PER_WORK, Work};
+use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use crate::planner::held::Held;
+use crate::planner::claimed::Claimed;
 use crate::planner::lane::Lane;
 use crate::planner::method::Method;
 use crate::planner::patch::area_for;
-use crate::rect::Rect;
-use crate::{Error, ErrorKind, Result};
+use crate::{ErrorKind, Result};
 
 /// Live cells in a block. Machines and ash have from four to ten.
 const CROWDED: f64 = 16.0;
-
-pub(super) struct Saved<'a> {
-    pattern: Held<'a>,
-    pub generation: u128,
-    /// Whether it came from the caller, who may still hold it.
-    is_input: bool,
-    is_measured: bool,
-}
-
-impl<'a> Saved<'a> {
-    pub fn input(pattern: Held<'a>) -> Self {
-        Self { pattern, generation: 0, is_input: true, is_measured: false }
-    }
-
-    /// Whether dropping it would free nothing for as long as the race lasts.
-    fn is_pinned(&self) -> bool {
-        self.is_input && self.pattern.is_shared()
-    }
-}
 
 impl<'a> Race<'a> {
     /// The cells at [`Self::generation`]. Before the `last` call the other lanes are stopped.
@@ -87,7 +69,7 @@ impl<'a> Race<'a> {
     }
 
     /// Goes on with other cells at the present generation. All that does not depend on the cells is kept.
-    pub fn replace(&mut self, pattern: Held<'a>) {
+    pub fn replace(&mut self, pattern: Claimed<'a>) {
         self.saved = Some(Saved { generation: self.generation(), ..Saved::input(pattern) });
         for lane in &mut self.lanes {
             lane.park();
@@ -112,7 +94,7 @@ impl<'a> Race<'a> {
                 self.lose_card(&error);
                 return self.save();
             }
-            pattern => Held::unclaimed(Arc::new(pattern?)),
+            pattern => Claimed::unclaimed(Arc::new(pattern?)),
         };
         let seconds = clock() - start;
         lane.export_seconds = Some(lane.export_seconds.map_or(seconds, |before| before.midpoint(seconds)));
@@ -225,7 +207,7 @@ impl<'a> Race<'a> {
         let needs_state = self.saved.is_none();
         let lane = self.lane(method);
         let state = lane.generation().filter(|_| needs_state).and_then(|generation| {
-            let pattern = Held::unclaimed(Arc::new(lane.stepper()?.pattern().ok()?));
+            let pattern = Claimed::unclaimed(Arc::new(lane.stepper()?.pattern().ok()?));
             Some(Saved { pattern, generation, is_input: false, is_measured: false })
         });
         lane.stop();
@@ -258,9 +240,4 @@ impl<'a> Race<'a> {
         self.keep_saved_if_it_fits();
         Ok(())
     }
-}
-
-/// [`Race::give_up`] ends a race before it comes to this.
-pub(super) fn lost() -> Error {
-    Error::new(ErrorKind::Memory, "no engine could keep the state within the memory limit")
 }

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use crate::engine::{Budget, Context};
-use crate::memory::Memory;
+use crate::geometry::Rect;
 use crate::pattern::{Block, Blocks, Clusters, Pattern};
-use crate::planner::Setting;
-use crate::planner::held::Held;
+use crate::planner::claimed::Claimed;
 use crate::planner::method::Method;
 use crate::planner::policy::FairShares;
 use crate::planner::race::Race;
-use crate::rect::Rect;
+use crate::planner::setting::Setting;
+use crate::sys::Memory;
 use crate::{Grid, Result};
 
 /// Small clusters share a job, which spreads its fixed costs.
@@ -27,7 +27,7 @@ type Offset = (i128, i128);
 
 /// Cells to run on a grid, and the offsets at which the result is wanted.
 pub(super) struct Job<'a> {
-    /// At the start of the leg.
+    /// At the start of the epoch.
     cells: Cells<'a>,
     /// At its end, once the job is there.
     next: Option<Cells<'a>>,
@@ -45,7 +45,7 @@ pub(super) struct Job<'a> {
 /// One copy of a job's cells.
 #[derive(Default)]
 struct Cells<'a> {
-    pattern: Held<'a>,
+    pattern: Claimed<'a>,
     /// Found by the job's thread, while the cells are in its cache.
     population: u128,
     bounds: Option<Rect>,
@@ -56,12 +56,12 @@ impl<'a> Cells<'a> {
         Ok(Self {
             population: pattern.population(),
             bounds: pattern.bounds(),
-            pattern: Held::claimed(pattern, memory)?,
+            pattern: Claimed::new(pattern, memory)?,
         })
     }
 }
 
-/// A race, with its generation and the time that it had taken at the start of the leg.
+/// A race, with its generation and the time that it had taken at the start of the epoch.
 struct Started<'a> {
     race: Box<Race<'a>>,
     first: u128,
@@ -77,9 +77,7 @@ impl<'a> Job<'a> {
         let mut at_edge = Vec::new();
         for cluster in clusters.iter() {
             let blocks = Blocks::new(cluster.to_vec(), workers);
-            let is_clear =
-                |bounds: &Rect| grid.rect().is_none_or(|grid| grid.contains(bounds.grown(horizon as i128)));
-            match blocks.bounds().filter(is_clear) {
+            match blocks.bounds().filter(|&bounds| grid.is_clear(bounds, horizon)) {
                 Some(bounds) => {
                     let shape = blocks.moved(-bounds.top, -bounds.left, workers)?;
                     let index = *indices.entry(shape).or_insert(shapes.len());
@@ -132,12 +130,12 @@ impl<'a> Job<'a> {
         self.places.len()
     }
 
-    /// The steps of the leg that it has taken, while it is under way.
+    /// The steps of the epoch that it has taken, while it is under way.
     pub fn steps_taken(&self) -> u128 {
         self.race.as_ref().map_or(0, |started| started.race.generation().saturating_sub(started.first))
     }
 
-    /// Returns whether it has got through a leg of `steps`. If the budget expects further steps it then keeps
+    /// Returns whether it has got through an epoch of `steps`. If the budget expects further steps it then keeps
     /// its engines, if it is one of `few` or they are light.
     pub fn advance(
         &mut self,
@@ -147,7 +145,7 @@ impl<'a> Job<'a> {
         budget: Budget<'_>,
     ) -> Result<bool> {
         let Started { race, first, spent } = self.race.get_or_insert_with(|| {
-            let context = Context { grid: self.grid, ..setting.context };
+            let context = setting.context.on(self.grid);
             let setting = Setting { context, is_whole: false, ..setting };
             let race = Box::new(Race::new(self.cells.pattern.lent(), setting, Box::<FairShares>::default()));
             Started { race, first: 0, spent: 0.0 }
@@ -170,30 +168,30 @@ impl<'a> Job<'a> {
         Ok(true)
     }
 
-    /// Ends a leg of `steps` that all jobs have got through.
+    /// Ends an epoch of `steps` that all jobs have got through.
     pub fn commit(&mut self, steps: u128) {
         self.cells = self.next.take().unwrap_or_default();
         self.race.iter_mut().for_each(|started| started.first += steps);
     }
 
-    /// Goes back to the start of the leg.
+    /// Goes back to the start of the epoch.
     pub fn rewind(&mut self) {
         (self.next, self.race) = (None, None);
     }
 
-    /// At the start of the leg, of all copies.
+    /// At the start of the epoch, of all copies.
     pub fn population(&self) -> u128 {
         self.cells.population.saturating_mul(self.places.len() as u128)
     }
 
-    /// At the start of the leg, of all copies.
+    /// At the start of the epoch, of all copies.
     pub fn bounds(&self) -> Option<Rect> {
         let (one, corners) = (self.cells.bounds?, self.corners);
         Some(one.moved(corners.top, corners.left).union(one.moved(corners.bottom, corners.right)))
     }
 }
 
-/// The cells of all jobs at the start of the leg, at all their places. Vast trees stay trees.
+/// The cells of all jobs at the start of the epoch, at all their places. Vast trees stay trees.
 pub(super) fn joined<'j, 'a: 'j>(
     jobs: impl Iterator<Item = &'j Job<'a>>,
     context: Context<'_>,

@@ -1,4 +1,4 @@
-//! One circuit for every rule, which it takes as data.
+//! One circuit for every Life-like rule, which it takes as data.
 //!
 //! The next state is a polynomial over GF(2) in the four bits of the 3 × 3 total, and each coefficient
 //! is one of the four functions of the centre. Those four are put in a small array and picked by index,
@@ -6,7 +6,7 @@
 
 use super::total::total;
 use super::{Half, Line};
-use crate::Rule;
+use crate::rule::Counts;
 use crate::simd::Bits;
 
 /// A function of the centre.
@@ -25,7 +25,7 @@ pub(crate) struct AnyRule {
 }
 
 impl AnyRule {
-    pub fn new(rule: Rule) -> Self {
+    pub fn new(rule: Counts) -> Self {
         let [dead, alive] = [false, true].map(|alive| polynomial(rule, alive));
         let coefficients = std::array::from_fn(|n| match (dead[n], alive[n]) {
             (false, false) => Coefficient::Never,
@@ -38,7 +38,7 @@ impl AnyRule {
 }
 
 /// The coefficients for one state of the centre.
-fn polynomial(rule: Rule, alive: bool) -> [bool; 9] {
+fn polynomial(rule: Counts, alive: bool) -> [bool; 9] {
     // A live centre has a total of 1 to 9 and a dead one 0 to 8. Modulo 8, only no neighbours and
     // eight neighbours look alike, and the total's top bit tells those apart.
     let top = rule.next(alive, 8) ^ rule.next(alive, 0);

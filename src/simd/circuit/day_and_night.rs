@@ -1,18 +1,10 @@
 //! B3678/S34678.
 
 use super::{Half, Line};
-use crate::Rule;
 use crate::simd::Bits;
 
 #[derive(Clone, Copy)]
 pub(crate) struct DayAndNight;
-
-impl DayAndNight {
-    pub fn new(rule: Rule) -> Self {
-        debug_assert_eq!(rule, Rule::DAY_AND_NIGHT);
-        Self
-    }
-}
 
 impl Half for DayAndNight {
     #[inline(always)]

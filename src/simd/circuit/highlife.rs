@@ -1,18 +1,10 @@
 //! B36/S23.
 
 use super::{Half, Line};
-use crate::Rule;
 use crate::simd::Bits;
 
 #[derive(Clone, Copy)]
 pub(crate) struct HighLife;
-
-impl HighLife {
-    pub fn new(rule: Rule) -> Self {
-        debug_assert_eq!(rule, Rule::HIGHLIFE);
-        Self
-    }
-}
 
 impl Half for HighLife {
     #[inline(always)]

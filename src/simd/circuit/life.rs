@@ -1,18 +1,10 @@
 //! B3/S23.
 
 use super::{Half, Line};
-use crate::Rule;
 use crate::simd::Bits;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Life;
-
-impl Life {
-    pub fn new(rule: Rule) -> Self {
-        debug_assert_eq!(rule, Rule::LIFE);
-        Self
-    }
-}
 
 impl Half for Life {
     #[inline(always)]

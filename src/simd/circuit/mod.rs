@@ -8,6 +8,7 @@
 //! are shared by the two cells, and those named `g…` are not. See `docs/circuits.md`.
 
 mod any_rule;
+mod choice;
 mod day_and_night;
 mod highlife;
 mod life;
@@ -18,6 +19,7 @@ mod tests;
 mod total;
 
 pub(crate) use any_rule::AnyRule;
+pub(crate) use choice::Choice;
 pub(crate) use day_and_night::DayAndNight;
 pub(crate) use highlife::HighLife;
 pub(crate) use life::Life;

@@ -3,7 +3,7 @@
 use std::array;
 use std::cell::RefCell;
 
-use super::{AnyRule, Circuit, DayAndNight, HighLife, Life, Line};
+use super::{Choice, Circuit, DayAndNight, HighLife, Life, Line};
 use crate::Rule;
 use crate::simd::Bits;
 
@@ -44,11 +44,11 @@ impl Netlist {
         let inputs: [_; 10] = Wire::<TERNARY>::inputs(&gates);
         let lines = array::from_fn(|line| Line { odd: inputs[2 * line], mixed: inputs[2 * line + 1] });
         let centres = [inputs[8], inputs[9]];
-        let next = match rule {
-            Rule::LIFE => Life::new(rule).next(lines, centres),
-            Rule::HIGHLIFE => HighLife::new(rule).next(lines, centres),
-            Rule::DAY_AND_NIGHT => DayAndNight::new(rule).next(lines, centres),
-            _ => AnyRule::new(rule).next(lines, centres),
+        let next = match Choice::of(&rule) {
+            Choice::Life => Life.next(lines, centres),
+            Choice::HighLife => HighLife.next(lines, centres),
+            Choice::DayAndNight => DayAndNight.next(lines, centres),
+            Choice::AnyRule(circuit) => circuit.next(lines, centres),
         };
         Self { outputs: next.map(|wire| wire.signal), gates: gates.take() }
     }

@@ -3,6 +3,12 @@ use std::{array, iter};
 
 use super::*;
 use crate::Rule;
+use crate::rule::{CENTRE, Family};
+
+fn general(rule: Rule) -> AnyRule {
+    let Family::LifeLike(counts) = rule.family();
+    AnyRule::new(counts)
+}
 
 /// A word that takes the three-input circuits.
 #[derive(Clone, Copy)]
@@ -61,8 +67,12 @@ impl Blocks {
     }
 
     fn check(&self, circuit: impl Circuit, rule: Rule) {
-        let living = (0..18).filter(|case| rule.next(*case >= 9, case % 9));
-        let expected = self.cases.map(|cases| living.clone().map(|case| cases[case as usize]).sum());
+        let cells = |case: u16| {
+            let around = (1 << (case % 9)) - 1;
+            around & 0xf | around >> 4 << 5 | (case / 9 * CENTRE)
+        };
+        let living = (0..18).filter(|&case| rule.next(cells(case)));
+        let expected = self.cases.map(|cases| living.clone().map(|case| cases[case as usize]).sum::<u64>());
         assert_eq!(step::<u64>(circuit, self.cells), expected, "{rule} in two-input gates");
         assert_eq!(
             step::<Ternary>(circuit, self.cells).map(|next| next.0),
@@ -75,9 +85,9 @@ impl Blocks {
 #[test]
 fn the_fixed_circuits_are_right_on_every_neighbourhood() {
     for blocks in Blocks::all() {
-        blocks.check(Life::new(Rule::LIFE), Rule::LIFE);
-        blocks.check(HighLife::new(Rule::HIGHLIFE), Rule::HIGHLIFE);
-        blocks.check(DayAndNight::new(Rule::DAY_AND_NIGHT), Rule::DAY_AND_NIGHT);
+        blocks.check(Life, Rule::LIFE);
+        blocks.check(HighLife, Rule::HIGHLIFE);
+        blocks.check(DayAndNight, Rule::DAY_AND_NIGHT);
     }
 }
 
@@ -87,7 +97,7 @@ fn the_general_circuit_is_right_for_every_rule_on_every_neighbourhood() {
     for sets in (0..1_u32 << 18).step_by(2) {
         let counts = |set: u32| (0..9).filter(move |count| set >> count & 1 == 1);
         let rule = Rule::new(counts(sets), counts(sets >> 9)).unwrap();
-        let circuit = AnyRule::new(rule);
+        let circuit = general(rule);
         all.iter().for_each(|blocks| blocks.check(circuit, rule));
     }
 }
@@ -157,7 +167,7 @@ fn gate_counts_are_as_documented() {
     assert_eq!(both(HighLife), [28, 13]);
     assert_eq!(both(DayAndNight), [26, 14]);
     // No two of this rule's products are equal, so none is merged.
-    assert_eq!(both(AnyRule::new(Rule::new([3, 6, 7, 8], [1, 2, 4, 5, 6]).unwrap())), [60, 31]);
+    assert_eq!(both(general(Rule::new([3, 6, 7, 8], [1, 2, 4, 5, 6]).unwrap())), [60, 31]);
 }
 
 #[test]
@@ -200,7 +210,7 @@ fn the_netlists_for_a_gpu_are_right_on_every_neighbourhood() {
         for Blocks { cells, .. } in all {
             let planes = cells.chunks(3).flat_map(|cells| evaluate(&line, cells));
             let inputs: Vec<_> = planes.chain([cells[4], cells[7]]).collect();
-            assert_eq!(evaluate(&next, &inputs), step::<u64>(AnyRule::new(rule), *cells), "{rule}");
+            assert_eq!(evaluate(&next, &inputs), step::<u64>(general(rule), *cells), "{rule}");
         }
     }
 

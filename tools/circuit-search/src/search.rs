@@ -8,7 +8,7 @@ use crate::problem::{Gift, HALF_INPUTS, INNER_INPUTS, Task};
 use crate::walk::Walk;
 
 /// More gifts would slow each move more than they help.
-const MOST_GIFTS: usize = 31;
+const MAX_GIFTS: usize = 31;
 
 /// A weight for unshared gates at which a walk never adds one.
 const PROHIBITIVE: usize = 100;
@@ -22,7 +22,7 @@ pub fn search(task: Task, seed: u64, rounds: u64) -> Netlist {
     let patience = if task.ternary { 2_000 } else { 6_000 };
     let mut gifts = Gift::all_for(task.target);
     walk.rng.shuffle(&mut gifts);
-    gifts.truncate(MOST_GIFTS);
+    gifts.truncate(MAX_GIFTS);
     let (half, with_gifts, whole) = (task.half(&[]), task.half(&gifts), task.whole());
 
     let mut best =

@@ -16,11 +16,11 @@ const TOP: f64 = 44.0;
 const BOTTOM: f64 = HEIGHT - 60.0;
 /// A generous width for a character of a label.
 const LETTER: f64 = 8.0;
-const MOST_TICKS: u128 = 10;
+const MAX_TICKS: u128 = 10;
 /// The frame is cut into so many columns, and only the extremes of each are kept.
 const COLUMNS: f64 = 2.0 * (RIGHT - LEFT);
 /// With no more samples than this, each gets a dot.
-const MOST_DOTS: usize = 130;
+const MAX_DOTS: usize = 130;
 const INK: &str = "#1f5fa8";
 
 /// A generation and its population.
@@ -72,7 +72,7 @@ impl Plot {
         samples.dedup();
         let counts = || samples.iter().map(|sample| sample.1);
         let (least, most) = (counts().min().unwrap_or(0), counts().max().unwrap_or(0));
-        let populations = Axis::around(least, most, self.is_logarithmic, MOST_TICKS);
+        let populations = Axis::around(least, most, self.is_logarithmic, MAX_TICKS);
         let x = |generation| LEFT + self.generations.place(generation) * (RIGHT - LEFT);
         let y = |population| BOTTOM - populations.place(population) * (BOTTOM - TOP);
 
@@ -83,7 +83,7 @@ impl Plot {
             grid += &format!("M{x:.1} {TOP}V{BOTTOM}");
             text += &text_at(x.min(WIDTH - reach).max(reach), BOTTOM + 20.0, "", &label);
         }
-        for (tick, label) in labelled(populations.ticks(MOST_TICKS), populations) {
+        for (tick, label) in labelled(populations.ticks(MAX_TICKS), populations) {
             grid += &format!("M{LEFT} {:.1}H{RIGHT}", y(tick));
             text += &text_at(LEFT - 8.0, y(tick) + 4.5, r#" text-anchor="end""#, &label);
         }
@@ -102,7 +102,7 @@ impl Plot {
 
         let places = || samples.iter().map(|&(generation, population)| (x(generation), y(population)));
         let points: Vec<String> = places().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
-        let dots = places().filter(|_| samples.len() <= MOST_DOTS);
+        let dots = places().filter(|_| samples.len() <= MAX_DOTS);
         let dots: String = dots
             .map(|(x, y)| format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"2.5\" fill=\"{INK}\"/>\n"))
             .collect();
@@ -140,5 +140,5 @@ fn fitting_ticks(axis: Axis) -> Vec<(u128, String)> {
         let letters = ticks.iter().map(|(_, label)| label.chars().count() + 1).max().unwrap_or(0);
         (letters * ticks.len()) as f64 * LETTER <= RIGHT - LEFT
     };
-    (1..=MOST_TICKS).rev().map(|most| labelled(axis.ticks(most), axis)).find(fit).unwrap_or_default()
+    (1..=MAX_TICKS).rev().map(|most| labelled(axis.ticks(most), axis)).find(fit).unwrap_or_default()
 }

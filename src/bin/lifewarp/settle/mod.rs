@@ -34,21 +34,21 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let Start { universe, steps, options, .. } = args.input.load()?;
-    let most_steps = steps.unwrap_or(USUAL_BOUND);
+    let max_steps = steps.unwrap_or(USUAL_BOUND);
     if let Some(seeds) = &args.seeds {
-        return seeds::run(&args.input, seeds.clone(), most_steps);
+        return seeds::run(&args.input, seeds.clone(), max_steps);
     }
-    let settled = settle(&universe, most_steps, &options)?;
+    let settled = settle(&universe, max_steps, &options)?;
     let report = Report::new(None, settled.as_ref());
     Destination::Stdout
         .write(|out| Ok(if args.json { report.write_json(out) } else { report.write_text(out) }?))
 }
 
 /// Shows progress and answers interrupts.
-fn settle(universe: &Universe, most_steps: u128, options: &Options) -> Outcome<Option<Settled>> {
-    let bound = universe.generation().saturating_add(most_steps);
+fn settle(universe: &Universe, max_steps: u128, options: &Options) -> Outcome<Option<Settled>> {
+    let bound = universe.generation().saturating_add(max_steps);
     let (mut meter, delay) = (Meter::new(universe.generation(), bound), Delay::new());
-    let outcome = universe.settle_watched(most_steps, options, |progress| {
+    let outcome = universe.settle_watched(max_steps, options, |progress| {
         if meter.is_due() {
             meter.show(progress.into());
         }

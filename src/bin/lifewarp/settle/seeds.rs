@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use lifewarp::Options;
+use lifewarp::{Options, frontend};
 
 use super::report::Report;
 use crate::failure::{Failure, Outcome};
@@ -16,10 +16,8 @@ use crate::stream::{self, Stream};
 use crate::{input, messages, meter, values};
 
 /// How far the threads may get ahead of a slow soup, or of a slow reader.
-const MOST_PENDING: usize = 1 << 12;
+const MAX_PENDING: usize = 1 << 12;
 const LOOK_EVERY: Duration = Duration::from_millis(100);
-/// As much as HashLife's recursion is given elsewhere.
-const STACK_BYTES: usize = 8 << 20;
 
 /// A seed, and where its line of output goes.
 type Task = (u64, SyncSender<Outcome<Vec<u8>>>);
@@ -35,21 +33,22 @@ pub fn parse(text: &str) -> Result<RangeInclusive<u64>, Box<dyn std::error::Erro
     Ok(first..=last.filter(|&last| last >= first).ok_or("the range is empty: FROM..TO leaves out TO")?)
 }
 
-pub fn run(input: &input::Args, seeds: RangeInclusive<u64>, most_steps: u128) -> Outcome {
-    let (jobs, options) = input.side_by_side(seeds.size_hint().0)?;
+pub fn run(input: &input::Args, seeds: RangeInclusive<u64>, max_steps: u128) -> Outcome {
+    let options = input.options();
+    let jobs = seeds.size_hint().0.clamp(1, frontend::thread_count(&options));
     let (tasks, queue) = mpsc::channel();
     let (queue, is_over) = (Mutex::new(queue), AtomicBool::new(false));
     let next_task = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
     let work = || {
-        let options = options();
+        let options = frontend::share(&options, jobs);
         while let Some((seed, line)) = next_task().filter(|_: &Task| !is_over.load(Relaxed)) {
             // Once the command is ending, nobody waits for the line.
-            let _ = line.send(settle(input, seed, most_steps, &options, &is_over));
+            let _ = line.send(settle(input, seed, max_steps, &options, &is_over));
         }
     };
     let mut stream = Stream::open()?;
     thread::scope(|scope| {
-        let start = || thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let start = || frontend::thread_builder().spawn_scoped(scope, work);
         start().map_err(stream::no_thread)?;
         // Where the system refuses more, fewer will do.
         (1..jobs).map_while(|_| start().ok()).for_each(drop);
@@ -64,12 +63,12 @@ pub fn run(input: &input::Args, seeds: RangeInclusive<u64>, most_steps: u128) ->
 fn settle(
     input: &input::Args,
     seed: u64,
-    most_steps: u128,
+    max_steps: u128,
     options: &Options,
     is_over: &AtomicBool,
 ) -> Outcome<Vec<u8>> {
     let watch = |_| if is_over.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-    let outcome = input.soup(seed)?.settle_watched(most_steps, options, watch);
+    let outcome = input.soup(seed)?.settle_watched(max_steps, options, watch);
     let outcome = outcome.map_err(|error| Failure::Failed(format!("seed {seed}: {error}")))?;
     let settled = outcome.continue_value().ok_or(Failure::Interrupted)?;
     let mut line = Vec::new();
@@ -81,7 +80,7 @@ fn print_in_order(stream: &mut Stream, seeds: RangeInclusive<u64>, tasks: Sender
     let (mut unsent, mut pending) = (seeds.clone(), VecDeque::<Receiver<_>>::new());
     let mut tally = Tally { seeds: seeds.clone(), started: Instant::now(), shown: Instant::now() };
     for seed in seeds {
-        for seed in unsent.by_ref().take(MOST_PENDING - pending.len()) {
+        for seed in unsent.by_ref().take(MAX_PENDING - pending.len()) {
             let (line, receiver) = mpsc::sync_channel(1);
             // If the queue is gone, the receiver says so.
             let _ = tasks.send((seed, line));

@@ -1,6 +1,6 @@
 //! Draws cells as characters.
 
-use lifewarp::{Grid, Result, Topology, Universe};
+use lifewarp::{Grid, Result, Universe, frontend};
 use ratatui_core::buffer::Buffer;
 use ratatui_core::layout::Rect;
 use ratatui_core::style::Color;
@@ -41,7 +41,7 @@ pub fn draw(universe: &Universe, camera: Camera) -> Result<Buffer> {
 /// How a glyph that starts at this cell looks, if that is outside the grid.
 fn beyond(grid: Grid, cell: [i128; 2]) -> Option<(char, Color)> {
     let is_inside = matches!(cell.map(i64::try_from), [Ok(row), Ok(col)] if grid.contains(row, col));
-    let look = if grid.topology() == Topology::Torus { ('~', Color::Blue) } else { ('░', Color::DarkGray) };
+    let look = if frontend::has_seams(grid) { ('~', Color::Blue) } else { ('░', Color::DarkGray) };
     (!is_inside).then_some(look)
 }
 

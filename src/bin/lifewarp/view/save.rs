@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::thread::{self, JoinHandle};
 
+use lifewarp::frontend::format_of;
 use lifewarp::{Format, Options, Picture, Universe};
 
 use crate::failure::{Failure, Outcome};
-use crate::file_kind::{compressed_if, format_of};
-use crate::output::Destination;
+use crate::output::{Destination, Stoppable};
 
 /// A file's name, and what it asks for.
 #[derive(Clone)]
@@ -47,10 +47,10 @@ impl Target {
     }
 
     fn write(&self, universe: &Universe, options: &Options, out: impl Write + Send) -> Outcome {
-        compressed_if(self.compress, &mut { out }, |out| match self.format {
+        match self.format {
             Some(format) => Ok(universe.write_with(format, out, options)?),
             None => Ok(Picture::new().write_png(universe, out)?),
-        })
+        }
     }
 }
 
@@ -66,8 +66,10 @@ impl Saving {
         let is_cancelled = Arc::<AtomicBool>::default();
         let (file, flag) = (target.clone(), is_cancelled.clone());
         let thread = thread::Builder::new().spawn(move || {
-            Destination::open(Some(&file.path))?
-                .write(|out| file.write(&universe, &options, Cancellable { out, is_cancelled: &flag }))
+            let is_stopped = || flag.load(SeqCst);
+            Destination::open(Some(&file.path))?.write_packed(file.compress, |out| {
+                file.write(&universe, &options, Stoppable { out, is_stopped })
+            })
         })?;
         Ok(Self { target, thread, is_cancelled })
     }
@@ -87,25 +89,6 @@ impl Saving {
             Ok(Err(Failure::Failed(message))) => Err(format!("not saved: {message}")),
             _ => Err("not saved".into()),
         }
-    }
-}
-
-struct Cancellable<'a, W> {
-    out: W,
-    is_cancelled: &'a AtomicBool,
-}
-
-impl<W: Write> Write for Cancellable<'_, W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.is_cancelled.load(SeqCst) {
-            Err(io::Error::other("cancelled"))
-        } else {
-            self.out.write(bytes)
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
     }
 }
 

@@ -1,0 +1,87 @@
+//! What the command and the Python package share. It is not part of the library's API: any release may
+//! change it.
+
+use std::fs::File;
+use std::io::{self, Write};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+pub use crate::error::{Remedy, explain};
+pub use crate::format::{Conflict, Overrides, format_of};
+use crate::sys::file::Replacement;
+pub use crate::sys::file::Target;
+pub use crate::sys::thread_builder;
+pub use crate::text::size_text;
+use crate::{Grid, Options};
+
+/// The most threads that work at once under these options.
+pub fn thread_count(options: &Options) -> usize {
+    options.workers.count()
+}
+
+/// The options for one of `jobs` that run at once: its share of the threads, in a pool of its own, and of
+/// any memory limit that was set.
+pub fn share(options: &Options, jobs: usize) -> Options {
+    let memory = options.memory.map(|bytes| bytes / jobs as u64);
+    Options { memory, ..options.clone() }.threads((thread_count(options) / jobs).max(1))
+}
+
+/// Whether some edge is joined to another.
+pub fn has_seams(grid: Grid) -> bool {
+    grid.has_seams()
+}
+
+/// Bytes on their way to a [`Target`]. A regular file stays as it was until [`Output::finish`].
+pub struct Output(Sink);
+
+enum Sink {
+    Stream(File),
+    File(Replacement),
+    Gzip(Box<GzEncoder<Output>>),
+}
+
+impl Output {
+    /// Starts to write, through gzip if `compress`.
+    ///
+    /// # Errors
+    /// If no file can be made beside the target.
+    pub fn new(target: Target, compress: bool) -> io::Result<Self> {
+        let plain = Self(match target {
+            Target::Stream(file) => Sink::Stream(file),
+            Target::File(path) => Sink::File(Replacement::new(&path, ".lifewarp-".as_ref())?),
+        });
+        Ok(if compress {
+            Self(Sink::Gzip(Box::new(GzEncoder::new(plain, Compression::default()))))
+        } else {
+            plain
+        })
+    }
+
+    /// Puts the file in its place.
+    ///
+    /// # Errors
+    /// If the last bytes cannot be written, or the file cannot be renamed.
+    pub fn finish(self) -> io::Result<()> {
+        match self.0 {
+            Sink::Stream(_) => Ok(()),
+            Sink::File(file) => file.commit(),
+            Sink::Gzip(encoder) => encoder.finish()?.finish(),
+        }
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match &mut self.0 {
+            Sink::Stream(file) => file.write(bytes),
+            Sink::File(file) => file.write(bytes),
+            Sink::Gzip(encoder) => encoder.write(bytes),
+        }
+    }
+
+    /// Files have no buffer, and gzip's is emptied by [`Output::finish`].
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

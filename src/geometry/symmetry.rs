@@ -1,0 +1,26 @@
+//! The eight ways to lay a shape down.
+
+use super::point::by_axis;
+use super::{Point, Rect};
+
+/// A turn or a reflection about the origin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Symmetry {
+    transposes: bool,
+    flips: [bool; 2],
+}
+
+impl Symmetry {
+    /// The identity comes first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(|bits| Self { transposes: bits & 4 != 0, flips: [bits & 2 != 0, bits & 1 != 0] })
+    }
+
+    pub fn of_point(self, point: Point) -> Point {
+        by_axis(|axis| point[axis ^ usize::from(self.transposes)] * if self.flips[axis] { -1 } else { 1 })
+    }
+
+    pub fn of_rect(self, rect: Rect) -> Rect {
+        Rect::of_cell(self.of_point(rect.corner())).union(Rect::of_cell(self.of_point(rect.last())))
+    }
+}

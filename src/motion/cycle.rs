@@ -1,0 +1,142 @@
+//! The time after which cells come back, perhaps displaced.
+
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashMap};
+
+use super::{ROUND, Simulator};
+use crate::geometry::Point;
+use crate::geometry::point::{ORIGIN, minus};
+use crate::pattern::Blocks;
+use crate::{Grid, Result};
+
+/// Its square is the longest period that is looked for.
+const MAX_STRIDE: u128 = 1 << 19;
+/// Whatever widens by this many cells is taken not to be coming back.
+const MAX_WIDENING: i128 = 512;
+
+/// A period, and the distance covered in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cycle {
+    pub period: u128,
+    pub shift: Point,
+}
+
+impl Cycle {
+    /// `Some` if the simulator has a copy of `first`. One that is displaced has the same future only in open space.
+    fn seen(simulator: &mut dyn Simulator, first: &Blocks, period: u128) -> Result<Option<Self>> {
+        let now = simulator.cells()?;
+        let Some((from, to)) = first.bounds().zip(now.bounds()) else { return Ok(None) };
+        let shift = minus(to.corner(), from.corner());
+        let is_copy = match shift {
+            ORIGIN => *first == now,
+            [down, right] => {
+                from.size() == to.size() && first.moved(down, right, simulator.workers())? == now
+            }
+        };
+        Ok(is_copy.then_some(Self { period, shift }))
+    }
+
+    /// Looks for a copy after each of so many rounds, and so finds a multiple of any period up to `rounds`.
+    pub fn within_rounds(
+        simulator: &mut dyn Simulator,
+        first: &Blocks,
+        grid: Grid,
+        rounds: u128,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Self>> {
+        let population = first.population();
+        simulator.load(first, grid)?;
+        for round in 1..=rounds {
+            simulator.advance(ROUND)?;
+            let now = simulator.population()?;
+            if now == population
+                && let Some(cycle) = Self::seen(simulator, first, round * ROUND)?
+            {
+                return Ok(Some(cycle));
+            }
+            // Whatever grows this much is not coming back, and the search must not outgrow the run.
+            if simulator.is_asleep() || now > 16 * population + 1024 || is_cancelled() {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// The least cycle of cells that have this one.
+    pub fn reduced(mut self, simulator: &mut dyn Simulator, first: &Blocks, grid: Grid) -> Result<Self> {
+        let (mut untried, mut prime) = (self.period, 2);
+        while untried > 1 {
+            if !untried.is_multiple_of(prime) {
+                prime = if prime * prime > untried { untried } else { prime + 1 };
+                continue;
+            }
+            untried /= prime;
+            simulator.load(first, grid)?;
+            simulator.advance(self.period / prime)?;
+            let adds_up = |part: &Self| part.shift.map(|shift| shift * prime as i128) == self.shift;
+            match Self::seen(simulator, first, self.period / prime)?.filter(adds_up) {
+                Some(part) => self = part,
+                None => {
+                    while untried.is_multiple_of(prime) {
+                        untried /= prime;
+                    }
+                }
+            }
+        }
+        Ok(self)
+    }
+
+    /// Finds a least period of up to `max_period` from about its square root of samples, by baby steps and giant
+    /// steps. Hashes only suggest a period; the cells decide.
+    pub fn long(
+        simulator: &mut dyn Simulator,
+        first: &Blocks,
+        grid: Grid,
+        max_period: u128,
+    ) -> Result<Option<Self>> {
+        let Some(period) = suggest_period(simulator, first, grid, max_period)? else { return Ok(None) };
+        simulator.load(first, grid)?;
+        simulator.advance(period)?;
+        Ok(Self::seen(simulator, first, period)?.filter(|cycle| grid.is_plane() || cycle.shift == ORIGIN))
+    }
+}
+
+/// The period of the cycle that `first` is in or falls into.
+fn suggest_period(
+    simulator: &mut dyn Simulator,
+    first: &Blocks,
+    grid: Grid,
+    max_period: u128,
+) -> Result<Option<u128>> {
+    let width = |cells: &Blocks| cells.bounds().map_or(0, |bounds| bounds.rows() + bounds.cols());
+    // What crosses a seam only seems to widen.
+    let max_width = if grid.has_seams() { i128::MAX } else { width(first) + MAX_WIDENING };
+    let (hasher, last_stride) = (DefaultHashBuilder::default(), (max_period.isqrt() + 1).min(MAX_STRIDE));
+    let (mut now, mut stride) = (0, 2);
+    simulator.load(first, grid)?;
+    while stride < last_stride {
+        stride = last_stride.min(4 * stride);
+        let mut seen = HashMap::new();
+        for sample in 0..2 * stride {
+            let steps = if sample < stride { 1 } else { stride };
+            simulator.advance(steps)?;
+            now += steps;
+            let mut cells = simulator.cells()?;
+            if width(&cells) > max_width {
+                return Ok(None);
+            }
+            if let Some(bounds) = cells.bounds().filter(|_| grid.is_plane()) {
+                cells = cells.moved(-bounds.top, -bounds.left, simulator.workers())?;
+            }
+            let hash = hasher.hash_one(&cells);
+            if let Some(earlier) = seen.get(&hash) {
+                return Ok(Some(now - earlier));
+            }
+            if sample < stride {
+                seen.insert(hash, now);
+            }
+        }
+    }
+    Ok(None)
+}

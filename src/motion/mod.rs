@@ -1,0 +1,34 @@
+//! Periodic parts: what they do, where they go, and when they next meet.
+//!
+//! Cells that come back, perhaps displaced, have a [`Cycle`]. Their phases make an [`Orbit`], and an orbit at
+//! a place is a [`Part`]. A part stays within a box that moves along a [`Track`]. The planner and `settle` both
+//! build on these, and each brings its own [`Simulator`].
+
+mod constellation;
+mod cycle;
+mod finder;
+mod index;
+mod landmark;
+mod meetings;
+mod orbit;
+mod simulator;
+mod track;
+
+pub(crate) use constellation::{Constellation, cells_at};
+pub(crate) use cycle::Cycle;
+pub(crate) use finder::{Catalogue, OrbitFinder};
+pub(crate) use index::TrackIndex;
+pub(crate) use landmark::CycleFinder;
+pub(crate) use orbit::{Orbit, Part};
+pub(crate) use simulator::{ROUND, Simulator};
+pub(crate) use track::{Track, Velocity};
+
+use crate::rule::Family;
+use crate::{Grid, Rule, Topology};
+
+/// Whether parts follow their orbits on this grid and under this rule. A ship must cross a seam unturned.
+pub(crate) fn holds(grid: Grid, rule: &Rule) -> bool {
+    match (grid.topology(), rule.family()) {
+        (Topology::Walled | Topology::Torus | Topology::Infinite, Family::LifeLike(_)) => true,
+    }
+}

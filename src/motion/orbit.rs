@@ -1,0 +1,163 @@
+//! Parts that repeat, and where their cells are at any time.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use num_integer::Integer;
+
+use super::{Cycle, ROUND, Simulator, Track, Velocity};
+use crate::geometry::point::{ORIGIN, by_axis, plus};
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Block, Blocks};
+use crate::{Grid, Result};
+
+/// An orbit of at most this [`Orbit::size`] keeps every phase that it is traced through.
+const MAX_KEPT_SIZE: u128 = 1 << 18;
+/// Far beyond the reach of blocks, and far short of overflow.
+const MAX_FLIGHT: i128 = 1 << 120;
+
+/// What some cells do when nothing else is near.
+pub(crate) struct Orbit {
+    /// The infinite plane, or the job's grid if its edges shape the orbit.
+    pub grid: Grid,
+    pub cycle: Cycle,
+    /// Holds every phase, if it moves evenly at the cycle's velocity.
+    pub hull: Rect,
+    /// Of the first phase.
+    pub population: u128,
+    /// The first phase, or all of them.
+    phases: Vec<Blocks>,
+    /// The last phase of a long period that had to be worked out, so that phases are cheap in order.
+    latest: Mutex<Option<(u128, Blocks)>>,
+}
+
+impl Orbit {
+    /// Knows only the first phase, so the hull allows for life to spread through the whole `period`.
+    pub fn untraced(first: Blocks, grid: Grid, period: u128) -> Self {
+        let hull = first.bounds().unwrap_or(Rect::of_cell(ORIGIN)).grown(period as i128 - 1);
+        let (cycle, population) = (Cycle { period, shift: ORIGIN }, first.population());
+        Self { grid, cycle, hull, population, phases: vec![first], latest: Mutex::default() }
+    }
+
+    /// Goes round a known cycle. Up to a size of `max_traced` it looks at every phase, and the hull is tight.
+    pub fn traced(
+        simulator: &mut dyn Simulator,
+        first: Blocks,
+        grid: Grid,
+        cycle: Cycle,
+        max_traced: u128,
+    ) -> Result<Self> {
+        let mut orbit = Self { cycle, ..Self::untraced(first, grid, 1) };
+        let sampling = cycle.period.isqrt().next_multiple_of(ROUND).min(cycle.period);
+        let stride = if orbit.size() <= max_traced { 1 } else { sampling };
+        if stride < cycle.period {
+            simulator.load(orbit.first(), grid)?;
+        }
+        for time in (1..cycle.period.div_ceil(stride)).map(|sample| sample * stride) {
+            simulator.advance(stride)?;
+            let phase = simulator.cells()?;
+            let frame =
+                phase.bounds().map(|bounds| Track::new(bounds, Velocity::of(cycle), time as i128).frame);
+            orbit.hull = frame.into_iter().fold(orbit.hull, Rect::union);
+            if stride == 1 && orbit.size() <= MAX_KEPT_SIZE {
+                orbit.phases.push(phase);
+            }
+        }
+        // Between samples life spreads by a cell a step, and the hull may be moving the other way.
+        orbit.hull = orbit.hull.grown((stride as i128 - 1) * if orbit.is_ship() { 2 } else { 1 });
+        Ok(orbit)
+    }
+
+    pub fn first(&self) -> &Blocks {
+        &self.phases[0]
+    }
+
+    /// About how many cells its phases have in all.
+    pub fn size(&self) -> u128 {
+        self.cycle.period.saturating_mul(self.population)
+    }
+
+    pub fn is_ship(&self) -> bool {
+        self.cycle.shift != ORIGIN
+    }
+
+    /// Shows `reader` the cells `phase` steps into the period.
+    pub fn read<T>(
+        &self,
+        simulator: &mut dyn Simulator,
+        phase: u128,
+        reader: impl FnOnce(&Blocks) -> T,
+    ) -> Result<T> {
+        if let Some(cells) = usize::try_from(phase).ok().and_then(|phase| self.phases.get(phase)) {
+            return simulator.account(cells.len()).map(|()| reader(cells));
+        }
+        let latest = || self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = latest().take().filter(|known| known.0 <= phase);
+        let cells = match known {
+            Some((time, cells)) if time == phase => cells,
+            Some((time, cells)) => simulator.later(&cells, self.grid, phase - time)?,
+            None => simulator.later(self.first(), self.grid, phase)?,
+        };
+        let value = reader(&cells);
+        *latest() = (self.cycle.period > ROUND).then_some((phase, cells));
+        Ok(value)
+    }
+}
+
+/// An orbit that has its first phase at time 0, moved to `origin`.
+#[derive(Clone)]
+pub(crate) struct Part {
+    pub orbit: Arc<Orbit>,
+    pub origin: Point,
+}
+
+impl From<Orbit> for Part {
+    fn from(orbit: Orbit) -> Self {
+        Self { orbit: Arc::new(orbit), origin: ORIGIN }
+    }
+}
+
+impl Part {
+    pub fn shifted(self, offset: Point) -> Self {
+        Self { origin: plus(self.origin, offset), ..self }
+    }
+
+    pub fn hull(&self) -> Rect {
+        self.orbit.hull.shifted(self.origin)
+    }
+
+    /// Its track, if its first phase is at time `start` instead.
+    pub fn track(&self, start: i128) -> Track {
+        Track::new(self.hull(), Velocity::of(self.orbit.cycle), start)
+    }
+
+    /// How far it moves in so many periods, less whole laps of `grid`.
+    pub fn flight(&self, periods: i128, grid: Grid) -> Point {
+        let wrap = |point| plus(point, grid.homeward(point));
+        // A ship may circle a torus further than `i128` reaches, so the periods are reduced first.
+        let (periods, shift) = (wrap([periods; 2]), self.orbit.cycle.shift);
+        wrap(by_axis(|axis| periods[axis].saturating_mul(shift[axis]).clamp(-MAX_FLIGHT, MAX_FLIGHT)))
+    }
+
+    pub fn population(&self, simulator: &mut dyn Simulator, time: i128) -> Result<u128> {
+        self.orbit.read(
+            simulator,
+            time.rem_euclid(self.orbit.cycle.period as i128) as u128,
+            Blocks::population,
+        )
+    }
+
+    /// Adds its cells at `time`, which may be before 0, to an unsorted list. They are moved by `offset`. On a
+    /// torus they end up near the grid, but are not yet [wrapped](Blocks::wrapped) onto it.
+    pub fn push_cells(
+        &self,
+        simulator: &mut dyn Simulator,
+        time: i128,
+        (grid, offset): (Grid, Point),
+        list: &mut Vec<Block>,
+    ) -> Result<()> {
+        let (periods, phase) = time.div_mod_floor(&(self.orbit.cycle.period as i128));
+        let corner = plus(plus(self.origin, offset), self.flight(periods, grid));
+        let [down, right] = plus(corner, grid.homeward(corner));
+        self.orbit.read(simulator, phase as u128, |cells| cells.push_moved(list, down, right))?
+    }
+}

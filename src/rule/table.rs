@@ -1,0 +1,66 @@
+//! The 3×3 neighbourhood, and sets of its 512 states.
+
+use crate::geometry::{Point, Symmetry};
+
+/// The live cells on and around a place. Bit `n` is the cell at `OFFSETS[n]`.
+pub(crate) type Neighbourhood = u16;
+
+/// In reading order.
+pub(crate) const OFFSETS: [Point; 9] =
+    [[-1, -1], [-1, 0], [-1, 1], [0, -1], [0, 0], [0, 1], [1, -1], [1, 0], [1, 1]];
+pub(crate) const CENTRE: Neighbourhood = 1 << 4;
+
+/// `is_alive` is asked about each offset from the centre.
+pub(crate) fn neighbourhood(mut is_alive: impl FnMut(Point) -> bool) -> Neighbourhood {
+    OFFSETS.into_iter().enumerate().map(|(bit, offset)| Neighbourhood::from(is_alive(offset)) << bit).sum()
+}
+
+/// A set of neighbourhoods, a bit each.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Table([u64; 8]);
+
+impl Table {
+    pub const EMPTY: Self = Self([0; 8]);
+    pub const LEN: Neighbourhood = 512;
+
+    #[inline]
+    pub const fn contains(&self, cells: Neighbourhood) -> bool {
+        self.0[cells as usize / 64 % 8] >> (cells % 64) & 1 == 1
+    }
+
+    pub const fn insert_if(&mut self, cells: Neighbourhood, is_member: bool) {
+        self.0[cells as usize / 64] |= (is_member as u64) << (cells % 64);
+    }
+
+    /// With every neighbourhood that has the live cells of a member, and more.
+    pub fn with_supersets(mut self) -> Self {
+        for (cells, bit) in (0..9).flat_map(|bit| (0..Self::LEN).map(move |cells| (cells, bit))) {
+            self.insert_if(cells | 1 << bit, self.contains(cells));
+        }
+        self
+    }
+
+    pub fn has_symmetry(&self, symmetry: Symmetry) -> bool {
+        let bit_of = |[row, col]: Point| 3 * row + col + 4;
+        let image = |cells| neighbourhood(|offset| cells >> bit_of(symmetry.of_point(offset)) & 1 == 1);
+        (0..Self::LEN).all(|cells| self.contains(cells) == self.contains(image(cells)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_has_only_its_own_symmetries() {
+        let count = |offsets: &[Point]| {
+            let mut table = Table::EMPTY;
+            table.insert_if(neighbourhood(|offset| offsets.contains(&offset)), true);
+            Symmetry::all().filter(|&symmetry| table.has_symmetry(symmetry)).count()
+        };
+        assert_eq!(
+            [&[[0, 0]][..], &[[-1, 0], [1, 0]], &[[1, 1]], &[[1, 1], [0, 1]]].map(count),
+            [8, 4, 2, 1]
+        );
+    }
+}
