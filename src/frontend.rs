@@ -15,6 +15,29 @@ pub use crate::sys::thread_builder;
 pub use crate::text::size_text;
 use crate::{Grid, Options};
 
+/// Hours of viewing. More is a slip, which would fill the disk.
+pub const MAX_FRAMES: u128 = 100_000;
+/// Unless told otherwise, an animation has at most this many frames after its first.
+const USUAL_STAGES: u128 = 100;
+
+/// The generation of each frame of an animation, unless they are too many. The frames are `every` steps apart, or
+/// so many `frames` are spread evenly. The last is always the end of the run, which must fit `u128`.
+pub fn frame_generations(
+    first: u128,
+    steps: u128,
+    every: Option<u128>,
+    frames: Option<u128>,
+) -> Option<Vec<u128>> {
+    let every = every.unwrap_or(steps.div_ceil(USUAL_STAGES).max(1));
+    let stages = frames.map_or(steps.div_ceil(every), |frames| steps.min(frames - 1));
+    let steps_before = |stage: u128| match frames {
+        Some(_) => steps / stages * stage + steps % stages * stage / stages,
+        None => every * stage,
+    };
+    (stages < MAX_FRAMES)
+        .then(|| (0..stages).map(steps_before).chain([steps]).map(|steps| first + steps).collect())
+}
+
 /// The most threads that work at once under these options.
 pub fn thread_count(options: &Options) -> usize {
     options.workers.count()

@@ -1,7 +1,5 @@
 //! The library as WebAssembly, where there is no thread, file or virtual memory. `.ci/wasm` runs these in Node.
 
-#![cfg(target_family = "wasm")]
-
 use std::time::Duration;
 
 use lifewarp::{Engine, Format, Grid, Options, Reader, Run, Universe};

@@ -350,8 +350,8 @@ class Universe:
             raise ValueError("`every` is for a GIF, not a PNG")
         with _files.writing(io.BytesIO() if file is None else file, binary=True) as sink:
             if is_gif:
-                later = _pictures.later_frames(state.generation(), count, every)
-                image = Image(drawing.gif(state, later, delay, self._resources()))
+                stride = None if every is None else _arguments.integer(every, "every", _pictures.EVERY)
+                image = Image(drawing.gif(state, count, stride, delay, self._resources()))
             else:
                 image = Image(drawing.png(state.advanced(count, self._resources())))
             sink(image)

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use lifewarp::frontend::{MAX_FRAMES, frame_generations};
 use lifewarp::{BoundingBox, Options, Picture, Run, Universe};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -43,15 +44,20 @@ impl Drawing {
         state.ask(py, move |universe| picture.write_png(&universe, &mut png).map(|()| png))?.map_err(raise)
     }
 
-    /// Shows the state, and then each of the `later` generations.
     fn gif(
         &self,
         py: Python<'_>,
         state: &State,
-        later: Vec<u128>,
+        steps: u128,
+        every: Option<u128>,
         delay: f64,
         resources: &Resources,
     ) -> PyResult<Vec<u8>> {
+        let now = state.universe.generation();
+        now.checked_add(steps).ok_or_else(|| PyValueError::new_err("the generation would exceed 2^128-1"))?;
+        let too_many =
+            || PyValueError::new_err(format!("a GIF has at most {MAX_FRAMES} frames; raise `every`"));
+        let later = frame_generations(now, steps, every, None).ok_or_else(too_many)?.split_off(1);
         let delay =
             Duration::try_from_secs_f64(delay).map_err(|error| PyValueError::new_err(error.to_string()))?;
         let (first, options) = (&state.universe, resources.shared(py));

@@ -1,5 +1,5 @@
-//! Visits the places on and around a list of cells, 32 columns at a time, and says which cells are near each.
-//! Empty rows and columns cost nothing.
+//! Visits the places on and around a list of cells, and says which cells are near each. Empty rows and
+//! columns cost nothing.
 
 use petgraph::unionfind::UnionFind;
 
@@ -8,21 +8,6 @@ use crate::geometry::point::plus;
 use crate::geometry::{Point, Rect};
 use crate::pattern::gather;
 use crate::rule::Neighbourhood;
-
-/// Windows start so many columns before a multiple of 32, so that a small shape at the origin is in one.
-const LEAD: i128 = 8;
-/// A window's own columns. The bit on either side is its neighbour's.
-const OWN_COLUMNS: u64 = (u32::MAX as u64) << 1;
-
-/// Part of a row.
-#[derive(Clone, Copy, Default)]
-struct Window {
-    row: i128,
-    number: i128,
-    bits: u64,
-    /// The index of the cell of the lowest bit.
-    first: usize,
-}
 
 /// Groups the sorted cells that have a neighbour in common. The groups take their next step independently.
 pub(super) fn clusters(grid: Grid, cells: &[Point]) -> Vec<Vec<Point>> {
@@ -73,64 +58,30 @@ fn sweep(
     wanted: impl Fn(Neighbourhood) -> bool,
     mut visitor: impl FnMut(Point, Neighbourhood, &mut [usize]),
 ) {
-    let windows = windows_of(cells);
-    let (mut row, mut rest) = (i128::MIN, &windows[..]);
-    while let Some(next) = rest.first() {
-        row = (row + 1).max(next.row - 1);
-        let mut later = rest;
-        let mut lines: [&[Window]; 3] = [&[]; 3];
-        for (line, row) in lines.iter_mut().zip(row - 1..) {
-            (*line, later) = later.split_at(later.iter().take_while(|window| window.row == row).count());
-        }
-        rest = &rest[lines[0].len()..];
-        while let Some(number) = lines.iter().filter_map(|line| Some(line.first()?.number)).min() {
-            let mut stack = [Window::default(); 3];
-            for (window, line) in stack.iter_mut().zip(&mut lines) {
-                if line.first().is_some_and(|first| first.number == number) {
-                    (*window, *line) = (line[0], &line[1..]);
+    let (mut row, mut start) = (i128::MIN, 0);
+    while let Some(first) = cells.get(start) {
+        row = (row + 1).max(first[0] - 1);
+        // The cells that are still to be passed in the rows above, at and below this one.
+        let mut lines = [row - 1, row, row + 1].map(|row| {
+            let from = start;
+            start += cells[from..].iter().take_while(|cell| cell[0] == row).count();
+            from..start
+        });
+        start = lines[0].end;
+        let mut col = i128::MIN;
+        while let Some(next) = lines.iter().filter_map(|line| Some(cells[line.clone()].first()?[1])).min() {
+            col = (col + 1).max(next - 1);
+            let (mut around, mut nearby, mut len) = (0, [0; 9], 0);
+            for (first_bit, line) in [0, 3, 6].into_iter().zip(&mut lines) {
+                for index in line.clone().take_while(|&index| cells[index][1] <= col + 1) {
+                    let across = (cells[index][1] - col + 1) as usize;
+                    (around, nearby[len], len) = (around | 1 << (first_bit + across), index, len + 1);
+                    line.start += usize::from(across == 0);
                 }
             }
-            let any = stack[0].bits | stack[1].bits | stack[2].bits;
-            let mut places = (any << 1 | any | any >> 1) & OWN_COLUMNS;
-            while places != 0 {
-                let left = places.trailing_zeros() - 1;
-                places &= places - 1;
-                let triples = stack.each_ref().map(|window| (window.bits >> left & 7) as Neighbourhood);
-                let around = triples[0] | triples[1] << 3 | triples[2] << 6;
-                if wanted(around) {
-                    let (mut list, mut len) = ([0; 9], 0);
-                    for (window, triple) in stack.iter().zip(triples) {
-                        let first = window.first + (window.bits & ((1 << left) - 1)).count_ones() as usize;
-                        list[len..len + 3].copy_from_slice(&[first, first + 1, first + 2]);
-                        len += [0, 1, 1, 2, 1, 2, 2, 3][usize::from(triple)];
-                    }
-                    visitor([row, 32 * number - LEAD + i128::from(left)], around, &mut list[..len]);
-                }
+            if wanted(around) {
+                visitor([row, col], around, &mut nearby[..len]);
             }
         }
     }
-}
-
-fn windows_of(cells: &[Point]) -> Vec<Window> {
-    let mut windows: Vec<Window> = Vec::with_capacity(cells.len() + 1);
-    for (first, &[row, col]) in cells.iter().enumerate() {
-        let (own, bit) = ((col + LEAD) >> 5, ((col + LEAD) & 31) as u32 + 1);
-        let mut add = |number: i128, bit: u32| match windows
-            .iter_mut()
-            .rev()
-            .take(2)
-            .find(|window| window.number == number && window.row == row)
-        {
-            Some(window) => window.bits |= 1 << bit,
-            None => windows.push(Window { row, number, bits: 1 << bit, first }),
-        };
-        if bit == 1 {
-            add(own - 1, 33);
-        }
-        add(own, bit);
-        if bit == 32 {
-            add(own + 1, 0);
-        }
-    }
-    windows
 }

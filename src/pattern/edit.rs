@@ -76,14 +76,7 @@ impl Edit<'_> {
 
     fn on_tree(&self, tree: &Tree) -> Result<Tree> {
         let mut builder = TreeBuilder::new(self.memory)?;
-        let mut ids: Vec<NodeId> = Vec::new();
-        for &node in &tree.nodes()[..=tree.root() as usize] {
-            ids.push(builder.add(match node {
-                Node::Leaf(_) => node,
-                Node::Branch(children) => Node::Branch(children.map(|id| ids[id as usize])),
-            })?);
-        }
-        let (mut root, mut square) = (ids[tree.root() as usize], tree.rect());
+        let (mut root, mut square) = (builder.add_tree(tree)?, tree.rect());
         while !square.contains(self.bounds) {
             let side = square.rows();
             let [south, east] =

@@ -5,20 +5,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ValueEnum;
+use lifewarp::frontend::{MAX_FRAMES, frame_generations};
 use lifewarp::{BoundingBox, Grid, Options, Picture, Universe, parse_count};
 
 use crate::checkpoint;
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, Start};
 use crate::output::Destination;
+use crate::values::Parsed;
 use crate::watch::{self, Watch};
 
-type Parsed<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
-
-/// Unless told otherwise, an animation has at most this many frames after its first.
-const USUAL_STAGES: u128 = 100;
-/// Hours of viewing. More is a slip, which would fill the disk.
-const MAX_FRAMES: u128 = 100_000;
 const USUAL_DELAY: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
@@ -83,7 +79,11 @@ pub fn run(args: &Args) -> Outcome {
         return args.saving.advance(universe, steps, &options, draw);
     }
     watch::generation_after(&universe, steps)?;
-    let film = Film { generations: args.frame_generations(universe.generation(), steps)?, options };
+    let too_many =
+        || Failure::Usage(format!("a GIF has at most {MAX_FRAMES} frames; raise --every or lower --frames"));
+    let generations =
+        frame_generations(universe.generation(), steps, args.every, args.frames).ok_or_else(too_many)?;
+    let film = Film { generations, options };
     let picture = if args.window.is_some() { picture } else { film.fit(picture, &universe)? };
     destination.write(|out| film.write(&picture, universe, args.delay.unwrap_or(USUAL_DELAY), out))
 }
@@ -125,21 +125,6 @@ impl Args {
         }
         picture.check(grid).map_err(|error| Failure::Usage(error.to_string()))?;
         Ok(picture)
-    }
-
-    /// The last is always the end of the run.
-    fn frame_generations(&self, first: u128, steps: u128) -> Outcome<Vec<u128>> {
-        let every = self.every.unwrap_or(steps.div_ceil(USUAL_STAGES).max(1));
-        let stages = self.frames.map_or(steps.div_ceil(every), |frames| steps.min(frames - 1));
-        if stages >= MAX_FRAMES {
-            let message = format!("a GIF has at most {MAX_FRAMES} frames; raise --every or lower --frames");
-            return Err(Failure::Usage(message));
-        }
-        let steps_before = |stage: u128| match self.frames {
-            Some(_) => steps / stages * stage + steps % stages * stage / stages,
-            None => every * stage,
-        };
-        Ok((0..stages).map(steps_before).chain([steps]).map(|steps| first + steps).collect())
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use lifewarp::{Format, Grid, parse_count};
 
-type Parsed<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+pub type Parsed<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// More threads than this exhaust the system long before they help.
 const MAX_THREADS: usize = 4096;

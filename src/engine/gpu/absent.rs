@@ -2,7 +2,7 @@
 
 use super::{Context, Loader, Stepper};
 use crate::pattern::Pattern;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 pub(crate) const HARDWARE: Option<fn() -> Result<Loader>> = None;
 

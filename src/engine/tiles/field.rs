@@ -32,6 +32,8 @@ const WHAT: &str = "the tiles engine";
 /// Two copies of the cells, links, masks, place, queue entries, and a slot of a half-empty map.
 const BYTES_PER_TILE: u128 = 400;
 const MIN_TILES: usize = 64;
+/// Enough for a small part, of which there may be thousands.
+const MIN_GROWTH: usize = 24;
 /// About ten microseconds of visits between looks at the clock.
 const VISITS_PER_CHECK: u64 = 256;
 
@@ -360,7 +362,7 @@ impl<'a> Field<'a> {
         let id =
             TileId::try_from(count).map_err(|_| self.context.memory.exceeded(WHAT, BYTES_PER_TILE << 32))?;
         if count == self.links.capacity() {
-            let more = count / 2 + MIN_TILES;
+            let more = count / 2 + MIN_GROWTH;
             self.claim.resize((count + more) as u128 * BYTES_PER_TILE)?;
             self.cells.iter_mut().for_each(|cells| cells.reserve_exact(more));
             self.links.reserve_exact(more);

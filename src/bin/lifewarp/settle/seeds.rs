@@ -23,7 +23,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(100);
 type Task = (u64, SyncSender<Outcome<Vec<u8>>>);
 
 /// `FROM..TO` or `FROM..=LAST`.
-pub fn parse(text: &str) -> Result<RangeInclusive<u64>, Box<dyn std::error::Error + Send + Sync>> {
+pub fn parse(text: &str) -> values::Parsed<RangeInclusive<u64>> {
     let (first, end) = text.split_once("..").ok_or("expected a range such as 0..10000")?;
     let last = match end.strip_prefix('=') {
         Some(last) => Some(values::seed(last)?),
