@@ -235,8 +235,8 @@ impl FairShares {
         if balance < price && !has_credit || !lane.can_start_at(now.front) {
             return None;
         }
-        // The run should be over before the start has paid, but that is only a forecast.
-        if !is_live && shares.favourite_needs < price && balance < LAST_MINUTE * price {
+        // The run should be over before the start and its trial are, but that is only a forecast.
+        if !is_live && shares.favourite_needs < 2.0 * price && balance < LAST_MINUTE * price {
             return None;
         }
         let why = match shares.challenger {

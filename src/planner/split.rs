@@ -125,25 +125,23 @@ impl<'a> Split<'a> {
         let few = self.waiting.len() + self.arrived.len() <= MAX_KEPT_STORES;
         budget.further_steps = self.horizon - epoch;
         budget.busy_threads += threads - 1;
-        let (waiting, has_failed) = (Mutex::new(&mut self.waiting), AtomicBool::new(false));
-        let queue = || waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        let next_job = || queue().pop_if(|_| !budget.is_spent() && !has_failed.load(Relaxed));
-        let work = |()| -> Result<_> {
-            let mut arrived = Vec::new();
-            while let Some(mut job) = next_job() {
+        let (queues, has_failed) =
+            (Mutex::new((&mut self.waiting, &mut self.arrived)), AtomicBool::new(false));
+        let queues = || queues.lock().unwrap_or_else(PoisonError::into_inner);
+        let work = |()| -> Result<()> {
+            while !budget.is_spent() && !has_failed.load(Relaxed) {
+                let Some(mut job) = Job::take(queues().0) else { break };
                 match job
                     .advance(epoch, few, setting, budget)
                     .inspect_err(|_| has_failed.store(true, Relaxed))?
                 {
-                    true => arrived.push(job),
-                    false => queue().push(job),
+                    true => queues().1.push(job),
+                    false => queues().0.push(job),
                 }
             }
-            Ok(arrived)
+            Ok(())
         };
-        for arrived in workers.map(true, vec![(); threads], work) {
-            self.arrived.extend(arrived?);
-        }
+        workers.map(true, vec![(); threads], work).into_iter().collect::<Result<()>>()?;
         self.epoch_time += Duration::from_secs_f64(((setting.clock)() - start).max(0.0));
         Ok(())
     }

@@ -14,6 +14,7 @@ use std::sync::LazyLock;
 pub(crate) use background::Background;
 pub(crate) use memory::{Claim, Memory};
 pub(crate) use pages::Pages;
+pub(crate) use std::thread::{ThreadId, current as current_thread};
 pub(crate) use web_time::Instant;
 pub(crate) use workers::Workers;
 pub use workers::thread_builder;

@@ -13,13 +13,15 @@ use crate::planner::method::Method;
 use crate::planner::policy::FairShares;
 use crate::planner::race::Race;
 use crate::planner::setting::Setting;
-use crate::sys::Memory;
+use crate::sys::{Memory, ThreadId, current_thread};
 use crate::{Grid, Result};
 
 /// Small clusters share a job, which spreads its fixed costs.
 const BLOCKS_PER_JOB: usize = 64;
 /// Jobs that wait keep their engines in at most one part in this many of the memory limit.
 const LIMIT_PER_KEPT: u64 = 4;
+/// Enough to hold a job of each thread, and few enough to search.
+const JOBS_TO_CHOOSE_FROM: usize = 64;
 const WHAT: &str = "joining the clusters";
 
 /// Rows down and columns right.
@@ -32,6 +34,8 @@ pub(super) struct Job<'a> {
     /// At its end, once the job is there.
     next: Option<Cells<'a>>,
     race: Option<Started<'a>>,
+    /// The last that ran it.
+    thread: Option<ThreadId>,
     /// These two are as when the split was made.
     pub blocks: usize,
     population: u128,
@@ -119,11 +123,21 @@ impl<'a> Job<'a> {
             cells,
             next: None,
             race: None,
+            thread: None,
             blocks,
             grid,
             places,
             corners,
         })
+    }
+
+    /// One of the last of `jobs`, and if possible one that this thread ran before. Another thread would have to free
+    /// its memory under the lock of this one's allocator.
+    pub fn take(jobs: &mut Vec<Self>) -> Option<Self> {
+        let thread = Some(current_thread().id());
+        let behind = jobs.iter().rev().take(JOBS_TO_CHOOSE_FROM).position(|job| job.thread == thread);
+        let index = jobs.len().checked_sub(1 + behind.unwrap_or(0))?;
+        Some(Self { thread, ..jobs.remove(index) })
     }
 
     pub fn copies(&self) -> usize {
