@@ -392,6 +392,8 @@ impl<'a> Field<'a> {
             self.free.push(id);
             false
         });
+        // The map's order is random, and the work of a run must not be.
+        self.free.sort_unstable_by_key(|&id| std::cmp::Reverse(id));
         self.sweep_at = 2 * self.ids.len() + MIN_TILES;
     }
 }
