@@ -22,9 +22,11 @@ fn a_terminal_shows_progress_until_an_interrupt_replaces_it() {
     let line =
         (&mut screen).split(b'\r').map(|line| String::from_utf8(line.unwrap()).unwrap()).nth(1).unwrap();
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    for part in ["generation ", "(0%), population ", "/s, dense, ", "iB, "] {
+    for part in ["generation ", "(0%), population ", "/s, dense, "] {
         assert!(line.contains(part), "{line:?}");
     }
+    let kibibytes = line.split(", ").nth(4).and_then(|memory| memory.strip_suffix('K')?.parse::<f64>().ok());
+    assert!(kibibytes.is_some_and(|size| size >= 500.0 * 500.0 / 8.0 / 1024.0), "{line:?}");
     let mut last = String::new();
     screen.take(4096).read_line(&mut last).unwrap();
     assert!(last.contains("\x1b[2Klifewarp: interrupted at generation "), "{last:?}");
