@@ -102,7 +102,9 @@ class Universe:
         if bitmap.ndim != 2:
             raise ValueError(f"expected a grid (H, W), found shape {bitmap.shape}")
         overrides = _arguments.overrides(bitmap.shape, topology, rule)
-        universe._state = _native.State.from_array(_arguments.bitmap(bitmap), overrides, universe._resources())
+        universe._state = _native.State.from_array(
+            _arguments.bitmap(bitmap), overrides, universe._resources()
+        )
         return universe
 
     @classmethod
@@ -401,7 +403,9 @@ class Universe:
     def __setstate__(self, fields: dict[str, Any]) -> None:
         self.__dict__.update(fields)
         overrides = _native.Overrides(None, None, None)
-        self._state = _native.read(fields["_state"], "the pickle", "checkpoint", overrides, self._resources())[0]
+        self._state = _native.read(
+            fields["_state"], "the pickle", "checkpoint", overrides, self._resources()
+        )[0]
 
     def __deepcopy__(self: Self, memo: dict[int, Any]) -> Self:
         twin = memo[id(self)] = self.copy()
