@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sysconfig
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -177,11 +178,12 @@ def test_a_files_own_exception_is_raised() -> None:
 
 def test_a_way_out_is_given_in_pythons_own_arguments() -> None:
     tall = "x = 1, y = 9\no8$o!"
-    for refused, hint in [
+    refusals: list[tuple[Callable[[], object], str]] = [
         (lambda: Universe.from_string(tall, topology="torus"), r"pass shape=\(rows, cols\)"),
         (lambda: Universe.from_string(tall, shape=(4, 4)), "pass a larger shape"),
         (lambda: Universe.from_string("1 1\n1 2\n"), 'pass format="pairs"'),
         (lambda: Universe().to_string("job"), 'pass format="rle"'),
-    ]:
+    ]
+    for refused, hint in refusals:
         with pytest.raises(ValueError, match=f"{hint}$"):
             refused()
