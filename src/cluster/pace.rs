@@ -75,7 +75,9 @@ impl Pace {
             self.spent += survey.time;
             self.seconds_per_step = survey.time.as_secs_f64() / steps as f64;
         }
-        let must_skip = self.seconds_per_step * left as f64 > OUT_OF_SIGHT && !survey.has_bitmap;
+        // HashLife's epochs cost about the same at any length, so for a vast tree their time is no guide.
+        let is_endless = self.seconds_per_step * left as f64 > OUT_OF_SIGHT;
+        let must_skip = (is_endless || survey.has_vast_tree) && !survey.has_bitmap;
         self.stretch.wanted = match () {
             () if self.was_unshared => Duration::MAX,
             () if must_skip => SHORT_EPOCH.max(self.spent / 4),
@@ -119,5 +121,33 @@ impl Pace {
                 true,
             ),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Grid;
+    use crate::cluster::bands::{Profile, Sample};
+
+    #[test]
+    fn epochs_of_a_vast_tree_grow_though_each_outlasts_a_short_one() {
+        let samples = (0..256).map(|index| Sample { row: index << 20, work: 1.0, bytes: 100.0 });
+        let survey = Survey {
+            profile: Profile::new(samples.collect()),
+            population: 1 << 28,
+            has_bitmap: false,
+            has_vast_tree: true,
+            least_memory_limit: 1 << 30,
+            time: 3 * SHORT_EPOCH,
+        };
+        let (mut pace, mut bands) = (Pace::new(), Bands::even(Grid::INFINITE, 3, &(0..256 << 20)));
+        let mut left = 1 << 40;
+        for _ in 0..60 {
+            let steps = pace.plan(&survey, &mut bands, false, left).0;
+            pace.took(steps);
+            left -= steps;
+        }
+        assert_eq!(left, 0);
     }
 }

@@ -25,6 +25,7 @@ struct Report {
     samples: Vec<Sample>,
     population: u128,
     is_bitmap: bool,
+    is_vast: bool,
     memory_limit: u64,
     cost: Cost,
 }
@@ -34,6 +35,8 @@ pub(super) struct Survey {
     pub population: u128,
     /// Whether any rank's cells are crowded.
     pub has_bitmap: bool,
+    /// Whether any rank's cells are a tree of far more blocks than nodes.
+    pub has_vast_tree: bool,
     pub least_memory_limit: u64,
     /// Of the last epoch, on the slowest rank.
     pub time: Duration,
@@ -52,6 +55,7 @@ impl Survey {
             samples: Profile::new(samples.filter(|sample| sample.work > 0.0).collect()).thinned(count),
             population: pieces.iter().map(|piece| piece.population()).fold(0, u128::saturating_add),
             is_bitmap: pieces.iter().any(|piece| piece.as_rows().is_some()),
+            is_vast: pieces.iter().any(|piece| matches!(piece, Pattern::Tree(tree) if tree.is_vast(1))),
             memory_limit,
             cost,
         }))
@@ -72,6 +76,7 @@ impl Survey {
             profile: Profile::new(reports.iter().flat_map(weighted).collect()),
             population: reports.iter().map(|report| report.population).fold(0, u128::saturating_add),
             has_bitmap: reports.iter().any(|report| report.is_bitmap),
+            has_vast_tree: reports.iter().any(|report| report.is_vast),
             least_memory_limit: reports.iter().map(|report| report.memory_limit).min().unwrap_or(0),
             time: reports.iter().map(|report| report.cost.clock).max().unwrap_or_default(),
         }
