@@ -3,6 +3,7 @@
 import _thread
 import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +21,8 @@ FOREVER = 10**30
 
 def interrupt(call: Callable[[], object]) -> None:
     """The timer is a Python thread, so it can fire only if `call` releases the GIL."""
+    # A shell's background job starts with the signal ignored.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.2, _thread.interrupt_main)
     timer.start()
     try:
@@ -27,6 +30,7 @@ def interrupt(call: Callable[[], object]) -> None:
             call()
     finally:
         timer.cancel()
+        signal.signal(signal.SIGINT, handler)
 
 
 @pytest.mark.parametrize("engine", ["auto", "naive", "count", "tiles", "dense", "hashlife"])
