@@ -90,7 +90,7 @@ def test_empty_universes() -> None:
         ({"cells": "gun.rle"}, TypeError, "use Universe.load"),
         ({"shape": 4}, TypeError, r"a shape must be \(rows, cols\)"),
         ({"shape": (4, -1)}, ValueError, "cols of a shape"),
-        ({"topology": "torus"}, ValueError, "a torus grid needs a shape"),
+        ({"topology": "torus"}, ValueError, r"a torus grid needs a size.*pass shape=\(rows, cols\)"),
         ({"engine": "quick"}, ValueError, "expected an engine"),
         ({"memory": 0}, ValueError, "memory must be"),
     ],
