@@ -190,6 +190,23 @@ fn a_run_on_counted_work_makes_the_same_decisions_every_time() {
 }
 
 #[test]
+fn a_sparse_soup_is_drawn_once_for_all_methods() {
+    let bench = Bench::new(Grid::walled(2000, 2000).unwrap(), Rule::LIFE, Platform::best(), 1);
+    let (knowledge, meter, starts) = (Knowledge::default(), AtomicU64::new(0), AtomicUsize::new(0));
+    let clock = || meter.load(Relaxed) as f64 * SECONDS_PER_WORK;
+    let load = loader(|method, pattern, setting, steps| {
+        assert!(matches!(pattern, Pattern::Blocks(_)), "{method}");
+        starts.fetch_add(1, Relaxed);
+        method.load(pattern, setting, steps)
+    });
+    let setting = Setting { clock: &clock, load: &load, ..Setting::new(bench.context(), &knowledge) };
+    let soup = Pattern::Soup(crate::pattern::Soup::new(2000, 2000, 1e-4, 1).unwrap());
+    let mut race = Race::new(Claimed::unclaimed(soup.into()), setting, Box::<FairShares>::default());
+    assert!(race.advance(1000, Budget::UNLIMITED.allowing(Work::MAX, &meter)).unwrap());
+    assert!(starts.load(Relaxed) > 0);
+}
+
+#[test]
 fn a_gun_costs_about_the_same_on_any_grid_and_in_stages() {
     let gun = crate::Reader::new().read(&include_bytes!("../../examples/gun.rle")[..]).unwrap().universe;
     let cells: CellList = gun.cells().map(|(row, col)| (row + 100, col + 100)).collect();

@@ -1,7 +1,14 @@
 //! A state that was taken out of an engine.
 
+use std::sync::Arc;
+
+use crate::engine::Context;
+use crate::pattern::{Block, Pattern};
 use crate::planner::claimed::Claimed;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Result};
+
+/// A soup's blocks are kept if they take at most one part in this many of the memory limit.
+const LIMIT_PER_SOUP: f64 = 16.0;
 
 pub(super) struct Saved<'a> {
     pub pattern: Claimed<'a>,
@@ -19,6 +26,16 @@ impl<'a> Saved<'a> {
     /// Whether dropping it would free nothing for as long as the race lasts.
     pub fn is_pinned(&self) -> bool {
         self.is_input && self.pattern.is_shared()
+    }
+
+    /// Replaces a soup by its blocks, which every start would otherwise draw again, cell by cell.
+    pub fn draw_soup(&mut self, Context { memory, workers, .. }: Context<'a>) -> Result<()> {
+        let bytes = || self.pattern.rough_block_count() * size_of::<Block>() as f64;
+        if matches!(**self.pattern, Pattern::Soup(_)) && LIMIT_PER_SOUP * bytes() <= memory.limit() as f64 {
+            let blocks = self.pattern.to_blocks(memory, workers)?.into_owned();
+            (self.pattern, self.is_input) = (Claimed::unclaimed(Arc::new(Pattern::Blocks(blocks))), false);
+        }
+        Ok(())
     }
 }
 

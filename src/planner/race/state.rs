@@ -186,6 +186,9 @@ impl<'a> Race<'a> {
                 .filter(|saved| !saved.is_pinned())
                 .for_each(|saved| saved.pattern.release());
         } else {
+            if matches!(method, Method::Split | Method::Parts | Method::Tiles) {
+                self.saved.iter_mut().try_for_each(|saved| saved.draw_soup(self.setting.context))?;
+            }
             self.claim_saved()?;
         }
         let (setting, saved) = (self.setting, self.saved.as_ref().ok_or_else(lost)?);
