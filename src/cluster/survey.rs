@@ -55,7 +55,7 @@ impl Survey {
             samples: Profile::new(samples.filter(|sample| sample.work > 0.0).collect()).thinned(count),
             population: pieces.iter().map(|piece| piece.population()).fold(0, u128::saturating_add),
             is_bitmap: pieces.iter().any(|piece| piece.as_rows().is_some()),
-            is_vast: pieces.iter().any(|piece| matches!(piece, Pattern::Tree(tree) if tree.is_vast(1))),
+            is_vast: pieces.iter().any(|piece| piece.is_vast()),
             memory_limit,
             cost,
         }))

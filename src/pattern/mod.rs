@@ -86,6 +86,11 @@ impl Pattern {
         self.as_rows().map_or_else(|| self.bounds(), |rows| Some(rows.rect()).filter(|rect| !rect.is_empty()))
     }
 
+    /// Whether it is a tree that is [too vast to list](Tree::is_vast).
+    pub fn is_vast(&self) -> bool {
+        matches!(self, Self::Tree(tree) if tree.is_vast(1))
+    }
+
     /// About how many 8×8 squares hold life.
     pub fn rough_block_count(&self) -> f64 {
         let scattered =

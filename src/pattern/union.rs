@@ -22,7 +22,7 @@ impl Pattern {
             return Ok(pieces.swap_remove(0));
         }
         let bytes: u128 = pieces.iter().map(Self::bytes).sum();
-        if pieces.iter().any(|piece| matches!(piece, Self::Tree(tree) if tree.is_vast(1))) {
+        if pieces.iter().any(Self::is_vast) {
             let _pieces = memory.claim(WHAT, bytes)?;
             return as_tree(&pieces, extent, memory, workers).map(Self::Tree);
         }

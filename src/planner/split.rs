@@ -54,7 +54,7 @@ impl<'a> Split<'a> {
     /// [`ErrorKind::Unsupported`] if there is none.
     pub fn new(pattern: &Pattern, setting: Setting<'a>, steps: u128) -> Result<Self> {
         let (context, too_near) = (setting.context, || Error::unsupported("the cells are too near"));
-        if matches!(pattern, Pattern::Tree(tree) if tree.is_vast(1)) {
+        if pattern.is_vast() {
             return Err(Error::unsupported("the pattern is too vast to list"));
         }
         let blocks = pattern.to_blocks(context.memory, context.workers)?;

@@ -152,16 +152,26 @@ fn hashlife_holds_any_torus_until_the_pattern_could_meet_itself() {
 
 /// The work of a run whose clock counts work, and each method that it started with the work until then.
 fn counted(grid: Grid, cells: &[(i64, i64)], goals: &[u128]) -> (Work, Vec<(Method, Work)>) {
+    counted_from(grid, pattern_of(cells), goals, |_, _| {})
+}
+
+/// As [`counted`], and shows `on_start` the pattern that each method is given.
+fn counted_from(
+    grid: Grid,
+    pattern: Pattern,
+    goals: &[u128],
+    on_start: fn(Method, &Pattern),
+) -> (Work, Vec<(Method, Work)>) {
     let bench = Bench::new(grid, Rule::LIFE, Platform::best(), 1);
     let (knowledge, meter, starts) = (Knowledge::default(), AtomicU64::new(0), Mutex::new(Vec::new()));
     let clock = || meter.load(Relaxed) as f64 * SECONDS_PER_WORK;
     let load = loader(|method, pattern, setting, steps| {
+        on_start(method, pattern);
         starts.lock().unwrap().push((method, meter.load(Relaxed)));
         method.load(pattern, setting, steps)
     });
     let setting = Setting { clock: &clock, load: &load, ..Setting::new(bench.context(), &knowledge) };
-    let mut race =
-        Race::new(Claimed::unclaimed(pattern_of(cells).into()), setting, Box::<FairShares>::default());
+    let mut race = Race::new(Claimed::unclaimed(pattern.into()), setting, Box::<FairShares>::default());
     for &goal in goals {
         assert!(race.advance(goal, Budget::UNLIMITED.allowing(Work::MAX, &meter)).unwrap());
     }
@@ -191,19 +201,11 @@ fn a_run_on_counted_work_makes_the_same_decisions_every_time() {
 
 #[test]
 fn a_sparse_soup_is_drawn_once_for_all_methods() {
-    let bench = Bench::new(Grid::walled(2000, 2000).unwrap(), Rule::LIFE, Platform::best(), 1);
-    let (knowledge, meter, starts) = (Knowledge::default(), AtomicU64::new(0), AtomicUsize::new(0));
-    let clock = || meter.load(Relaxed) as f64 * SECONDS_PER_WORK;
-    let load = loader(|method, pattern, setting, steps| {
-        assert!(matches!(pattern, Pattern::Blocks(_)), "{method}");
-        starts.fetch_add(1, Relaxed);
-        method.load(pattern, setting, steps)
-    });
-    let setting = Setting { clock: &clock, load: &load, ..Setting::new(bench.context(), &knowledge) };
     let soup = Pattern::Soup(crate::pattern::Soup::new(2000, 2000, 1e-4, 1).unwrap());
-    let mut race = Race::new(Claimed::unclaimed(soup.into()), setting, Box::<FairShares>::default());
-    assert!(race.advance(1000, Budget::UNLIMITED.allowing(Work::MAX, &meter)).unwrap());
-    assert!(starts.load(Relaxed) > 0);
+    let (_, starts) = counted_from(Grid::walled(2000, 2000).unwrap(), soup, &[1000], |method, pattern| {
+        assert!(matches!(pattern, Pattern::Blocks(_)), "{method}");
+    });
+    assert!(!starts.is_empty());
 }
 
 #[test]
