@@ -1,6 +1,7 @@
 //! The dense engine on a crowded patch of a larger grid.
 //!
-//! Life spreads by at most a cell a step, so walls `n` cells beyond it change nothing for `n` steps.
+//! Life spreads by at most a cell a step, so walls `n` cells beyond it change nothing for `n` steps. It
+//! seldom spreads that fast, so the patch is kept for as long as some of its margin is left.
 
 use crate::engine::dense::Dense;
 use crate::engine::{Activity, Budget, Context, Stepper};
@@ -10,6 +11,9 @@ use crate::{Grid, Result, Rule};
 
 /// Makes each stay long enough to repay moving the cells in and out.
 const MIN_MARGIN: i128 = 64;
+const MAX_MARGIN: i128 = 1024;
+/// A multiple of every length of a pass, and many times what a look at the margin costs.
+const MIN_STAY: i128 = 24;
 
 pub(super) struct Patch<'a> {
     context: Context<'a>,
@@ -21,12 +25,21 @@ pub(super) struct Patch<'a> {
 
 /// The area to step for life within `bounds`, and for how many steps that is exact.
 pub(super) fn area_for(bounds: Rect, grid: Grid, steps: u128) -> (Rect, u128) {
-    let margin = (bounds.rows().min(bounds.cols()) / 8).clamp(MIN_MARGIN, 1024).min(steps.min(1024) as i128);
+    let margin = (bounds.rows().min(bounds.cols()) / 8)
+        .clamp(MIN_MARGIN, MAX_MARGIN)
+        .min(steps.min(MAX_MARGIN as u128) as i128);
     let area = grid.clip(bounds.grown(margin));
     match grid.rect() {
         Some(whole) if !whole.contains(area) || whole.area() / 3 <= area.area() / 2 => (whole, u128::MAX),
         _ => (area, margin as u128),
     }
+}
+
+/// The steps for which `dense` is still exact, or 0 if they are too few to be worth taking.
+fn steps_left(dense: &Dense<'_>, grid: Grid) -> u128 {
+    let Some(bounds) = dense.bounds() else { return u128::MAX };
+    let is_safe = |&steps: &i128| dense.area().contains(grid.clip(bounds.grown(steps)));
+    (0..=MAX_MARGIN).step_by(MIN_STAY as usize).take_while(is_safe).last().unwrap_or(0) as u128
 }
 
 impl<'a> Patch<'a> {
@@ -64,6 +77,9 @@ impl Stepper for Patch<'_> {
             (taken, self.safe_steps) = (taken + more, self.safe_steps - more);
             if taken == steps || (taken > 0 && budget.is_spent()) || budget.is_cancelled() {
                 break;
+            }
+            if self.safe_steps == 0 {
+                self.safe_steps = steps_left(dense, self.context.grid);
             }
             if self.safe_steps == 0 {
                 let pattern = dense.pattern()?;

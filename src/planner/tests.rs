@@ -123,6 +123,31 @@ fn a_dense_patch_that_is_cancelled_before_its_first_step_returns() {
 }
 
 #[test]
+fn a_dense_patch_stays_exact_while_ships_use_up_its_margin() {
+    const SHIP: [(i64, i64); 9] = [(0, 1), (0, 4), (1, 0), (2, 0), (2, 4), (3, 0), (3, 1), (3, 2), (3, 3)];
+    for seed in 0..18 {
+        let rng = &mut Rng::with_seed(seed);
+        let grid = [Ok(Grid::INFINITE), Grid::walled(500, 520), Grid::torus(500, 520)][seed as usize % 3]
+            .as_ref()
+            .copied()
+            .unwrap();
+        // Under Seeds, life spreads by a cell a step.
+        let (rule, steps) =
+            if seed < 3 { ("B2/S".parse().unwrap(), 100) } else { (Rule::LIFE, rng.u128(130..260)) };
+        let bench = Bench::new(grid, rule, rng.choice(Platform::all()).unwrap(), 1);
+        let (top, left, sign) = (rng.i64(10..490), rng.i64(10..490), if rng.bool() { 1 } else { -1 });
+        let is_turned = rng.bool();
+        let place = |(row, col): (i64, i64)| {
+            if is_turned { (top + sign * col, left + row) } else { (top + row, left + sign * col) }
+        };
+        let mut cells = SHIP.map(place);
+        cells.sort_unstable();
+        let mut patch = patch::Patch::new(&pattern_of(&cells), bench.context(), steps).unwrap();
+        assert_eq!(after(&mut patch, steps), bench.expected(&cells, steps), "seed {seed}");
+    }
+}
+
+#[test]
 fn hashlife_holds_any_torus_until_the_pattern_could_meet_itself() {
     let mut exhausted = 0;
     for seed in 0..40 {

@@ -8,6 +8,13 @@ use crate::simd::{Circuit, Kernel, MAX_QUADS, Vector};
 
 pub(super) type Mask = [u64; 2 * MAX_QUADS];
 
+/// For each place that a piece can have along `axis`, the bits of the pieces there.
+pub(super) fn masks_of(axis: Axis, words: usize) -> Vec<Mask> {
+    let mut masks = vec![Mask::default(); axis.pieces];
+    (0..64 * words).for_each(|bit| masks[bit / axis.bit_step % axis.pieces][bit / 64] |= 1 << (bit % 64));
+    masks
+}
+
 /// The bits of `mask`, each taken from `shift` bits higher in line `from`.
 struct Term {
     from: usize,
@@ -38,8 +45,7 @@ impl Edges {
     pub fn new(axis: Axis, depth: usize, words: usize, wraps: bool) -> Self {
         let [cells, span, margin] = [axis.cells, axis.span, depth].map(|n| n as isize);
         let defined = if wraps { -margin..cells + margin } else { 0..cells };
-        let mut masks = vec![Mask::default(); axis.pieces];
-        (0..64 * words).for_each(|bit| masks[bit / axis.bit_step % axis.pieces][bit / 64] |= 1 << (bit % 64));
+        let masks = masks_of(axis, words);
 
         let seam = (cells..defined.end).map(|cell| cell % span);
         let mut places: Vec<isize> = (-margin..0).chain(span..span + margin).chain(seam).collect();

@@ -4,6 +4,7 @@
 //! generations on. Its blocks depend only on the array that is read, so threads meet once a pass.
 
 mod block;
+mod bounds;
 mod edges;
 mod layout;
 mod transpose;
@@ -130,6 +131,15 @@ impl<'a> Dense<'a> {
             full_passes: 0,
             _claim: claim,
         })
+    }
+
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    /// A rectangle that holds every live cell. Between walls it is the smallest.
+    pub fn bounds(&self) -> Option<Rect> {
+        bounds::bounds(&self.layout, &self.cells).map(|bounds| bounds.shifted(self.area.corner()))
     }
 
     /// Whether `changed` tells which blocks may be skipped. A torus's seam joins blocks that are not

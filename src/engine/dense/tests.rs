@@ -29,6 +29,9 @@ fn every_layout_agrees_with_naive() {
         let (first, second) = (rng.u128(0..=2 * layout.depth as u128 + 1), rng.u128(1..=14));
         let midway = after(&mut dense, first);
         assert_eq!(midway, bench.expected(&cells, first), "seed {seed}: {layout:?}");
+        if !grid.has_seams() {
+            assert_eq!(dense.bounds(), pattern_of(&midway).bounds(), "seed {seed}: {layout:?}");
+        }
         assert_eq!(after(&mut dense, second), bench.expected(&midway, second), "seed {seed}: {layout:?}");
     }
 }
