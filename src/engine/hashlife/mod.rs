@@ -4,6 +4,7 @@
 //! unwinds; the results that it found stay in the store, so after growing or collecting it starts
 //! again from the root and is soon back where it was.
 
+mod anchor;
 mod collect;
 mod convert;
 mod index;
@@ -16,6 +17,7 @@ use std::borrow::Cow;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use anchor::{Anchor, NODES_BEFORE_ANCHOR};
 use convert::{Builder, MIN_ROOT_LEVEL, Root};
 use hashbrown::HashMap;
 use index::Cursor;
@@ -35,6 +37,9 @@ const MAX_JUMP: u128 = 1 << 66;
 /// A root this large on the infinite plane has life far beyond `i64`.
 const LEVEL_OF_NO_RETURN: u8 = 72;
 const MAX_BATCH: usize = 64;
+/// The table of short steps is emptied at one entry for this many nodes, so it needs no claim of its own.
+const NODES_PER_SHORT_STEP: usize = 16;
+const MIN_SHORT_STEPS: usize = 1024;
 /// About as many as fill a core's own cache. In a shorter jump a second thread only slows the first, which
 /// then has to fetch nodes from it.
 const NODES_BEFORE_HELP: u64 = 1 << 15;
@@ -46,17 +51,19 @@ pub(crate) struct HashLife<'a> {
     store: Store<'a>,
     /// A finite grid's root stays in place and covers it; a torus's holds a whole number of copies.
     root: Root,
+    anchor: Option<Anchor>,
     /// Equal roots are equal cells.
     cycles: CycleFinder<Root>,
     period: Option<u128>,
     highest_level: u8,
-    /// A number for each short step taken so far.
+    /// A number for each short step that has results in the store.
     short_steps: HashMap<u128, u32>,
     ramp: Ramp,
     /// For the jump under way, which may span calls: see [`Self::solve`].
     help_at: Option<u64>,
-    /// [`NODES_BEFORE_HELP`], but in tests.
+    /// [`NODES_BEFORE_HELP`] and [`NODES_BEFORE_ANCHOR`], but in tests.
     nodes_before_help: u64,
+    nodes_before_anchor: usize,
     /// One for each thread.
     scratches: Vec<Scratch>,
 }
@@ -83,6 +90,7 @@ impl<'a> HashLife<'a> {
             context,
             store: Store::new(context.memory)?,
             root: nothing,
+            anchor: None,
             cycles: CycleFinder::default(),
             period: None,
             highest_level: 0,
@@ -90,6 +98,7 @@ impl<'a> HashLife<'a> {
             ramp: Ramp::new(0),
             help_at: None,
             nodes_before_help: NODES_BEFORE_HELP,
+            nodes_before_anchor: NODES_BEFORE_ANCHOR,
             scratches: vec![Scratch::default()],
         };
         engine.load(&tree, period)?;
@@ -100,7 +109,7 @@ impl<'a> HashLife<'a> {
     fn load(&mut self, tree: &Tree, period: (u8, u8)) -> Result<()> {
         while self.store.capacity < tree.nodes().len() / 2 && self.store.grow()? {}
         let grid = self.context.grid;
-        self.root = self.build(|builder, _| {
+        self.root = self.build(|builder, _, _| {
             let mut root = builder.import(tree, period)?;
             let Some(walls) = grid.walls() else { return Ok(root) };
             while !root.rect().contains(walls) {
@@ -109,19 +118,22 @@ impl<'a> HashLife<'a> {
             root.id = builder.walled(root, walls, &mut HashMap::new())?;
             builder.trimmed(root, OUTSIDE)
         })?;
-        (self.cycles, self.period) = (CycleFinder::starting_at(self.root), None);
+        (self.cycles, self.period, self.anchor) = (CycleFinder::starting_at(self.root), None, None);
         self.highest_level = LEVEL_OF_NO_RETURN.max(tree.level() as u8);
         self.ramp = Ramp::new(if grid.is_plane() { MAX_JUMP } else { 1 << (self.root.level - 1) });
         Ok(())
     }
 
-    /// Runs `make` on the root, and again with more room if the store fills.
-    fn build<T>(&mut self, make: impl Fn(&mut Builder<'_, '_>, Root) -> Result<T, Full>) -> Result<T> {
+    /// Runs `make` on the root and the anchor, and again with more room if the store fills.
+    fn build<T>(
+        &mut self,
+        make: impl Fn(&mut Builder<'_, '_>, Root, Option<Anchor>) -> Result<T, Full>,
+    ) -> Result<T> {
         let mut collected = false;
         loop {
             self.store.fill_index(Budget::UNLIMITED);
-            match make(&mut Builder { store: &self.store, cursor: &mut self.scratches[0].cursor }, self.root)
-            {
+            let mut builder = Builder { store: &self.store, cursor: &mut self.scratches[0].cursor };
+            match make(&mut builder, self.root, self.anchor) {
                 Ok(made) => return Ok(made),
                 Err(Full) if collected => return Err(self.too_large()),
                 Err(Full) => collected = self.make_room(Budget::UNLIMITED)?,
@@ -150,7 +162,7 @@ impl<'a> HashLife<'a> {
             self.scratches.iter_mut().flat_map(|scratch| scratch.needed.drain(..)).collect();
         let mut roots = [self.root.id, self.cycles.landmark_mut().map_or(EMPTY, |root| root.id)];
         self.store.collect(&mut roots, &needed, target, budget);
-        self.root.id = roots[0];
+        (self.root.id, self.anchor) = (roots[0], None);
         self.cycles.landmark_mut().into_iter().for_each(|root| root.id = roots[1]);
         self.scratches.iter_mut().for_each(|scratch| scratch.cursor = Cursor::default());
     }
@@ -163,13 +175,19 @@ impl<'a> HashLife<'a> {
     /// Returns false if the budget ran out first, or the jump is too long for the memory.
     fn jump(&mut self, steps: u128, budget: Budget<'_>) -> Result<bool> {
         let topology = self.context.grid.topology();
+        if self.help_at.is_none() {
+            self.limit_short_steps();
+        }
         let help_at = *self.help_at.get_or_insert(self.scratches[0].solved + self.nodes_before_help);
         loop {
             if !self.store.fill_index(budget) {
                 return Ok(false);
             }
-            let outer = self.build(|builder, root| surrounded(builder, root, topology, steps))?;
-            let centre = match self.solve(outer, steps, budget, help_at) {
+            let (outer, lag) = self.build(|builder, root, anchor| {
+                let Anchor { root, lag } = anchor.unwrap_or(Anchor::at(root));
+                Ok((surrounded(builder, root, topology, lag + steps)?, lag))
+            })?;
+            let centre = match self.solve(outer, lag + steps, budget, help_at) {
                 Ok(id) => outer.inner(id),
                 Err(Stop::BudgetSpent) => return Ok(false),
                 Err(Stop::Full) => {
@@ -187,7 +205,8 @@ impl<'a> HashLife<'a> {
             self.help_at = None;
             let (top, left) = (self.root.top, self.root.left);
             self.root = centre;
-            self.root = self.build(|builder, root| match topology {
+            self.anchor.iter_mut().for_each(|anchor| anchor.lag += steps);
+            self.root = self.build(|builder, root, _| match topology {
                 Topology::Walled => Ok(root),
                 Topology::Infinite => builder.trimmed(root, EMPTY),
                 // The centre of four copies is the torus moved by half its side.
@@ -201,6 +220,13 @@ impl<'a> HashLife<'a> {
             } else {
                 Ok(true)
             };
+        }
+    }
+
+    fn limit_short_steps(&mut self) {
+        if self.short_steps.len() > MIN_SHORT_STEPS.max(self.store.capacity / NODES_PER_SHORT_STEP) {
+            self.short_steps.clear();
+            self.store.forget_short_steps();
         }
     }
 
@@ -314,7 +340,12 @@ impl Stepper for HashLife<'_> {
     fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         let mut left = self.period.map_or(steps, |period| steps % period);
         while left > 0 {
-            let length = self.ramp.begin(left);
+            let (longest, is_large) = (self.ramp.jumps.longest, self.store.len() > self.nodes_before_anchor);
+            self.anchor = self.anchor.filter(|anchor| is_large && anchor.serves(left, longest));
+            let length = self.ramp.begin(left.min(longest - self.anchor.map_or(0, |anchor| anchor.lag)));
+            if length == left {
+                self.anchor.get_or_insert(Anchor::at(self.root));
+            }
             if self.jump(length, budget)? {
                 self.ramp.finish();
                 self.period = self.period.or(self.cycles.observe(length, self.root));

@@ -166,6 +166,13 @@ impl<'a> Store<'a> {
         Ok(())
     }
 
+    /// Drops every result of a short step, so that their numbers can be used again.
+    pub fn forget_short_steps(&mut self) {
+        for id in (FIRST_ENTRY..self.len()).filter(|&id| self.levels[id].load(Relaxed) > LEAF_LEVEL) {
+            self.entries[id][3].store(UNKNOWN.into(), Relaxed);
+        }
+    }
+
     #[inline(always)]
     pub fn entry(&self, id: Id) -> &Entry {
         &self.entries[(id & !AT_WALL) as usize]

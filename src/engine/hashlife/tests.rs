@@ -63,9 +63,49 @@ fn one_step_size_keeps_the_work_of_another() {
     let start = engine.root;
     engine.advance(1024, Budget::UNLIMITED).unwrap();
     let first = engine.scratches[0].solved;
-    (engine.root, engine.period) = (start, None);
+    (engine.root, engine.period, engine.anchor) = (start, None, None);
     assert_eq!(after(&mut engine, 1001), bench.expected(&cells, 1001));
     assert!(engine.scratches[0].solved - first < first / 4);
+}
+
+#[test]
+fn calls_from_an_anchor_agree_with_naive() {
+    let mut anchored = 0;
+    for seed in 0..12 {
+        let rng = &mut Rng::with_seed(seed);
+        let grid = if seed % 3 == 0 { Grid::INFINITE } else { finite_grid(rng, (256, 512)) };
+        let mut bench = Bench::new(grid, Rule::LIFE, Platform::best(), rng.usize(1..=2));
+        // With the limit, collections drop the anchor in the middle of jumps.
+        bench.memory = Memory::new((seed % 2 == 0).then_some(200 << 10));
+        let mut cells = soup(rng, (0, 0), (40, 40));
+        let mut engine = HashLife::new(&pattern_of(&cells), bench.context()).unwrap();
+        engine.nodes_before_anchor = 0;
+        for call in 0..12 {
+            let steps = if call == 8 { 64 } else { rng.u128(32..60) * 2 + 1 };
+            cells = bench.expected(&cells, steps);
+            assert_eq!(after(&mut engine, steps), cells, "seed {seed}, call {call}");
+            anchored += usize::from(engine.anchor.is_some_and(|anchor| anchor.lag > steps));
+        }
+    }
+    assert!(anchored > 20, "only {anchored} calls jumped from an anchor");
+}
+
+#[test]
+fn short_steps_are_forgotten_before_their_numbers_are_used_again() {
+    let bench = Bench::new(Grid::INFINITE, Rule::LIFE, Platform::best(), 1);
+    let glider = [(0, 1), (1, 2), (2, 0), (2, 1), (2, 2)];
+    let mut engine = HashLife::new(&pattern_of(&glider), bench.context()).unwrap();
+    let (rng, mut generation) = (&mut Rng::with_seed(4), 0);
+    for _ in 0..500 {
+        let steps = rng.i64(1..1 << 20);
+        generation += steps;
+        let phase = bench.expected(&glider, generation as u128 % 4).into_iter();
+        let expected: Vec<_> = phase.map(|(row, col)| (row + generation / 4, col + generation / 4)).collect();
+        assert_eq!(after(&mut engine, steps as u128), expected);
+        assert!(
+            engine.short_steps.len() <= engine.store.capacity / NODES_PER_SHORT_STEP + 2 * MIN_SHORT_STEPS
+        );
+    }
 }
 
 #[test]
