@@ -103,10 +103,11 @@ impl<'a> Race<'a> {
                 self.decide(budget)?;
                 continue;
             };
-            match self.setting.context.workers.pool_if(self.is_shared(turn)) {
+            let is_shared = self.is_shared(turn);
+            match self.setting.context.workers.pool_if(is_shared || self.uses_threads(turn.method)) {
                 // From outside, every turn would wait for threads to wake.
                 Some(pool) if !is_in_pool => return pool.install(|| self.run(budget, true)),
-                pool => self.take_turn(turn, pool.is_some(), budget)?,
+                pool => self.take_turn(turn, is_shared && pool.is_some(), budget)?,
             }
         }
         Ok(true)
@@ -267,6 +268,12 @@ impl<'a> Race<'a> {
         };
         let is_beside = |lane: &Lane<'_>| Some(lane.method) == turn.beside && lane.standing().is_some();
         self.now.threads > 1 && self.lanes.iter().any(is_beside) && !self.lanes.iter().any(is_brief)
+    }
+
+    /// Whether a steady method shares its own work. HashLife does so only in long jumps.
+    fn uses_threads(&self, method: Method) -> bool {
+        let standing = self.lanes.iter().filter(|lane| lane.method == method).find_map(Lane::standing);
+        self.now.threads > 1 && method.is_steady() && standing.is_some_and(|own| own.activity.uses_threads)
     }
 
     /// Runs the turn until it is over, the goal is reached or the budget is spent.
