@@ -140,9 +140,11 @@ impl FairShares {
         let is_first = self.evidence.size(now).awake_tiles.is_none();
         let is_untried = |lane: &Lane<'_>| lane.method == Method::HashLife && lane.seconds == 0.0;
         // HashLife's run is the longer one to get going, so with a thread to spare it does not wait for the trial.
+        // The trial of `dense` is only two passes, and shows whether a large field dies out at once.
         if is_first
             && now.threads > 1
             && !now.size.is_crowded
+            && (method != Method::Dense || self.evidence.trial_seconds(Method::HashLife, now) < MIN_ROUND)
             && lanes.iter().any(is_untried)
             && self.evidence.is_long_for(method, now)
         {
