@@ -23,6 +23,8 @@ const MIN_PRICE: f64 = 500e-6;
 /// The most that a start on credit may cost, over the time spent and over the time that is still needed.
 const MAX_CREDIT: f64 = 2.0;
 const MAX_CREDIT_AHEAD: f64 = 1.0 / 16.0;
+/// Putting off HashLife's start delays it by a few rounds, so only a much longer start is worth putting off.
+const LONG_LOAD: f64 = 10.0 * MIN_ROUND;
 /// How many times its price a method must have saved to start when the end is in sight.
 const LAST_MINUTE: f64 = 2.0;
 /// The time in which an engine fills a byte with what it learns, and so the cost of taking that away.
@@ -144,7 +146,7 @@ impl FairShares {
         if is_first
             && now.threads > 1
             && !now.size.is_crowded
-            && (method != Method::Dense || self.evidence.trial_seconds(Method::HashLife, now) < MIN_ROUND)
+            && (method != Method::Dense || self.evidence.trial_seconds(Method::HashLife, now) < LONG_LOAD)
             && lanes.iter().any(is_untried)
             && self.evidence.is_long_for(method, now)
         {
