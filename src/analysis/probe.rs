@@ -6,7 +6,7 @@ use super::sweep::clusters;
 use crate::engine::Context;
 use crate::geometry::point::ORIGIN;
 use crate::geometry::{Point, Rect};
-use crate::motion::{Constellation, Cycle, Orbit, Part, Track, Velocity, cells_at};
+use crate::motion::{Constellation, Cycle, Orbit, Part, Track, cells_at};
 use crate::pattern::Blocks;
 use crate::{Grid, Result, Universe};
 
@@ -134,10 +134,10 @@ fn without_escaped_ships(analyser: &mut Analyser<'_>, cells: &[Point]) -> Result
             _ => core.extend(cluster),
         }
     }
-    let home = Rect::around(&core).map(|bounds| Track::new(bounds.grown(MIN_ESCAPE), Velocity::STILL, 0));
+    let home = Rect::around(&core).map(|bounds| Track::still(bounds.grown(MIN_ESCAPE)));
     let (escaped, staying): (Vec<_>, Vec<_>) = ships
         .into_iter()
-        .partition(|ship| home.is_some_and(|home| ship.track(0).meeting(&home, 0).is_none()));
+        .partition(|ship| home.is_some_and(|home| ship.track().meeting(&home, Grid::INFINITE, 0).is_none()));
     core.extend(cells_at(analyser, Grid::INFINITE, &staying, 0)?.to_cells());
     core.sort_unstable();
     Ok((core, escaped))

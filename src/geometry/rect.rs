@@ -96,6 +96,11 @@ impl Rect {
         self.union(inner) == self
     }
 
+    /// Whether it has all the rows of `inner`, or on axis 1 all its columns.
+    pub fn spans(self, inner: Self, axis: usize) -> bool {
+        self.corner()[axis] <= inner.corner()[axis] && inner.last()[axis] <= self.last()[axis]
+    }
+
     pub fn has_cell(self, [row, col]: Point) -> bool {
         (self.top..self.bottom).contains(&row) && (self.left..self.right).contains(&col)
     }

@@ -1,10 +1,12 @@
 //! A pattern as parts that follow their orbits for all time, whether or not they could.
 
+use std::cell::RefCell;
+
 use num_integer::Integer;
 use petgraph::unionfind::UnionFind;
 
-use super::track::MIN_GAP;
-use super::{Part, Simulator, Track, TrackIndex};
+use super::{Lookout, Part, Simulator, Track, TrackIndex};
+use crate::geometry::Point;
 use crate::geometry::point::ORIGIN;
 use crate::pattern::{Blocks, gather};
 use crate::{ErrorKind, Grid, Result};
@@ -23,7 +25,7 @@ pub(crate) struct Constellation {
     pub parts: Vec<Part>,
     /// One for each part. On a torus they start within the grid.
     pub(super) tracks: Vec<Track>,
-    pub(super) index: TrackIndex,
+    pub(super) index: RefCell<TrackIndex>,
     pub(super) convoys: Vec<Convoy>,
     /// For each part.
     pub(super) convoy_of: Vec<usize>,
@@ -31,27 +33,23 @@ pub(crate) struct Constellation {
 
 impl Constellation {
     pub fn new(simulator: &mut dyn Simulator, grid: Grid, parts: Vec<Part>) -> Result<Self> {
-        let home = |part: &Part| part.track(0).shifted(grid.homeward(part.hull().corner()));
+        let home = |part: &Part| part.track().shifted(grid.homeward(part.hull().corner()));
         let tracks: Vec<Track> = parts.iter().map(home).collect();
-        let index = TrackIndex::of(&tracks);
+        let mut index = TrackIndex::new(grid);
+        (0..).zip(&tracks).for_each(|(id, track)| index.insert(id, track));
         let (mut groups, mut is_tight) = (UnionFind::new(parts.len()), vec![false; parts.len()]);
         // An orbit that was found on the torus has already met itself.
         let has_met_itself = matches!(&parts[..], [part] if !part.orbit.grid.is_plane());
         for (own, track) in tracks.iter().enumerate().filter(|_| !has_met_itself) {
-            for offset in grid.copies() {
-                let copy = track.frame.shifted(offset);
-                index.near(copy, 0, MIN_GAP, |other| {
-                    let (other, Track { frame, velocity }) = (other as usize, tracks[other as usize]);
-                    if (other, offset) != (own, ORIGIN)
-                        && velocity == track.velocity
-                        && copy.gap(frame) < MIN_GAP
-                    {
-                        groups.union(own, other);
-                        is_tight[own] = true;
-                    }
-                    MIN_GAP
-                });
-            }
+            index.search(track, Lookout::between(0, 0), &|id| tracks[id as usize], |other| {
+                let (other, theirs) = (other as usize, &tracks[other as usize]);
+                let is_another = |&laps: &Point| (other, laps) != (own, ORIGIN);
+                if theirs.velocity == track.velocity && track.laps_near(theirs, grid, 0, 0).iter().any(is_another) {
+                    groups.union(own, other);
+                    is_tight[own] = true;
+                }
+                0
+            });
             simulator.account(16)?;
         }
         let (mut convoys, mut convoy_of) = (Vec::new(), vec![0; parts.len()]);
@@ -61,7 +59,7 @@ impl Constellation {
             let is_tight = members.iter().any(|&member| is_tight[member]);
             convoys.push(Convoy { period: periods.fold(1, saturating_lcm), is_tight, parts: members });
         }
-        Ok(Self { grid, parts, tracks, index, convoys, convoy_of })
+        Ok(Self { grid, parts, tracks, index: index.into(), convoys, convoy_of })
     }
 
     pub fn population(&self, simulator: &mut dyn Simulator, time: i128) -> Result<u128> {
@@ -106,6 +104,6 @@ pub(crate) fn cells_at<'p>(
     Blocks::new(list, simulator.workers()).wrapped(grid, simulator.workers())
 }
 
-pub(super) fn saturating_lcm(a: i128, b: i128) -> i128 {
+pub(crate) fn saturating_lcm(a: i128, b: i128) -> i128 {
     (a / a.gcd(&b)).saturating_mul(b)
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use hashbrown::HashMap;
 
 use super::{Cycle, Orbit, Part, ROUND, Simulator};
+use crate::geometry::Rect;
 use crate::geometry::point::ORIGIN;
 use crate::pattern::Blocks;
 use crate::{Grid, Result};
@@ -39,7 +40,8 @@ pub(crate) struct OrbitFinder<'a> {
 
 impl OrbitFinder<'_> {
     /// The part that `cells` are on their own, with its least period, if they repeat within so many rounds.
-    /// Its orbit is that of open space if the walls of `grid` allow it. Seams are ignored.
+    /// Its orbit is that of open space if the walls of `grid` allow it, and else stays or flies along them.
+    /// Seams are ignored.
     pub fn identify(
         self,
         simulator: &mut dyn Simulator,
@@ -51,7 +53,7 @@ impl OrbitFinder<'_> {
         let normalised =
             |simulator: &dyn Simulator| cells.moved(-bounds.top, -bounds.left, simulator.workers());
         let placed = |orbit| {
-            Some(Part { orbit, origin: bounds.corner() }).filter(|part| grid.is_clear(part.hull(), 0))
+            Some(Part::new(orbit, bounds.corner())).filter(|part| grid.is_clear(part.hull(), 0))
         };
         let small_shape =
             (cells.len() <= MAX_CATALOGUED_BLOCKS).then(|| normalised(simulator)).transpose()?;
@@ -79,7 +81,8 @@ impl OrbitFinder<'_> {
                 return Ok(Some(part));
             }
         }
-        let in_place = (cycle.shift == ORIGIN).then(|| self.orbit(simulator, cells.clone(), grid, cycle));
+        let in_place = (cycle.shift == ORIGIN || skims(bounds, cycle, grid))
+            .then(|| self.orbit(simulator, cells.clone(), grid, cycle));
         Ok(in_place.transpose()?.map(Part::from))
     }
 
@@ -94,4 +97,10 @@ impl OrbitFinder<'_> {
         let cycle = cycle.reduced(simulator, &first, grid)?;
         Orbit::traced(simulator, first, grid, cycle, self.max_traced)
     }
+}
+
+/// Whether cells that have this cycle fly along the only walls that they can reach in it, and so keep it.
+fn skims(bounds: Rect, cycle: Cycle, grid: Grid) -> bool {
+    let (Some(walls), reach) = (grid.walls(), bounds.grown(cycle.period as i128)) else { return false };
+    (0..2).all(|axis| cycle.shift[axis] == 0 || walls.spans(reach, axis))
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use hashbrown::{HashMap, HashSet};
 
 use super::constellation::saturating_lcm;
-use super::{Constellation, Simulator, Velocity};
+use super::{Constellation, Lookout, Simulator, Velocity};
 use crate::Result;
 use crate::geometry::Torus;
 
@@ -65,7 +65,7 @@ impl Constellation {
     /// The last time from `since` at which a constellation on the plane fails, given that it holds from time 0.
     pub fn last_failure(&self, simulator: &mut dyn Simulator, mut since: i128) -> Result<Option<i128>> {
         let mut last = None;
-        while since < 0 && self.index.velocities().count() > 1 {
+        while since < 0 && self.tracks.iter().any(|track| track.velocity != self.tracks[0].velocity) {
             let mut forecast = Forecast { approaches: Vec::new(), horizon: 0 };
             self.forecast_on_plane(simulator, since, &mut forecast)?;
             let horizon = forecast.horizon;
@@ -108,7 +108,8 @@ impl Constellation {
     ) -> Result<()> {
         for ship in self.ships() {
             let mut looks = 1;
-            self.index.ahead(&self.tracks[ship], since, forecast.horizon, |other| {
+            let (lookout, track_of) = (Lookout::between(since, forecast.horizon), |id| self.tracks[id as usize]);
+            self.index.borrow_mut().search(&self.tracks[ship], lookout, &track_of, |other| {
                 let other = other as usize;
                 if self.is_pair(ship, other) {
                     let times = self.tracks[ship].times_near(&self.tracks[other]);

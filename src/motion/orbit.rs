@@ -2,8 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use num_integer::Integer;
-
+use super::approach::floor;
 use super::{Cycle, ROUND, Simulator, Track, Velocity};
 use crate::geometry::point::{ORIGIN, by_axis, plus};
 use crate::geometry::{Point, Rect};
@@ -20,6 +19,7 @@ pub(crate) struct Orbit {
     /// The infinite plane, or the job's grid if its edges shape the orbit.
     pub grid: Grid,
     pub cycle: Cycle,
+    pub velocity: Velocity,
     /// Holds every phase, if it moves evenly at the cycle's velocity.
     pub hull: Rect,
     /// Of the first phase.
@@ -35,7 +35,8 @@ impl Orbit {
     pub fn untraced(first: Blocks, grid: Grid, period: u128) -> Self {
         let hull = first.bounds().unwrap_or(Rect::of_cell(ORIGIN)).grown(period as i128 - 1);
         let (cycle, population) = (Cycle { period, shift: ORIGIN }, first.population());
-        Self { grid, cycle, hull, population, phases: vec![first], latest: Mutex::default() }
+        let (velocity, latest) = (Velocity::STILL, Mutex::default());
+        Self { grid, cycle, velocity, hull, population, phases: vec![first], latest }
     }
 
     /// Goes round a known cycle. Up to a size of `max_traced` it looks at every phase, and the hull is tight.
@@ -46,7 +47,7 @@ impl Orbit {
         cycle: Cycle,
         max_traced: u128,
     ) -> Result<Self> {
-        let mut orbit = Self { cycle, ..Self::untraced(first, grid, 1) };
+        let mut orbit = Self { cycle, velocity: Velocity::of(cycle), ..Self::untraced(first, grid, 1) };
         let sampling = cycle.period.isqrt().next_multiple_of(ROUND).min(cycle.period);
         let stride = if orbit.size() <= max_traced { 1 } else { sampling };
         if stride < cycle.period {
@@ -55,8 +56,7 @@ impl Orbit {
         for time in (1..cycle.period.div_ceil(stride)).map(|sample| sample * stride) {
             simulator.advance(stride)?;
             let phase = simulator.cells()?;
-            let frame =
-                phase.bounds().map(|bounds| Track::new(bounds, Velocity::of(cycle), time as i128).frame);
+            let frame = phase.bounds().map(|bounds| orbit.velocity.rewound(bounds, time as i128));
             orbit.hull = frame.into_iter().fold(orbit.hull, Rect::union);
             if stride == 1 && orbit.size() <= MAX_KEPT_SIZE {
                 orbit.phases.push(phase);
@@ -69,6 +69,11 @@ impl Orbit {
 
     pub fn first(&self) -> &Blocks {
         &self.phases[0]
+    }
+
+    /// The first phase, or all of them.
+    pub fn kept_phases(&self) -> &[Blocks] {
+        &self.phases
     }
 
     /// About how many cells its phases have in all.
@@ -103,20 +108,48 @@ impl Orbit {
     }
 }
 
-/// An orbit that has its first phase at time 0, moved to `origin`.
+/// An orbit that has its first phase at time `start`, moved to `origin`.
 #[derive(Clone)]
 pub(crate) struct Part {
     pub orbit: Arc<Orbit>,
     pub origin: Point,
+    /// Less than the period, so that each flight has one spelling.
+    start: u64,
 }
 
 impl From<Orbit> for Part {
     fn from(orbit: Orbit) -> Self {
-        Self { orbit: Arc::new(orbit), origin: ORIGIN }
+        Self::new(Arc::new(orbit), ORIGIN)
+    }
+}
+
+/// Parts of different orbits count as different, whatever their cells.
+impl PartialEq for Part {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.orbit, &other.orbit) && (self.origin, self.start) == (other.origin, other.start)
     }
 }
 
 impl Part {
+    /// With its first phase at time 0.
+    pub fn new(orbit: Arc<Orbit>, origin: Point) -> Self {
+        Self { orbit, origin, start: 0 }
+    }
+
+    /// It does all that it did so many steps later.
+    pub fn delayed(self, steps: i128) -> Self {
+        let (Cycle { period, shift }, start) = (self.orbit.cycle, i128::from(self.start) + steps);
+        let periods = floor(start, period as i128);
+        let origin = by_axis(|axis| self.origin[axis] - periods * shift[axis]);
+        Self { origin, start: (start - periods * period as i128) as u64, ..self }
+    }
+
+    /// Moved by whole laps, so that its origin is on `grid`.
+    pub fn homed(self, grid: Grid) -> Self {
+        let laps = grid.homeward(self.origin);
+        self.shifted(laps)
+    }
+
     pub fn shifted(self, offset: Point) -> Self {
         Self { origin: plus(self.origin, offset), ..self }
     }
@@ -125,13 +158,22 @@ impl Part {
         self.orbit.hull.shifted(self.origin)
     }
 
-    /// Its track, if its first phase is at time `start` instead.
-    pub fn track(&self, start: i128) -> Track {
-        Track::new(self.hull(), Velocity::of(self.orbit.cycle), start)
+    pub fn track(&self) -> Track {
+        Track { frame: self.hull(), velocity: self.orbit.velocity, start: self.start.into() }
+    }
+
+    /// The whole periods that it has flown by `time`, and its phase then.
+    fn age(&self, time: i128) -> (i128, u128) {
+        let (age, period) = (time - i128::from(self.start), self.orbit.cycle.period as i128);
+        let periods = floor(age, period);
+        (periods, (age - periods * period) as u128)
     }
 
     /// How far it moves in so many periods, less whole laps of `grid`.
     pub fn flight(&self, periods: i128, grid: Grid) -> Point {
+        if !self.orbit.is_ship() {
+            return ORIGIN;
+        }
         let wrap = |point| plus(point, grid.homeward(point));
         // A ship may circle a torus further than `i128` reaches, so the periods are reduced first.
         let (periods, shift) = (wrap([periods; 2]), self.orbit.cycle.shift);
@@ -139,11 +181,7 @@ impl Part {
     }
 
     pub fn population(&self, simulator: &mut dyn Simulator, time: i128) -> Result<u128> {
-        self.orbit.read(
-            simulator,
-            time.rem_euclid(self.orbit.cycle.period as i128) as u128,
-            Blocks::population,
-        )
+        self.orbit.read(simulator, self.age(time).1, Blocks::population)
     }
 
     /// Adds its cells at `time`, which may be before 0, to an unsorted list. They are moved by `offset`. On a
@@ -155,9 +193,14 @@ impl Part {
         (grid, offset): (Grid, Point),
         list: &mut Vec<Block>,
     ) -> Result<()> {
-        let (periods, phase) = time.div_mod_floor(&(self.orbit.cycle.period as i128));
+        let (periods, phase) = self.age(time);
         let corner = plus(plus(self.origin, offset), self.flight(periods, grid));
         let [down, right] = plus(corner, grid.homeward(corner));
-        self.orbit.read(simulator, phase as u128, |cells| cells.push_moved(list, down, right))?
+        self.orbit.read(simulator, phase, |cells| cells.push_moved(list, down, right))?
+    }
+
+    /// As [`Self::push_cells`], where it stands on the plane.
+    pub fn push_at(&self, simulator: &mut dyn Simulator, time: i128, list: &mut Vec<Block>) -> Result<()> {
+        self.push_cells(simulator, time, (Grid::INFINITE, ORIGIN), list)
     }
 }

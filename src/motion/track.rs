@@ -7,11 +7,13 @@ use std::ops::Range;
 use num_integer::Integer;
 
 use super::Cycle;
+use super::approach::{Approach, ceiling, floor};
+use crate::Grid;
 use crate::geometry::point::{ORIGIN, by_axis, minus, negated, plus};
 use crate::geometry::{Point, Rect, Torus};
 
 /// Boxes with this many empty rows or columns between them are not near.
-pub(super) const MIN_GAP: i128 = 2;
+pub(crate) const MIN_GAP: i128 = 2;
 
 /// `shift` cells every `time` generations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +34,10 @@ impl Velocity {
         Self { shift: shift.map(|shift| shift / divisor), time: period as i128 / divisor }
     }
 
+    pub fn is_still(self) -> bool {
+        self.shift == ORIGIN
+    }
+
     /// Not in lowest terms.
     pub(super) fn relative_to(self, other: Self) -> Self {
         let shift = by_axis(|axis| self.shift[axis] * other.time - other.shift[axis] * self.time);
@@ -41,26 +47,18 @@ impl Velocity {
     /// The distance covered by `time`, rounded down and rounded up. Anything that moves meets an edge long
     /// before the product could overflow.
     pub(super) fn offsets(self, time: i128) -> [Point; 2] {
-        if self == Self::STILL {
+        if self.is_still() {
             return [ORIGIN; 2];
         }
-        let exact = self.shift.map(|shift| (shift * time).div_mod_floor(&self.time));
-        [exact.map(|(whole, _)| whole), exact.map(|(whole, rest)| whole + rest.signum())]
+        let exact = self.shift.map(|shift| shift * time);
+        let down = exact.map(|distance| floor(distance, self.time));
+        [down, by_axis(|axis| down[axis] + i128::from(down[axis] * self.time != exact[axis]))]
     }
 
-    /// The times at which the distance covered lies from `low` to `high`.
-    fn times_within(self, [low, high]: [Point; 2]) -> Range<i128> {
-        let [down, across] = by_axis(|axis| {
-            let speed = self.shift[axis];
-            let [low, high] = [low, high].map(|end| end[axis].saturating_mul(self.time));
-            let (first, last) = match speed {
-                0 => return if low <= 0 && 0 <= high { i128::MIN..i128::MAX } else { 0..0 },
-                1.. => (low, high),
-                _ => (high.saturating_neg(), low.saturating_neg()),
-            };
-            Integer::div_ceil(&first, &speed.abs())..last.div_euclid(speed.abs()).saturating_add(1)
-        });
-        down.start.max(across.start)..down.end.min(across.end)
+    /// The whole cells that hold, at time 0, a box that stands at `rect` at `time`.
+    pub(super) fn rewound(self, rect: Rect, time: i128) -> Rect {
+        let [down, up] = self.offsets(time);
+        stretched(rect, negated(up), negated(down))
     }
 }
 
@@ -74,18 +72,17 @@ fn stretched(rect: Rect, [top, left]: Point, [bottom, right]: Point) -> Rect {
     }
 }
 
-/// At time *t* a part lies within `frame` moved by *t* times the velocity, unrounded.
+/// At time *t* a part lies within `frame` moved by *t* − `start` times the velocity, unrounded.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Track {
     pub frame: Rect,
     pub velocity: Velocity,
+    pub start: i128,
 }
 
 impl Track {
-    /// For a hull that stands here at time `start`.
-    pub fn new(hull: Rect, velocity: Velocity, start: i128) -> Self {
-        let [down, up] = velocity.offsets(start);
-        Self { frame: stretched(hull, negated(up), negated(down)), velocity }
+    pub fn still(frame: Rect) -> Self {
+        Self { frame, velocity: Velocity::STILL, start: 0 }
     }
 
     pub fn shifted(self, offset: Point) -> Self {
@@ -94,8 +91,24 @@ impl Track {
 
     /// The whole cells that it covers at `time`.
     pub fn at(&self, time: i128) -> Rect {
-        let [down, up] = self.velocity.offsets(time);
+        let [down, up] = self.velocity.offsets(time - self.start);
         stretched(self.frame, up, down)
+    }
+
+    /// Holds every cell that it covers from one time to another.
+    pub fn sweep(&self, from: i128, until: i128) -> Rect {
+        self.at(from).union(self.at(until)).grown(1)
+    }
+
+    /// The times at which it has moved, relative to `other`, by between `low` and `high`.
+    fn moving_by(&self, other: &Self, [low, high]: [Point; 2]) -> Approach {
+        let (own, theirs) = (self.velocity, other.velocity);
+        let Velocity { shift: speed, time: scale } = own.relative_to(theirs);
+        let head_start = by_axis(|axis| {
+            own.shift[axis] * theirs.time * self.start - theirs.shift[axis] * own.time * other.start
+        });
+        let [low, high] = [low, high].map(|end| by_axis(|axis| end[axis] * scale + head_start[axis]));
+        Approach { speed, scale, low, high }
     }
 
     /// The least and the greatest moves that bring its frame near to the other's.
@@ -104,30 +117,67 @@ impl Track {
         [minus(near.corner(), self.frame.last()), minus(near.last(), self.frame.corner())]
     }
 
-    /// The times at which the two may be near, on the plane.
-    pub fn times_near(&self, other: &Self) -> Range<i128> {
-        self.velocity.relative_to(other.velocity).times_within(self.moves_near(other))
+    /// The times at which the two may be near.
+    pub(super) fn approach(&self, other: &Self) -> Approach {
+        self.moving_by(other, self.moves_near(other))
     }
 
-    /// The first of those times from `from` on.
-    pub fn meeting(&self, other: &Self, from: i128) -> Option<i128> {
-        let times = self.times_near(other);
+    /// The times at which the two may be near, on the plane.
+    pub fn times_near(&self, other: &Self) -> Range<i128> {
+        self.approach(other).times()
+    }
+
+    /// The two are not near on `grid` from time `from` until this one, or ever if there is none. It is nearly
+    /// always the time at which they come near, but on a torus it can be early.
+    pub fn meeting(&self, other: &Self, grid: Grid, from: i128) -> Option<i128> {
+        let approach = self.approach(other);
+        if let Some(torus) = grid.as_torus() {
+            return approach.first_around(torus, from);
+        }
+        let times = approach.times();
         Some(from.max(times.start)).filter(|first| times.contains(first))
     }
 
-    /// The first time from `from` on at which a step may take it out of `area`. `None` if it stands still.
-    pub fn exit(&self, area: Rect, from: i128) -> Option<i128> {
+    /// The moves by whole laps of `grid` that make it come near `other` at a time from `from` to `until`.
+    pub fn laps_near(&self, other: &Self, grid: Grid, from: i128, until: i128) -> Vec<Point> {
+        let is_near = |&laps: &Point| {
+            self.shifted(laps).meeting(other, Grid::INFINITE, from).is_some_and(|time| time <= until)
+        };
+        let Some(torus) = grid.as_torus() else { return Some(ORIGIN).filter(is_near).into_iter().collect() };
+        let (own, theirs) = (self.sweep(from, until), other.sweep(from, until).grown(MIN_GAP));
+        torus.laps_onto(own, theirs).filter(is_near).collect()
+    }
+
+    fn within(&self, area: Rect) -> Approach {
         let moves = [minus(area.corner(), self.frame.corner()), minus(area.last(), self.frame.last())];
-        let times = (self.velocity != Velocity::STILL).then(|| self.velocity.times_within(moves))?;
+        self.moving_by(&Self::still(area), moves)
+    }
+
+    /// The times at which it lies wholly in `area`.
+    pub fn times_within(&self, area: Rect) -> Range<i128> {
+        self.within(area).times()
+    }
+
+    /// The first time from `from` on at which a step may take it out through a side of `area` that it is not
+    /// flying along. `None` if it stands still.
+    pub fn exit(&self, area: Rect, from: i128) -> Option<i128> {
+        if self.velocity.is_still() {
+            return None;
+        }
+        let mut within = self.within(area);
+        for axis in (0..2).filter(|&axis| within.speed[axis] == 0) {
+            (within.low[axis], within.high[axis]) = (0, 0);
+        }
+        let times = within.times();
         Some(if times.contains(&from) { times.end - 1 } else { from })
     }
 
     /// On a torus: calls `found` with each `k` such that the two may be near in the `k`th span of `span`
     /// generations, and have not stood so in an earlier span. Each must cover a whole number of cells in a span.
     pub(super) fn spans_near(&self, other: &Self, torus: Torus, span: i128, found: impl FnMut(i128)) {
-        let velocity = self.velocity.relative_to(other.velocity);
-        let drift = velocity.shift.map(|shift| shift * span / velocity.time);
-        let [low, high] = self.moves_near(other);
+        let Approach { speed, scale, low, high } = self.approach(other);
+        let drift = speed.map(|speed| speed * span / scale);
+        let (low, high) = (low.map(|low| floor(low, scale)), high.map(|high| ceiling(high, scale)));
         let ends =
             [plus(low, drift.map(|drift| -drift.max(0))), plus(high, drift.map(|drift| -drift.min(0)))];
         torus.multiples_within(drift, Rect::of_cell(ends[0]).union(Rect::of_cell(ends[1])), found);
@@ -147,9 +197,9 @@ mod tests {
     fn random_track(rng: &mut Rng, periods: &[u128], max_side: i128) -> Track {
         let period = periods[rng.usize(..periods.len())];
         let velocity = Velocity::of(Cycle { period, shift: by_axis(|_| rng.i128(-2..=2)) });
-        let hull =
+        let frame =
             Rect::at(rng.i128(-40..40), rng.i128(-40..40), rng.i128(1..=max_side), rng.i128(1..=max_side));
-        Track::new(hull, velocity, rng.i128(0..30))
+        Track { frame, velocity, start: rng.i128(0..30) }
     }
 
     #[test]
@@ -159,7 +209,7 @@ mod tests {
             let rng = &mut Rng::with_seed(seed);
             let [a, b] = [(); 2].map(|()| random_track(rng, &[2, 3, 4, 5, 6, 7], 20));
             let first = (30..2000).find(|&time| a.at(time).gap(b.at(time)) < MIN_GAP);
-            let forecast = a.meeting(&b, 30);
+            let forecast = a.meeting(&b, Grid::INFINITE, 30);
             assert!(first.is_none_or(|first| forecast.is_some_and(|time| time <= first)), "seed {seed}");
             assert!(forecast.is_none_or(|time| a.at(time).gap(b.at(time)) <= MIN_GAP + 1), "seed {seed}");
             meetings += usize::from(first.is_some());
@@ -189,5 +239,21 @@ mod tests {
             }
         }
         assert!(approaches > 1000);
+    }
+
+    #[test]
+    fn a_meeting_on_a_torus_is_the_first_of_any_lap() {
+        let (mut meetings, mut exact) = (0, 0);
+        for seed in 0..1500 {
+            let rng = &mut Rng::with_seed(seed);
+            let [a, b] = [(); 2].map(|()| random_track(rng, &[2, 3, 4, 7], 5));
+            let (grid, from) = (Grid::torus(rng.u64(5..150), rng.u64(5..150)).unwrap(), rng.i128(0..1000));
+            let first = (from..from + 3000).find(|&time| !a.laps_near(&b, grid, time, time).is_empty());
+            let forecast = a.meeting(&b, grid, from);
+            assert!(first.is_none_or(|first| forecast.is_some_and(|time| time <= first)), "seed {seed}");
+            meetings += usize::from(first.is_some());
+            exact += usize::from(first.is_some() && forecast == first);
+        }
+        assert!(meetings > 500 && exact > meetings * 99 / 100, "{exact} of {meetings}");
     }
 }

@@ -3,7 +3,7 @@
 use crate::geometry::Rect;
 use crate::{Error, Result};
 
-const LEFT_COLUMN: u64 = 0x0101_0101_0101_0101;
+pub(super) const LEFT_COLUMN: u64 = 0x0101_0101_0101_0101;
 
 /// The cells from row `8 * row` and column `8 * col`. Byte `r` of `bits` is row `r`, with the left
 /// column in its lowest bit.
@@ -38,6 +38,11 @@ impl Block {
         Self::bounds_of(self.bits).moved(corner.top, corner.left)
     }
 
+    /// The same for blocks in any order.
+    pub fn bounds_of_all(blocks: &[Self]) -> Option<Rect> {
+        blocks.iter().map(Self::bounds).reduce(Rect::union)
+    }
+
     /// The smallest rectangle around the set bits, from the square's corner.
     #[inline]
     pub fn bounds_of(bits: u64) -> Rect {
@@ -59,6 +64,13 @@ impl Block {
         }
         let rows = u64::MAX >> (64 - 8 * part.rows()) << (8 * part.top);
         rows & ((0xff >> (8 - part.cols()) << part.left) * LEFT_COLUMN)
+    }
+
+    /// Its cells that lie in `rect`.
+    #[inline]
+    pub fn bits_within(&self, rect: Rect) -> u64 {
+        let square = self.rect();
+        self.bits & Self::mask(square.top, square.left, rect)
     }
 
     /// A square moved down and right by less than 8, as the four aligned squares it then touches.

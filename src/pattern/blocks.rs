@@ -9,6 +9,9 @@ use crate::geometry::{Point, Rect, Torus};
 use crate::sys::{Memory, Workers};
 use crate::{Grid, Result};
 
+/// So few are sorted before a radix sort has been set up.
+const FEW_BLOCKS: usize = 64;
+
 /// The blocks that hold life, sorted by row, then column, each once. Equal cells give equal lists.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Blocks(Vec<Block>);
@@ -20,6 +23,11 @@ impl Blocks {
     /// Blocks may be empty, repeat and come in any order. The caller accounts for [`Self::BYTES_TO_SORT`].
     pub fn new(mut blocks: Vec<Block>, workers: &Workers) -> Self {
         sort(&mut blocks, workers);
+        Self::from_ordered(blocks)
+    }
+
+    /// For blocks that are sorted, but may be empty or repeat.
+    pub(super) fn from_ordered(mut blocks: Vec<Block>) -> Self {
         blocks.dedup_by(|next, kept| {
             let same = next.place() == kept.place();
             kept.bits |= if same { next.bits } else { 0 };
@@ -153,11 +161,25 @@ impl Blocks {
     /// The cells that lie in `rect`.
     pub fn cropped(&self, rect: Rect) -> Self {
         let crop = |block: &Block| {
-            let corner = block.rect();
-            let bits = block.bits & Block::mask(corner.top, corner.left, rect);
+            let bits = block.bits_within(rect);
             (bits != 0).then_some(Block { bits, ..*block })
         };
         Self(self.iter().filter_map(crop).collect())
+    }
+
+    /// The bits of the block at a place.
+    pub fn bits_at(&self, place: (i64, i64)) -> u64 {
+        self.binary_search_by_key(&place, Block::place).map_or(0, |index| self[index].bits)
+    }
+
+    /// Kills these cells.
+    pub fn subtract(&mut self, cells: &[Block]) {
+        for block in cells {
+            if let Ok(index) = self.binary_search_by_key(&block.place(), Block::place) {
+                self.0[index].bits &= !block.bits;
+            }
+        }
+        self.0.retain(|block| block.bits != 0);
     }
 
     pub(super) fn strips(&self) -> impl Iterator<Item = Strip> + Send {
@@ -191,7 +213,9 @@ impl Blocks {
 }
 
 fn sort(blocks: &mut [Block], workers: &Workers) {
-    if !blocks.is_sorted_by_key(Block::place) {
+    if blocks.len() <= FEW_BLOCKS {
+        blocks.sort_unstable_by_key(Block::place);
+    } else if !blocks.is_sorted_by_key(Block::place) {
         let rows =
             blocks.iter().fold((i64::MAX, i64::MIN), |(least, most), b| (least.min(b.row), most.max(b.row)));
         sort_by_place(blocks, Block::place, rows.0..=rows.1, &Memory::new(Some(u64::MAX)), workers);

@@ -17,6 +17,8 @@ mod density;
 mod edit;
 mod equality;
 mod fingerprint;
+mod pieces;
+mod repeat;
 mod rows;
 mod sort;
 mod soup;
@@ -158,6 +160,14 @@ impl Pattern {
         match self {
             Self::Tree(tree) => Ok(Cow::Borrowed(tree)),
             _ => Tree::from_blocks(&*self.to_blocks(memory, workers)?, memory, workers).map(Cow::Owned),
+        }
+    }
+
+    /// A copy, as a tree if it is one and otherwise as blocks.
+    pub fn duplicate(&self, memory: &Memory, workers: &Workers) -> Result<Self> {
+        match self {
+            Self::Tree(tree) => Ok(Self::Tree(tree.clone())),
+            _ => self.to_blocks(memory, workers).map(|blocks| Self::Blocks(blocks.into_owned())),
         }
     }
 

@@ -92,7 +92,7 @@ impl Size {
         self.start(method, steps)
             + match method {
                 Method::Split => lone_parts * LONE_PART,
-                Method::Parts => lone_parts * LONE_PART + shortest_turns(parts::MIN_LEAD),
+                Method::Parts => lone_parts * LONE_PART + shortest_turns(parts::MIN_STRIDE as u128),
                 Method::Tiles => shortest_turns(tiles::FIRST_EPOCH),
                 Method::HashLife if self.nodes.is_none() => self.blocks * empty_levels * LONE_NODE,
                 Method::HashLife | Method::Dense | Method::Gpu => 0.0,

@@ -19,7 +19,7 @@ impl<'a> Setting<'a> {
     /// For a whole run, with the real engines and the real clock.
     pub fn new(context: Context<'a>, knowledge: &'a Knowledge) -> Self {
         let (clock, load) = (&sys::seconds, &Method::load);
-        Self { context, knowledge, clock, load, patience: USUAL_PATIENCE, is_whole: true }
+        Self { context, knowledge, clock, load, patience: USUAL_PATIENCE, is_whole: true, tracks_parts: true }
     }
 }
 
@@ -31,13 +31,13 @@ impl Method {
         setting: Setting<'a>,
         steps: u128,
     ) -> Result<Box<dyn Stepper + 'a>> {
-        let Setting { context, knowledge, patience, .. } = setting;
+        let context = setting.context;
         let (rows, cols) =
             context.grid.size().map_or((0, 0), |size| (u128::from(size.0), u128::from(size.1)));
         Ok(match self {
             Self::Split => Box::new(Split::new(pattern, setting, steps)?),
             Self::Parts => {
-                let parts = Box::new(Parts::new(pattern, context, &knowledge.catalogue, patience)?);
+                let parts = Box::new(Parts::new(pattern, setting)?);
                 // After a multiple of both sides, common ships are back where they were.
                 if context.grid.has_seams() {
                     Watched::boxed(parts, rows.lcm(&cols), context)?

@@ -79,7 +79,7 @@ fn cut_open(pattern: &Pattern, torus: Torus, context: Context<'_>) -> Result<(Op
 }
 
 /// The cells of `tree`, each moved into `frame` by whole multiples of its sides.
-fn wound(tree: Tree, frame: Rect, context: Context<'_>) -> Result<Pattern> {
+pub(super) fn wound(tree: Tree, frame: Rect, context: Context<'_>) -> Result<Pattern> {
     let Some(bounds) = tree.bounds().filter(|&bounds| !frame.contains(bounds)) else {
         return Ok(Pattern::Tree(tree));
     };

@@ -56,6 +56,7 @@ impl<'a> Race<'a> {
             setting,
             policy,
             lanes: Method::candidates(setting.context.grid, setting.context.rule(), setting.is_whole)
+                .filter(|&method| method != Method::Parts || setting.tracks_parts)
                 .map(Lane::new)
                 .collect(),
             turn: None,

@@ -31,10 +31,12 @@ pub(super) struct Setting<'a> {
     pub knowledge: &'a Knowledge,
     pub clock: Clock<'a>,
     pub load: Load<'a>,
-    /// See [`Parts::new`](super::parts::Parts::new).
+    /// How long a region waits for its review.
     pub patience: u64,
     /// Whether the race has the whole pattern, and is not one job of a split.
     pub is_whole: bool,
+    /// False for the race of one region, whose parts have been tracked already.
+    pub tracks_parts: bool,
 }
 
 /// Of the time in a run's finished jobs, how much was in those that needed HashLife.

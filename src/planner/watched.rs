@@ -85,7 +85,7 @@ impl Stepper for Watched<'_> {
             if self.since_snapshot == self.stride {
                 self.compare()?;
             }
-            if budget.is_spent() {
+            if budget.is_spent() || self.inner.is_exhausted() {
                 break;
             }
         }
@@ -102,5 +102,9 @@ impl Stepper for Watched<'_> {
 
     fn activity(&self) -> Activity {
         self.inner.activity()
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.inner.is_exhausted()
     }
 }

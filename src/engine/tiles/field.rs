@@ -26,7 +26,7 @@ pub(crate) const VISIT_WORK: Work = 50;
 /// Making a tile: seven look-ups in the map.
 const CREATION_WORK: Work = 200;
 /// Passing over a tile in a scan of all.
-pub(super) const SCAN_WORK: Work = 10;
+const SCAN_WORK: Work = 10;
 
 const WHAT: &str = "the tiles engine";
 /// Two copies of the cells, links, masks, place, queue entries, and a slot of a half-empty map.
@@ -53,8 +53,8 @@ pub(crate) struct Field<'a> {
     shares: Vec<Share>,
     /// False when the last round says nothing of the next: there was none, or it was a short one.
     steady: bool,
-    /// The tiles that have been given cells since the last round, if that is `steady`.
-    added: Vec<TileId>,
+    /// The tiles that have been edited since the last round, if that is `steady`, and who can see it.
+    edited: Vec<(TileId, Seen)>,
     /// Empty tiles are freed when this many exist.
     sweep_at: usize,
     /// Covers every tile.
@@ -69,6 +69,9 @@ pub(crate) struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
+    /// One awake tile for one generation.
+    pub const STEP_WORK: Work = VISIT_WORK / GENERATIONS_PER_VISIT as Work;
+
     /// It knows the grid's walls, but not its seams.
     pub fn new(context: Context<'a>) -> Result<Self> {
         Ok(Self {
@@ -84,7 +87,7 @@ impl<'a> Field<'a> {
             changes: Vec::new(),
             shares: Vec::new(),
             steady: false,
-            added: Vec::new(),
+            edited: Vec::new(),
             sweep_at: MIN_TILES,
             extent: Span::EMPTY,
             walls: context.grid.walls(),
@@ -104,12 +107,21 @@ impl<'a> Field<'a> {
         self.places.truncate(1);
         self.ids.clear();
         self.free.clear();
-        self.added.clear();
+        self.edited.clear();
         self.queues.iter_mut().for_each(Vec::clear);
         (self.steady, self.sweep_at, self.extent) = (false, MIN_TILES, Span::EMPTY);
     }
 
     pub fn add(&mut self, blocks: &[Block]) -> Result<()> {
+        self.edit(blocks, |word, bits| word | bits)
+    }
+
+    /// Kills those of these cells that are alive, and gives life to the others.
+    pub fn toggle(&mut self, blocks: &[Block]) -> Result<()> {
+        self.edit(blocks, |word, bits| word ^ bits)
+    }
+
+    fn edit(&mut self, blocks: &[Block], change: impl Fn(u64, u64) -> u64) -> Result<()> {
         let mut last = None;
         for block in blocks {
             let place = (block.row.div_euclid(BLOCKS_PER_SIDE), block.col.div_euclid(BLOCKS_PER_SIDE));
@@ -117,8 +129,8 @@ impl<'a> Field<'a> {
                 Some((known, id)) if known == place => id,
                 _ => self.ids.get(&place).copied().map_or_else(|| self.create(place), Ok)?,
             };
-            self.cells[OUTWARD][id as usize].add(block);
-            self.added.extend(self.steady.then_some(id));
+            let seen = self.cells[OUTWARD][id as usize].edit(block, &change);
+            self.edited.extend(self.steady.then_some((id, seen)));
             last = Some((place, id));
         }
         self.sweep_at = self.sweep_at.max(4 * self.ids.len());
@@ -131,6 +143,19 @@ impl<'a> Field<'a> {
             .iter()
             .zip(&self.places)
             .for_each(|(cells, &place)| cells.push_blocks(place, blocks));
+    }
+
+    /// As [`Self::push_blocks`], for the blocks that do not lie wholly in `rect`.
+    pub fn push_blocks_beyond(&mut self, rect: Rect, blocks: &mut Vec<Block>) {
+        let (inside, first) = (Span::within(rect, SIDE), blocks.len());
+        for (cells, &place) in self.cells[OUTWARD].iter().zip(&self.places) {
+            if !inside.contains(place) {
+                cells.push_blocks(place, blocks);
+            }
+        }
+        let (inside, mut index) = (Span::within(rect, 8), 0..);
+        blocks.retain(|block| index.next() < Some(first) || !inside.contains(block.place()));
+        self.work += self.places.len() as Work * SCAN_WORK;
     }
 
     pub fn to_blocks(&self) -> Result<Blocks> {
@@ -150,9 +175,14 @@ impl<'a> Field<'a> {
         self.ids.len()
     }
 
+    /// The tiles that it has memory for.
+    pub fn capacity(&self) -> usize {
+        self.links.capacity()
+    }
+
     /// About how many tiles the next round starts with. With none, every later round is free.
     pub fn awake(&self) -> usize {
-        if self.steady { self.queues[OUTWARD].len() + self.added.len() } else { self.ids.len() }
+        if self.steady { self.queues[OUTWARD].len() + self.edited.len() } else { self.ids.len() }
     }
 
     /// As [`Self::awake`], but without the tiles that are woken for one round only.
@@ -196,11 +226,8 @@ impl<'a> Field<'a> {
         for round in 1..=rounds {
             if !self.steady {
                 self.wake_all()?;
-            } else if !self.added.is_empty() {
-                self.added.sort_unstable();
-                self.added.dedup();
-                std::mem::swap(&mut self.queues[HOMEWARD], &mut self.added);
-                self.wake_around_new_cells()?;
+            } else if !self.edited.is_empty() {
+                self.wake_edited()?;
             }
             self.visit::<OUTWARD>(GENERATIONS_PER_VISIT)?;
             self.visit::<HOMEWARD>(GENERATIONS_PER_VISIT)?;
@@ -225,19 +252,30 @@ impl<'a> Field<'a> {
         self.cells[HOMEWARD].fill(Cells::default());
         self.queued.fill([false; 2]);
         self.queues.iter_mut().for_each(Vec::clear);
-        self.added.clear();
+        self.edited.clear();
         self.work += self.links.len() as Work * SCAN_WORK;
         let occupied = (0..).zip(&self.cells[OUTWARD]).filter(|(_, cells)| !cells.is_empty());
         self.queues[HOMEWARD].extend(occupied.map(|(id, _)| id));
-        self.steady = true;
-        self.wake_around_new_cells()
-    }
-
-    /// Takes the cells of the tiles in the homeward queue as changes that a homeward visit has just made.
-    fn wake_around_new_cells(&mut self) -> Result<()> {
         let seen = |&id: &TileId| seen_by(HOMEWARD, self.cells[OUTWARD][id as usize].union());
         self.changes.clear();
         self.changes.extend(self.queues[HOMEWARD].iter().map(seen));
+        self.steady = true;
+        self.wake_around_changes()
+    }
+
+    fn wake_edited(&mut self) -> Result<()> {
+        self.edited.sort_unstable();
+        self.changes.clear();
+        for edits in self.edited.chunk_by(|a, b| a.0 == b.0) {
+            self.queues[HOMEWARD].push(edits[0].0);
+            self.changes.push(edits.iter().fold(0, |seen, edit| seen | edit.1));
+        }
+        self.edited.clear();
+        self.wake_around_changes()
+    }
+
+    /// Takes the changes to the tiles in the homeward queue as those that a homeward visit has just made.
+    fn wake_around_changes(&mut self) -> Result<()> {
         self.wake_neighbours::<HOMEWARD>()?;
         // These tiles stay queued: they must be overwritten even if the outward visits yield nothing.
         self.queues[HOMEWARD].iter().for_each(|&id| self.queued[id as usize][HOMEWARD] = true);
@@ -376,7 +414,7 @@ impl<'a> Field<'a> {
     }
 
     /// Frees the empty tiles that sleep. Doing so at once would only create them again.
-    pub(super) fn sweep(&mut self) {
+    fn sweep(&mut self) {
         self.extent = Span::EMPTY;
         self.ids.retain(|&place, &mut id| {
             let (near, queued) = (self.links[id as usize].near, self.queued[id as usize]);

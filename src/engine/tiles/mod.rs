@@ -5,7 +5,6 @@
 //! Once everything is one cluster, a single [`Field`] keeps it for good.
 
 mod field;
-mod groups;
 mod sharing;
 mod simulator;
 mod span;
@@ -15,7 +14,6 @@ mod torus;
 use std::sync::Mutex;
 
 pub(crate) use field::{Field, GENERATIONS_PER_ROUND, VISIT_WORK};
-pub(crate) use groups::Group;
 pub(crate) use sharing::MIN_SHARED_VISITS;
 pub(crate) use simulator::TileSimulator;
 

@@ -26,6 +26,14 @@ impl Span {
         Self { least: (1, 1), most: (last(walls.bottom), last(walls.right)) }
     }
 
+    /// The squares of this side that lie wholly in `rect`.
+    #[inline]
+    pub fn within(rect: Rect, side: i128) -> Self {
+        let [least, most] = [rect.corner().map(|edge| edge + side - 1), rect.last().map(|edge| edge + 1 - side)]
+            .map(|corner| corner.map(|edge| edge.div_euclid(side) as i64).into());
+        Self { least, most }
+    }
+
     #[inline]
     pub fn with(self, (row, col): Place) -> Self {
         Self {
@@ -36,7 +44,7 @@ impl Span {
 
     #[inline]
     pub fn contains(self, place: Place) -> bool {
-        self.with(place) == self
+        (self.least.0..=self.most.0).contains(&place.0) && (self.least.1..=self.most.1).contains(&place.1)
     }
 
     /// The tiles' cells.

@@ -81,13 +81,17 @@ impl Cells {
         ((row / 2) as usize, 32 * (row % 2) + 8 * col)
     }
 
+    /// Changes each word by the block's bits in it, and returns who can see those between rounds.
     #[inline]
-    pub fn add(&mut self, block: &Block) {
+    pub fn edit(&mut self, block: &Block, change: impl Fn(u64, u64) -> u64) -> Seen {
         let (word, shift) =
             Self::locate(block.row.rem_euclid(BLOCKS_PER_SIDE), block.col.rem_euclid(BLOCKS_PER_SIDE));
         for (quad, byte) in self.0.iter_mut().zip(block.bits.to_le_bytes()) {
-            quad[word] |= u64::from(byte) << shift;
+            quad[word] = change(quad[word], u64::from(byte) << shift);
         }
+        let mut place = [0; 2];
+        place[word] = 0xff << shift;
+        seen_by(HOMEWARD, place)
     }
 
     #[inline]

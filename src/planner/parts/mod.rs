@@ -1,98 +1,89 @@
-//! Separate fates for separate parts.
+//! Separate fates for separate parts: the cost is that of their meetings, and not of the steps between them.
 //!
-//! The pattern is a set of parts, each *active* (stepped on tiles) or *resting* (known to repeat,
-//! perhaps dispart, and so a formula). Events are handled in order of time:
+//! The pattern is a [`store`] of things, and a [`queue`] has what will happen to them.
 //!
-//! - An active part takes a slice of steps so short that nothing could reach it even at the speed of
-//!   light. Whatever is too near for that is first merged into it. Between slices it sheds ships that
-//!   have left it, splits, or comes to rest.
-//! - A resting part is woken when its track comes close to another's, or to a wall.
+//! - A *resting* part follows its orbit, and a *stream* is many that follow each other.
+//! - Parts that meet start a [`reaction`], whose outcome is remembered, if nothing else is in its way.
+//! - Otherwise they are stepped as a [`region`], until a *review* finds them at rest again.
+//! - A region that repeats while streams come and go is a [`machine`]. One that is [`large`] has its own race.
 //!
-//! `docs/architecture.md` has the argument that this is exact.
+//! Those files have the data. The others handle the events. `docs/architecture.md` argues that all this is exact.
 
-mod active;
-mod body;
+mod encounter;
+mod export;
+mod large;
+mod machine;
+mod machines;
+mod meetings;
+mod queue;
+mod races;
+mod reaction;
+mod region;
+mod regions;
 mod resting;
-mod stepping;
+mod run;
+mod store;
+mod streams;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use queue::{MAX_TIME, Queue};
+use reaction::Outcomes;
+use store::{Body, Store};
 
-use body::{Body, signed};
-use hashbrown::DefaultHashBuilder;
-use indexmap::IndexMap;
-
-use crate::engine::tiles::{Field, MIN_SHARED_VISITS, TileSimulator, Tiles, VISIT_WORK};
-use crate::engine::{Activity, Budget, Context, Stepper, Work};
-use crate::geometry::point::ORIGIN;
-use crate::geometry::{Rect, Torus};
-use crate::motion::{self, Catalogue, OrbitFinder, Part, ROUND, Track, TrackIndex};
-use crate::pattern::{Block, Blocks, Clusters, Pattern};
+use super::setting::Setting;
+use crate::engine::tiles::{Field, TileSimulator, Tiles};
+use crate::engine::{Context, Work};
+use crate::geometry::{Point, Rect};
+use crate::motion::{self, Effort, MIN_GAP, OrbitFinder, Part, ROUND, Shapes};
+use crate::pattern::{Clusters, Pattern};
 use crate::sys::Claim;
 use crate::{Error, Grid, Result, Rule};
 
 const WHAT: &str = "keeping track of the pattern's parts";
-/// A part in the map, an index and the queue, with a small orbit or field of its own.
-const BYTES_PER_PART: u128 = 1024;
-/// Clusters nearer than this start as one part.
-const CLUSTER_DISTANCE: u128 = 128;
-/// On a torus a part spans at most this fraction of a side, which leaves only the eight nearest
-/// copies of each part to be considered.
-const TORUS_PARTS_PER_SIDE: i128 = 4;
-/// A ship is brought home with an eighth of a side to spare, which must last it more than a round.
-const MIN_TORUS_SIDE: i128 = 128;
-/// An event's own cost: a search of the indexes, and moving a part in one.
-const EVENT_WORK: Work = 1500;
-/// A stop waits for all parts to catch up with the furthest, which may take one part in this many of a budget.
-const BUDGET_PER_STOP: Work = 4;
-/// In a shorter slice a small part costs more to schedule than to step.
-pub(super) const MIN_LEAD: u128 = 4 * ROUND;
-/// Tile visits between looks for ships, for a small part: about 30 µs, several times a look's cost.
+/// A region's shortest stride. In a shorter one, a small region costs more to schedule than to step.
+pub(super) const MIN_STRIDE: i128 = 4 * ROUND as i128;
+/// A narrower torus has no room for a meeting of two gliders and a round's margin.
+const MIN_TORUS_SIDE: i128 = 32;
+/// A small region is reviewed after a few times this many visits of a tile.
 pub(super) const USUAL_PATIENCE: u64 = 768;
-/// A cluster of more blocks than this is not taken for a ship at first sight.
-const MAX_SHIP_BLOCKS: usize = 8;
 /// A loose hull only wakes a part early, so orbits are traced for no more than about a millisecond.
 const MAX_TRACED_SIZE: u128 = 1 << 15;
+/// Remembered outcomes take at most one part in this many of the memory limit, and at most so many bytes.
+const LIMIT_PER_OUTCOMES: u128 = 8;
+const MAX_OUTCOME_BYTES: u128 = 64 << 20;
 
-type PartId = u64;
-
-struct Tracked<'a> {
-    track: Track,
-    /// No other part can have touched it before this time.
-    since: u128,
-    body: Body<'a>,
+/// Resting parts that have met: the first step at which the cells are not those that they would have had apart.
+pub(crate) struct Encounter {
+    /// Of the cells that differ.
+    pub time: i128,
+    /// The first such cell. On a torus it may be off the grid.
+    pub place: Point,
+    pub parts: Vec<Part>,
+    pub is_at_wall: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Event {
-    /// A resting part comes close to this one, if that is still there.
-    Meet(PartId),
-    /// A ship reaches a wall, or is due to be moved back onto its torus.
-    Edge,
-    Step,
-}
-
-pub(super) struct Parts<'a> {
+pub(crate) struct Parts<'a> {
+    setting: Setting<'a>,
     context: Context<'a>,
-    torus: Option<Torus>,
-    /// In a list, roughly by row, so that taking all their cells is quick and leaves little to sort.
-    parts: IndexMap<PartId, Tracked<'a>, DefaultHashBuilder>,
-    /// Ids are never used twice, so an event of a part that is gone does nothing.
-    next_id: PartId,
-    resting: TrackIndex,
-    active: TrackIndex,
-    events: BinaryHeap<Reverse<(u128, Event, PartId)>>,
-    /// The time of the whole pattern between calls.
-    now: u128,
-    /// The furthest time that any part has been stepped to.
-    frontier: u128,
-    /// The awake tiles of the active parts in `parts`.
-    busy_tiles: usize,
-    patience: u64,
-    finder: OrbitFinder<'a>,
+    store: Store<'a>,
+    queue: Queue,
+    /// All events before this time have been handled.
+    now: i128,
+    /// The steps taken beyond [`MAX_TIME`], if nothing was left to happen by then.
+    overtime: u128,
+    min_stride: i128,
+    max_stride: i128,
+    shapes: Shapes<'a>,
+    outcomes: Outcomes,
     simulator: TileSimulator<'a>,
     idle_fields: Vec<Field<'a>>,
+    /// Set for a caller who wants to know of each meeting.
+    encounters: Option<Vec<Encounter>>,
+    /// Whether the method has ceased to apply, at the present time.
+    is_exhausted: bool,
+    /// What has not been charged to a budget.
+    work: Work,
     claim: Claim<'a>,
+    claimed: u128,
 }
 
 impl<'a> Parts<'a> {
@@ -101,200 +92,99 @@ impl<'a> Parts<'a> {
         motion::holds(grid, rule) && Tiles::holds(grid, rule) && has_room
     }
 
-    /// Fails with [`ErrorKind::Unsupported`](crate::ErrorKind::Unsupported), now or later, if a part grows too large for its torus.
-    pub fn new(
-        pattern: &Pattern,
-        context: Context<'a>,
-        catalogue: &'a Catalogue,
-        patience: u64,
-    ) -> Result<Self> {
+    /// Fails with [`ErrorKind::Unsupported`](crate::ErrorKind::Unsupported), now or later, if something reaches
+    /// around a torus.
+    pub(super) fn new(pattern: &Pattern, setting: Setting<'a>) -> Result<Self> {
+        // Shapes are searched when they come up again. The others wait until there is work to weigh that against.
+        Self::with_effort(pattern, setting, Effort { piece: 0, group: 0 })
+    }
+
+    pub(super) fn with_effort(pattern: &Pattern, setting: Setting<'a>, effort: Effort) -> Result<Self> {
+        let context @ Context { grid, memory, workers, .. } = setting.context;
+        let finder = OrbitFinder { catalogue: &setting.knowledge.catalogue, max_traced: MAX_TRACED_SIZE };
+        let room = grid.as_torus().map_or(MIN_STRIDE, |torus| 1 << (torus.shorter_side() / 16).max(1).ilog2());
+        let min_stride = room.clamp(ROUND as i128, MIN_STRIDE);
         let mut parts = Self {
+            setting,
             context,
-            torus: context.grid.as_torus(),
-            parts: IndexMap::default(),
-            next_id: 0,
-            resting: TrackIndex::default(),
-            active: TrackIndex::default(),
-            events: BinaryHeap::new(),
+            store: Store::new(grid),
+            queue: Queue::default(),
             now: 0,
-            frontier: 0,
-            busy_tiles: 0,
-            patience,
-            finder: OrbitFinder { catalogue, max_traced: MAX_TRACED_SIZE },
+            overtime: 0,
+            min_stride,
+            max_stride: min_stride,
+            shapes: Shapes::new(finder, grid),
+            outcomes: Outcomes::new(grid),
             simulator: TileSimulator::new(context)?,
             idle_fields: Vec::new(),
-            claim: context.memory.claim(WHAT, 0)?,
+            encounters: None,
+            is_exhausted: false,
+            work: 0,
+            claim: memory.claim(WHAT, 0)?,
+            claimed: 0,
         };
-        let blocks = pattern.to_blocks(context.memory, context.workers)?.into_owned().into_vec();
-        // A large cluster is left for its first review, when there is work to weigh the search against.
-        parts
-            .add_clusters(blocks, 0, 0, Budget::UNLIMITED, |blocks| u128::from(blocks <= MAX_SHIP_BLOCKS))?;
+        let blocks = pattern.to_blocks(memory, workers)?.into_owned().into_vec();
+        let _claim = memory.claim(WHAT, blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
+        let Self { store, shapes, simulator, claim, .. } = &mut parts;
+        let rest = shapes.separate(simulator, (blocks, 0), effort, &|| false, |part| {
+            fit(grid, part.hull())?;
+            store.insert(Body::Resting(part.homed(grid)));
+            if store.len().is_multiple_of(1024) { claim.resize(store.bytes()) } else { Ok(()) }
+        })?;
+        let ids: Vec<_> = parts.store.things.iter().map(|(id, _)| id).collect();
+        ids.into_iter().for_each(|id| parts.forecast(id, 1));
+        parts.add_regions(rest, Vec::new(), 0)?;
+        parts.account()?;
+        parts.work = 0;
+        parts.simulator.take_work();
         Ok(parts)
     }
 
-    /// Each cluster rests if it repeats within the rounds allowed for its number of blocks.
-    fn add_clusters(
-        &mut self,
-        blocks: Vec<Block>,
-        time: u128,
-        reviews: u32,
-        budget: Budget<'_>,
-        rounds: impl Fn(usize) -> u128,
-    ) -> Result<()> {
-        let Context { memory, workers, .. } = self.context;
-        let _claim = memory.claim(WHAT, blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
-        let clusters = Clusters::new(blocks, CLUSTER_DISTANCE, workers);
-        // Clusters that rest apart would wake each other at once if their boxes overlap.
-        if reviews > 0 && clusters.len() > 1 {
-            let whole = Blocks::new(clusters.iter().flatten().copied().collect(), workers);
-            if let Some(part) = self.identify(&whole, rounds(whole.len()), budget)? {
-                return self.add_resting(part, time, time);
+    /// Brings the claim up to date. All threads share the ledger, so it is not written to for every change.
+    fn account(&mut self) -> Result<()> {
+        let bytes = self.store.bytes() + self.queue.bytes() + self.outcomes.bytes;
+        if bytes > self.claimed {
+            let limit = || u128::from(self.context.memory.limit()) / LIMIT_PER_OUTCOMES;
+            if self.outcomes.bytes > 1 << 14 && self.outcomes.bytes > MAX_OUTCOME_BYTES.min(limit()) {
+                self.outcomes.clear();
             }
-        }
-        for cluster in clusters.iter() {
-            let part = match rounds(cluster.len()) {
-                0 => None,
-                rounds => self.identify(&Blocks::new(cluster.to_vec(), workers), rounds, budget)?,
-            };
-            match part {
-                Some(part) => self.add_resting(part, time, time)?,
-                None => self.activate(cluster, reviews).and_then(|active| self.add_active(active, time))?,
-            }
+            self.claimed = bytes + bytes / 16 + 1024;
+            self.claim.resize(self.claimed)?;
         }
         Ok(())
     }
 
-    /// The part that `cells` are on their own, if they repeat within so many rounds.
-    fn identify(&mut self, cells: &Blocks, rounds: u128, budget: Budget<'_>) -> Result<Option<Part>> {
-        let is_cancelled = || budget.is_cancelled();
-        let part =
-            self.finder.identify(&mut self.simulator, (cells, self.context.grid), rounds, &is_cancelled);
-        budget.charge(self.simulator.take_work());
-        part
+    fn spare_field(&mut self) -> Result<Field<'a>> {
+        let mut field = self.idle_fields.pop().map_or_else(|| Field::new(self.context), Ok)?;
+        field.clear();
+        Ok(field)
     }
 
-    fn insert(&mut self, track: Track, since: u128, body: Body<'a>) -> Result<PartId> {
-        self.check_fit(track.frame)?;
-        let id = self.next_id;
-        self.next_id += 1;
-        if id.is_multiple_of(64) {
-            self.claim.resize(self.parts.len() as u128 * BYTES_PER_PART)?;
+    /// Keeps a few small fields, to save their allocations.
+    fn retire(&mut self, mut field: Field<'a>) {
+        self.work += field.take_work();
+        if self.idle_fields.len() < 16 && field.capacity() < 256 {
+            self.idle_fields.push(field);
         }
-        if matches!(body, Body::Active(_)) { &mut self.active } else { &mut self.resting }.insert(id, &track);
-        self.busy_tiles += body.busy_tiles();
-        self.parts.insert(id, Tracked { track, since, body });
-        Ok(id)
     }
 
-    fn take(&mut self, id: PartId) -> Option<Tracked<'a>> {
-        let part = self.parts.swap_remove(&id)?;
-        if matches!(part.body, Body::Active(_)) { &mut self.active } else { &mut self.resting }
-            .remove(id, &part.track);
-        self.busy_tiles -= part.body.busy_tiles();
-        Some(part)
-    }
-
-    fn check_fit(&self, rect: Rect) -> Result<()> {
-        let too_large =
-            |torus: Torus| (0..2).any(|axis| rect.size()[axis] * TORUS_PARTS_PER_SIDE > torus.sides[axis]);
-        if self.torus.is_some_and(too_large) {
-            return Err(Error::unsupported("a part spans too much of the torus"));
-        }
-        Ok(())
-    }
-
-    /// How far a part may step ahead of the earliest, with `room` for work before the budget is spent.
-    fn lead(&self, room: Work) -> u128 {
-        let round = 2 * VISIT_WORK * self.busy_tiles.max(1) as Work;
-        (u128::from(room / BUDGET_PER_STOP / round) * ROUND).max(MIN_LEAD)
-    }
-
-    /// Handles the events of up to `steps` steps, and returns how many steps that came to.
-    fn run(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
-        let (start, mut end, mut stopping) = (self.now, self.now + steps, false);
-        let room = budget.room();
-        while self.next_event().is_some_and(|time| time < end) && !self.drifts_as_one() {
-            let Some(Reverse((time, event, id))) = self.events.pop() else { break };
-            match event {
-                Event::Step => {
-                    let furthest = time.saturating_add(self.lead(room)) / ROUND * ROUND;
-                    self.step(id, time, end.min(furthest), room, budget)?
-                }
-                Event::Meet(other) if !self.parts.contains_key(&other) => self.forecast(id, time),
-                Event::Edge if self.torus.is_some() => self.bring_home(id, time)?,
-                Event::Edge if self.context.grid.is_plane() => return Err(Error::beyond_coordinates()),
-                Event::Meet(_) | Event::Edge => self.wake(id, time)?,
-            }
-            budget.charge(EVENT_WORK);
-            if !stopping && budget.is_spent() {
-                // Parts cannot go back, so the others catch up with the one that is furthest ahead.
-                (stopping, end) = (true, end.min(self.frontier.max(time).next_multiple_of(ROUND)));
-            }
-        }
-        // Parts that are all formulas still cost the call.
-        budget.charge(VISIT_WORK);
-        self.now = end;
-        Ok(end - start)
-    }
-
-    fn rough_population(&self) -> u128 {
-        self.parts.values().map(|part| part.body.rough_population()).sum()
-    }
-
-    fn uses_threads(&self) -> bool {
-        self.busy_tiles >= MIN_SHARED_VISITS
-            && self.parts.values().any(|part| part.body.busy_tiles() >= MIN_SHARED_VISITS)
-    }
-
-    /// The time of the next event of a part that still exists.
-    fn next_event(&mut self) -> Option<u128> {
-        while let Some(&Reverse((time, _, id))) = self.events.peek() {
-            if self.parts.contains_key(&id) {
-                return Some(time);
-            }
-            self.events.pop();
-        }
-        None
+    /// Whether all that is left follows a formula for ever.
+    pub fn is_final(&mut self) -> bool {
+        self.now < MAX_TIME && self.queue.first(|id| self.store.things.has(id)).is_none()
     }
 }
 
-impl Stepper for Parts<'_> {
-    fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
-        self.context.workers.enter(self.uses_threads(), || self.run(steps, budget))
-    }
+/// Whether a box is clear of its own copies, if the grid is a torus.
+fn fits(grid: Grid, rect: Rect) -> bool {
+    grid.seam_room(rect).is_none_or(|room| 2 * room >= MIN_GAP)
+}
 
-    fn pattern(&mut self) -> Result<Pattern> {
-        let Context { grid, memory, workers, .. } = self.context;
-        let (mut list, mut claim) = (Vec::with_capacity(2 * self.parts.len()), memory.claim(WHAT, 0)?);
-        // All threads share the ledger, so it is not written to for every small part.
-        let mut claimed = 256;
-        for part in self.parts.values() {
-            part.body.push_cells(&mut self.simulator, self.now, (grid, ORIGIN), &mut list)?;
-            if list.len() > claimed {
-                claimed = list.len() + list.len() / 8;
-                claim.resize(list.len() as u128 * Blocks::BYTES_TO_SORT)?;
-            }
-        }
-        self.simulator.take_work();
-        Blocks::new(list, workers).wrapped(grid, workers).map(Pattern::Blocks)
-    }
+fn fit(grid: Grid, rect: Rect) -> Result<()> {
+    if fits(grid, rect) { Ok(()) } else { Err(too_wide()) }
+}
 
-    fn population(&mut self) -> Result<u128> {
-        Ok(self.rough_population())
-    }
-
-    fn activity(&self) -> Activity {
-        let extent = || self.parts.values().map(|part| part.track.at(signed(self.now))).reduce(Rect::union);
-        Activity {
-            awake_tiles: self.busy_tiles as f64,
-            parts: self.parts.len(),
-            resting_tiles: self.parts.values().map(|part| part.body.resting_tiles()).sum::<usize>() as f64,
-            population: Some(self.rough_population() as f64),
-            extent: if self.busy_tiles > 0 { extent() } else { None },
-            uses_threads: self.uses_threads(),
-            ..Activity::default()
-        }
-    }
+fn too_wide() -> Error {
+    Error::unsupported("a part reaches around the torus")
 }
 
 #[cfg(test)]

@@ -1,79 +1,97 @@
-//! The events of resting parts.
+//! Forecasts: the first thing that will happen to a part, and what will touch a box.
 
-use std::cmp::Reverse;
-
-use super::body::{Body, signed};
-use super::{Event, PartId, Parts, TORUS_PARTS_PER_SIDE};
+use super::queue::{Id, Kind, MAX_TIME};
+use super::store::{Body, Things};
+use super::{Parts, fit};
+use crate::Result;
+use crate::engine::Work;
 use crate::geometry::Rect;
-use crate::geometry::point::ORIGIN;
-use crate::motion::{Part, ROUND};
+use crate::motion::{Lookout, NEVER, Part, ROUND, Track};
 use crate::pattern::Block;
-use crate::{Grid, Result};
+
+/// A search of the index, and deciding on one thing that it offers.
+const SEARCH_WORK: Work = 500;
+pub(super) const PAIR_WORK: Work = 50;
+
+/// Whether a part is a guest that its host's core has swallowed, and so has no future of its own.
+pub(super) fn is_swallowed(things: &Things<'_>, id: Id, now: i128) -> bool {
+    let Some(Body::Region(host)) = things.host(id).and_then(|host| things.get(host)) else { return false };
+    host.guests.iter().any(|guest| guest.id == id && host.has_swallowed(&guest.part, now))
+}
 
 impl Parts<'_> {
-    /// The orbit's first phase is that of time `start`; the part is added as of time `since`.
-    pub(super) fn add_resting(&mut self, part: Part, start: u128, since: u128) -> Result<()> {
-        let track = part.track(signed(start));
-        let home = self.context.grid.homeward(track.at(signed(since)).corner());
-        let id =
-            self.insert(track.shifted(home), since, Body::Resting { part: part.shifted(home), start })?;
-        self.forecast(id, since);
-        Ok(())
+    pub(super) fn add_resting(&mut self, part: Part, host: Option<Id>) -> Result<Id> {
+        fit(self.context.grid, part.hull())?;
+        let id = self.store.insert(Body::Resting(part.homed(self.context.grid)));
+        self.store.things.set_host(id, host);
+        self.forecast(id, 1);
+        self.forecast_streams(id)?;
+        Ok(id)
     }
 
-    /// Where a ship may fly without an [`Event::Edge`].
-    fn open_space(&self) -> Rect {
-        let Some(torus) = self.torus else { return self.context.grid.clip(Block::REACH.grown(-(1 << 62))) };
-        let [rows, cols] = torus.sides.map(|side| side / TORUS_PARTS_PER_SIDE);
-        torus.rect().moved(-rows, -cols).union(torus.rect().moved(rows + rows / 2, cols + cols / 2))
+    /// When a ship must be woken for a wall, or for the end of the plane, from `from` on.
+    pub(super) fn exit(&self, track: &Track, from: i128) -> Option<i128> {
+        let grid = self.context.grid;
+        if grid.has_seams() { None } else { track.exit(grid.clip(Block::REACH.grown(-(1 << 62))), from) }
     }
 
-    /// Queues the first thing that will happen to a resting part from time `from` on. Of two parts
-    /// that will meet, the one that was added later has it in view.
-    pub(super) fn forecast(&mut self, id: PartId, from: u128) {
-        let (track, start) = (self.parts[&id].track, signed(from.max(self.parts[&id].since)));
-        let (mut first, mut event) =
-            (track.exit(self.open_space(), signed(from)).unwrap_or(i128::MAX), Event::Edge);
-        for copy in self.context.grid.copies().map(|offset| track.shifted(offset)) {
-            self.resting.ahead(&copy, start, first, |other_id| {
-                let other = &self.parts[&other_id];
-                let meeting = copy.meeting(&other.track, start.max(signed(other.since)));
-                if let Some(time) = meeting.filter(|&time| other_id != id && time < first) {
-                    (first, event) = (time, Event::Meet(other_id));
+    /// Queues the first meeting of a part or a machine with anything but a stream. Of two things that will meet,
+    /// the one that was added later has it in view. On a torus the search may end after so many `laps`.
+    pub(super) fn forecast(&mut self, id: Id, laps: u32) {
+        let Some(track) = self.store.things.get(id).and_then(Body::track) else { return };
+        let (now, grid, host) = (self.now, self.context.grid, self.store.things.host(id));
+        let (mut first, mut kind) = (self.exit(&track, now).unwrap_or(NEVER), Kind::Edge);
+        let (mut work, mut regions) = (SEARCH_WORK, Vec::new());
+        let lookout = Lookout { from: now, until: first, laps: laps as usize };
+        let horizon = self.store.search(&track, lookout, |things, other, body, theirs| {
+            work += PAIR_WORK;
+            let meeting = (other != id && Some(other) != host).then(|| track.meeting(theirs, grid, now)).flatten();
+            if let Some(time) = meeting.filter(|&time| time < first && body.due().is_none_or(|due| time < due)) {
+                match body {
+                    Body::Region(_) | Body::Large(_) => regions.push((other, time)),
+                    _ if things.host(other) == Some(id) || is_swallowed(things, other, now) => {}
+                    _ => (first, kind) = (time, Kind::Meet(other)),
                 }
-                first
-            });
+            }
+            first
+        });
+        regions.into_iter().for_each(|(region, time)| self.hasten(region, time));
+        match horizon {
+            Some(time) if time < first => self.queue.push(time, id, Kind::Lookout(laps.saturating_mul(2))),
+            _ if first < NEVER || kind != Kind::Edge => self.queue.push(first, id, kind),
+            _ => {}
         }
-        if first < i128::MAX {
-            // Parts that all stop at whole rounds never need the short rounds that wake every tile.
-            self.events.push(Reverse(((first as u128 / ROUND * ROUND).max(from), event, id)));
-        }
+        self.work += work;
     }
 
-    pub(super) fn wake(&mut self, id: PartId, time: u128) -> Result<()> {
-        let Some(part) = self.take(id) else { return Ok(()) };
-        let mut cells = Vec::new();
-        part.body.push_cells(&mut self.simulator, time, (Grid::INFINITE, ORIGIN), &mut cells)?;
-        let active = self.activate(&cells, 0)?;
-        self.add_active(active, time)
+    /// Makes a region's stride end by `time`, so that it sees what is coming.
+    pub(super) fn hasten(&mut self, id: Id, time: i128) {
+        // Strides that end at whole rounds never need the short rounds that wake every tile.
+        let time = (time / ROUND as i128 * ROUND as i128).max(self.now);
+        let due = match self.store.things.get_mut(id) {
+            Some(Body::Region(region)) if time < region.due => {
+                region.watch.reset();
+                &mut region.due
+            }
+            Some(Body::Large(large)) if time < large.due => &mut large.due,
+            _ => return,
+        };
+        *due = time;
+        self.queue.push(time, id, Kind::Due);
     }
 
-    /// Moves a ship that is leaving its torus's grid to the same place within it.
-    pub(super) fn bring_home(&mut self, id: PartId, time: u128) -> Result<()> {
-        match self.take(id).map(|part| part.body) {
-            Some(Body::Resting { part, start }) => self.add_resting(part, start, time),
-            _ => Ok(()),
-        }
-    }
-
-    /// Whether all parts of a torus rest at one velocity and none will meet: nothing is left to happen.
-    pub(super) fn drifts_as_one(&self) -> bool {
-        self.torus.is_some()
-            && self.active.velocities().next().is_none()
-            && self.resting.velocities().count() == 1
-            && self
-                .events
-                .iter()
-                .all(|Reverse((_, event, id))| *event == Event::Edge || !self.parts.contains_key(id))
+    /// The things but streams that may touch `area` at some time from now to `until`, in order.
+    pub(super) fn touching(&mut self, area: Rect, until: i128) -> Vec<Id> {
+        let (now, grid, track, until) = (self.now, self.context.grid, Track::still(area), until.min(MAX_TIME));
+        let (mut found, mut work) = (Vec::new(), SEARCH_WORK);
+        self.store.search(&track, Lookout::between(now, until), |_, id, _, theirs| {
+            work += PAIR_WORK;
+            found.extend(track.meeting(theirs, grid, now).is_some_and(|time| time <= until).then_some(id));
+            until
+        });
+        self.work += work;
+        found.sort_unstable();
+        found.dedup();
+        found
     }
 }

@@ -1,12 +1,18 @@
 //! Near misses, against the tiles engine, which takes every step. Little patience makes parts shed,
 //! split and rest at nearly every round.
 
+use std::sync::atomic::AtomicU64;
+
 use fastrand::Rng;
 
 use super::*;
 use crate::engine::hashlife::HashLife;
 use crate::engine::testing::{Bench, CellList, after, finite_grid, pattern_of, soup};
+use crate::engine::{Budget, Stepper};
+use crate::planner::Knowledge;
 use crate::simd::Platform;
+
+mod streams;
 
 const GLIDER: &str = ".O./..O/OOO";
 const LIGHTWEIGHT_SHIP: &str = "O..O./....O/O...O/.OOOO";
@@ -27,11 +33,16 @@ fn place(shape: &str, phase: u128, (top, left): (i64, i64), (down, right): (i64,
     cells.into_iter().map(|(row, col)| (top + row * down, left + col * right)).collect()
 }
 
-/// Returns the end, and the number of parts that were ever added.
+/// Returns the end, and the work that it took.
 fn run(bench: &Bench, cells: &[(i64, i64)], stages: &[u128], patience: u64) -> (CellList, u64) {
-    let catalogue = Catalogue::default();
-    let mut parts = Parts::new(&pattern_of(cells), bench.context(), &catalogue, patience).unwrap();
-    (stages.iter().map(|&steps| after(&mut parts, steps)).last().unwrap(), parts.next_id)
+    let (knowledge, meter) = (Knowledge::default(), AtomicU64::new(0));
+    let setting = Setting { patience, ..Setting::new(bench.context(), &knowledge) };
+    let mut parts = Parts::new(&pattern_of(cells), setting).unwrap();
+    let stage = |&steps: &u128| {
+        assert_eq!(parts.advance(steps, Budget::UNLIMITED.allowing(Work::MAX, &meter)).unwrap(), steps);
+        after(&mut parts, 0)
+    };
+    (stages.iter().map(stage).collect::<Vec<_>>().pop().unwrap(), meter.into_inner())
 }
 
 fn check(bench: &Bench, cells: &[(i64, i64)], steps: u128, case: &str) {
@@ -95,9 +106,9 @@ fn ships_collide_after_a_long_flight() {
         let other = (if heading.0 == 1 { 99 } else { 2 * far + 99 } + offset, 2 * far);
         let cells = [place(GLIDER, 0, (99, 0), (1, 1)), place(GLIDER, 0, other, heading)].concat();
         let expected = after(&mut HashLife::new(&pattern_of(&cells), bench.context()).unwrap(), 1 << 70 | 1);
-        let (end, parts) = run(&bench, &cells, &[1 << 70 | 1], USUAL_PATIENCE);
+        let (end, work) = run(&bench, &cells, &[1 << 70 | 1], USUAL_PATIENCE);
         assert_eq!(end, expected, "offset {offset}, heading {heading:?}");
-        assert!(parts < 200);
+        assert!(work < 20_000_000, "{work}");
     }
 }
 
@@ -185,12 +196,116 @@ fn a_spent_budget_leaves_all_parts_at_one_time() {
     let rng = &mut Rng::with_seed(1);
     let bench = life(Grid::walled(3000, 3000).unwrap());
     let cells: CellList = (0..9).flat_map(|i| soup(rng, (i / 3 * 900, i % 3 * 900), (24, 24))).collect();
-    let catalogue = Catalogue::default();
-    let mut parts = Parts::new(&pattern_of(&cells), bench.context(), &catalogue, USUAL_PATIENCE).unwrap();
+    let knowledge = Knowledge::default();
+    let mut parts = Parts::new(&pattern_of(&cells), Setting::new(bench.context(), &knowledge)).unwrap();
     let mut tiles = Tiles::new(&pattern_of(&cells), bench.context()).unwrap();
     for _ in 0..20 {
         let taken = parts.advance(100_000, Budget::UNLIMITED.lasting(std::time::Duration::ZERO)).unwrap();
         assert!(taken < 100_000);
         assert_eq!(after(&mut parts, 0), after(&mut tiles, taken));
+    }
+}
+
+fn random_heading(rng: &mut Rng) -> (i64, i64) {
+    (rng.choice([-1, 1]).unwrap(), rng.choice([-1, 1]).unwrap())
+}
+
+/// Two gliders that meet at about `(row, col)` after about `4 * distance` steps.
+fn collision((row, col): (i64, i64), distance: i64, (offset, phase): (i64, u128)) -> CellList {
+    let first = place(GLIDER, 0, (row - distance, col - distance), (1, 1));
+    [first, place(GLIDER, phase, (row - distance + offset, col + distance), (1, -1))].concat()
+}
+
+#[test]
+fn a_third_part_enters_the_envelope_of_a_remembered_meeting() {
+    let bench = life(Grid::INFINITE);
+    for seed in 0..400 {
+        let rng = &mut Rng::with_seed(seed);
+        let kind = (rng.i64(-5..=5), rng.u128(0..4));
+        // The first meeting teaches the outcome. The third part is there already, or is sent by another meeting.
+        let mut cells = [collision((-3000, 0), 30, kind), collision((0, 0), 200, kind)].concat();
+        let (heading, distance, aim) = (random_heading(rng), rng.i64(190..260), rng.i64(-30..30));
+        cells.extend(match seed % 3 {
+            0 => place(BLINKER, 0, (rng.i64(8..40), aim), (1, 1)),
+            1 => place(GLIDER, 0, (distance, aim - heading.1 * distance), (-1, heading.1)),
+            _ => collision((rng.i64(30..90), 2 * aim), rng.i64(150..200), (rng.i64(-5..=5), rng.u128(0..4))),
+        });
+        check(&bench, &cells, rng.u128(820..2000), &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn meetings_in_one_generation_and_at_corners() {
+    for seed in 0..300 {
+        let rng = &mut Rng::with_seed(seed);
+        let (kind, side) = ((rng.i64(-5..=5), rng.u128(0..4)), rng.i64(700..720));
+        let bench = life(Grid::walled(side as u64, side as u64).unwrap());
+        let mut cells = collision((300, 300), 100, kind);
+        cells.extend(collision((300 + rng.i64(0..60), 312 + rng.i64(0..60)), 100, kind));
+        cells.extend(collision((side - rng.i64(0..12), 500), 100, kind));
+        // These two reach the corner together, or nearly.
+        cells.extend(place(GLIDER, 0, (100, 100 + rng.i64(-3..=3)), (-1, -1)));
+        cells.extend(place(LIGHTWEIGHT_SHIP, 0, (rng.i64(1..8), 200 + rng.i64(-9..9)), (1, -1)));
+        check(&bench, &cells, rng.u128(400..1500), &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn a_crowd_of_ships_and_oscillators_agrees_on_every_grid() {
+    for seed in 0..30 {
+        let rng = &mut Rng::with_seed(seed);
+        let size = (rng.u64(3000..5000), rng.u64(3000..5000));
+        let bench = life(if seed % 3 == 0 { Grid::INFINITE } else { finite_grid(rng, size) });
+        let part = |_| {
+            let shape = rng.choice([GLIDER, GLIDER, GLIDER, LIGHTWEIGHT_SHIP, BLINKER, PENTADECATHLON]).unwrap();
+            let corner = (rng.i64(20..size.0 as i64 - 20), rng.i64(20..size.1 as i64 - 20));
+            place(shape, rng.u128(0..15), corner, random_heading(rng))
+        };
+        let cells: CellList = (0..150).flat_map(part).collect();
+        check(&bench, &cells, rng.u128(5000..20_000), &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn a_meeting_on_an_oblong_torus_is_solved_and_not_flown_to() {
+    for (rows, offset) in [2000, 101].into_iter().flat_map(|rows| (0..12).map(move |offset| (rows, offset))) {
+        let (bench, laps) = (life(Grid::torus(rows, 1_000_000_007).unwrap()), 400_000);
+        // Whole laps of the rows bring the glider to just before the block.
+        let col = rows as i64 * laps;
+        let (block, glider) = (place("OO/OO", 0, (40, col + 34 + offset), (1, 1)), |col| place(GLIDER, 0, (5, col), (1, 1)));
+        let (end, work) = run(&bench, &[&block[..], &glider(5)].concat(), &[4 * col as u128 + 150], USUAL_PATIENCE);
+        assert_eq!(end, bench.expected(&[block, glider(col + 5)].concat(), 150), "{rows} rows, offset {offset}");
+        assert!(work < 5_000_000, "{work}");
+    }
+}
+
+#[test]
+fn a_ship_that_leans_on_a_wall_flies_along_it_by_formula() {
+    let ship = |col| place("..O../O...O/.....O/O....O/.OOOOO", 0, (5, col), (-1, 1));
+    let bench = life(Grid::walled(1 << 40, 1 << 40).unwrap());
+    let (end, work) = run(&bench, &ship(10), &[(1 << 40) + 3], USUAL_PATIENCE);
+    assert_eq!(end, bench.expected(&ship(10 + (1 << 39) - 20), 43));
+    assert!(work < 5_000_000, "{work}");
+}
+
+#[test]
+fn a_growing_region_has_its_own_race_among_resting_parts() {
+    let switch_engine = "......O/....O.OO/....O.O/....O/..O/O.O";
+    for seed in 0..6 {
+        let rng = &mut Rng::with_seed(seed);
+        let bench = life(if seed % 2 == 0 { Grid::INFINITE } else { Grid::torus(1 << 22, 1 << 23).unwrap() });
+        let mut cells = place(switch_engine, 0, (100, 100), random_heading(rng));
+        cells.extend(soup(rng, (400_000, 400_000), (300, 300)));
+        for _ in 0..100 {
+            cells.extend(place(GLIDER, 0, (rng.i64(9..1 << 21), rng.i64(9..1 << 21)), random_heading(rng)));
+        }
+        let knowledge = Knowledge::default();
+        let mut parts = Parts::new(&pattern_of(&cells), Setting::new(bench.context(), &knowledge)).unwrap();
+        let (mut hashlife, mut races) = (HashLife::new(&pattern_of(&cells), bench.context()).unwrap(), 0);
+        for steps in [1000, 300_001, 700_000] {
+            assert_eq!(after(&mut parts, steps), after(&mut hashlife, steps), "seed {seed}");
+            races += parts.store.things.iter().filter(|(_, body)| matches!(body, Body::Large(_))).count();
+        }
+        assert!(races > 0, "seed {seed}: {races}");
     }
 }

@@ -1,0 +1,192 @@
+//! Cells that are stepped on tiles, together with the resting parts around them.
+//!
+//! Outside a region's *core* all cells are those of resting parts. In one *stride* that can change only within as
+//! many cells of the core, which is the region's *area*. The parts that touch the area are its *guests*. They
+//! rest as before, but the tiles have their cells too. After the stride, the tiles show what the core must grow to.
+
+use super::machine::{Guest, Watch};
+use super::queue::Id;
+use crate::Result;
+use crate::engine::tiles::Field;
+use crate::engine::{Budget, Work};
+use crate::geometry::Rect;
+use crate::motion::{Part, Shapes, Simulator};
+use crate::pattern::{Block, Blocks};
+
+/// A ship that is leaving is recognised with its cells up to this far within the core.
+const RIM: i128 = 12;
+/// The end of a stride costs about as much as this many visits of a tile.
+const VISITS_PER_STRIDE: u64 = 32;
+/// A region that a stream feeds is left whole for this many of its periods, to see whether it repeats.
+const PERIODS_PER_FEED: i128 = 256;
+/// After a sparser stream, a region does not wait for the next ship.
+const MAX_FEED_PERIOD: i128 = 1 << 16;
+
+pub(super) struct Region<'a> {
+    pub field: Field<'a>,
+    pub core: Rect,
+    pub area: Rect,
+    pub guests: Vec<Guest>,
+    /// Of the field. It is stepped only when its cells are needed, and so is never ahead of the other things.
+    time: i128,
+    /// The last time at which the core was brought up to date.
+    pub checked: i128,
+    /// The end of the stride.
+    pub due: i128,
+    pub stride: i128,
+    /// The reviews that its cells have been through, and the time and the field's visits at the last.
+    pub reviews: u32,
+    born: (i128, u64),
+    strides: u64,
+    /// At the ends of the last two strides.
+    pub populations: [u128; 2],
+    /// The ships that it has let go.
+    pub departures: u32,
+    /// The period of the stream that last gave it a ship, and the time.
+    pub feed: Option<(i128, i128)>,
+    pub watch: Watch,
+}
+
+/// What a stride has changed for the resting parts.
+#[derive(Default)]
+pub(super) struct Exchange {
+    /// Guests that are now only cells of the core.
+    pub absorbed: Vec<Id>,
+    /// Ships that have left it.
+    pub released: Vec<Part>,
+}
+
+impl<'a> Region<'a> {
+    /// The field has the cells of `time`, all within `core`. Its first stride is yet to be planned.
+    pub fn new(field: Field<'a>, core: Rect, time: i128, stride: i128, reviews: u32) -> Self {
+        Self {
+            born: (time, field.visits()),
+            field,
+            core,
+            area: core.grown(stride),
+            guests: Vec::new(),
+            time,
+            checked: time,
+            due: time,
+            stride,
+            reviews,
+            strides: 0,
+            populations: [0, u128::MAX],
+            departures: 0,
+            feed: None,
+            watch: Watch::default(),
+        }
+    }
+
+    /// Each keeps its count of visits.
+    pub fn swap_field(&mut self, other: &mut Self) {
+        std::mem::swap(&mut self.field, &mut other.field);
+        std::mem::swap(&mut self.born, &mut other.born);
+    }
+
+    /// About what stepping to `time` will take.
+    pub fn work_until(&self, time: i128) -> Work {
+        (time - self.time) as Work * self.field.busy() as Work * Field::STEP_WORK
+    }
+
+    /// Returns whether it got there, as it does unless the budget is cancelled.
+    pub fn step_to(&mut self, time: i128, budget: Budget<'_>) -> Result<bool> {
+        if self.time < time {
+            self.time += self.field.advance((time - self.time) as u128, budget.unhurried())? as i128;
+        }
+        Ok(self.time == time)
+    }
+
+    /// Whether a guest has been wholly in the core since the last check, so that it no longer follows its orbit.
+    pub fn has_swallowed(&self, guest: &Part, now: i128) -> bool {
+        let times = guest.track().times_within(self.core);
+        !times.is_empty() && times.start <= now && times.end > self.checked
+    }
+
+    /// Makes a guest part of the core.
+    pub fn absorb(&mut self, id: Id) {
+        if let Some(index) = self.guests.iter().position(|guest| guest.id == id) {
+            self.core = self.core.union(self.guests.swap_remove(index).part.track().at(self.checked));
+        }
+    }
+
+    /// Once the field has been stepped, makes the cells outside the core those of resting parts again.
+    pub fn check(&mut self, simulator: &mut dyn Simulator, shapes: &mut Shapes<'_>) -> Result<Exchange> {
+        let (now, core, mut exchange) = (self.time, self.core, Exchange::default());
+        if self.checked == now {
+            return Ok(exchange);
+        }
+        let mut list = Vec::new();
+        self.field.push_blocks_beyond(core.grown(-RIM), &mut list);
+        let mut rim = Blocks::new(list, simulator.workers());
+        let (outside, mut intact) = (|block: &Block| block.bits ^ block.bits_within(core), Vec::new());
+        for guest in std::mem::take(&mut self.guests) {
+            if self.has_swallowed(&guest.part, now) {
+                exchange.absorbed.push(guest.id);
+                continue;
+            }
+            let first = intact.len();
+            guest.part.push_at(simulator, now, &mut intact)?;
+            if intact[first..].iter().all(|block| outside(block) & !rim.bits_at(block.place()) == 0) {
+                self.guests.push(guest);
+            } else {
+                intact.truncate(first);
+                exchange.absorbed.push(guest.id);
+                exchange.released.push(guest.part);
+            }
+        }
+        let disturbed = exchange.released.drain(..).map(|part| part.track().at(now));
+        self.core = disturbed.fold(core, Rect::union);
+        rim.subtract(&intact);
+        if rim.iter().any(|block| outside(block) != 0) {
+            exchange.released = self.enclose(&rim, simulator, shapes)?;
+        }
+        self.departures = self.departures.saturating_add(exchange.released.len() as u32);
+        (self.checked, self.strides) = (now, self.strides + 1);
+        self.populations = [self.populations[1], self.field.population()];
+        Ok(exchange)
+    }
+
+    /// Grows the core around all these cells but the ships that are leaving, and returns those.
+    fn enclose(&mut self, cells: &Blocks, simulator: &mut dyn Simulator, shapes: &mut Shapes<'_>) -> Result<Vec<Part>> {
+        let (core, mut ships) = (self.core, Vec::new());
+        for piece in cells.pieces() {
+            let Some(bounds) = piece.bounds().filter(|&bounds| !core.contains(bounds)) else { continue };
+            match shapes.ship(simulator, &piece, self.time)? {
+                Some(ship) => ships.push((ship, bounds)),
+                None => self.core = self.core.union(bounds),
+            }
+        }
+        let stays = |ship: &Part, core: Rect| {
+            let times = ship.track().times_within(core);
+            !times.is_empty() && times.end > self.time
+        };
+        while let Some(index) = ships.iter().position(|ship| stays(&ship.0, self.core)) {
+            self.core = self.core.union(ships.swap_remove(index).1);
+        }
+        Ok(ships.into_iter().map(|ship| ship.0).collect())
+    }
+
+    /// Whether a stream may yet bring another ship.
+    pub fn is_fed(&self) -> bool {
+        self.feed.is_some_and(|(period, time)| period <= MAX_FEED_PERIOD && self.checked - time <= 2 * period + 256)
+    }
+
+    /// Whether its cells have probably all settled.
+    pub fn seems_settled(&self) -> bool {
+        self.field.awake() == 0 || self.populations[0] == self.populations[1]
+    }
+
+    /// A review costs up to about 60 visits of each tile, and more each time. It waits for several times that,
+    /// unless it is likely to put all to rest.
+    pub fn is_due_for_review(&self, patience: u64) -> bool {
+        let (tiles, age) = (self.field.tile_count() as u64, self.checked - self.born.0);
+        let visits = (self.field.visits() - self.born.1 + self.strides * VISITS_PER_STRIDE) >> self.reviews.min(20);
+        let is_long = visits >= patience * (8 + tiles / 2);
+        match self.feed.filter(|_| self.is_fed()) {
+            _ if age == 0 => false,
+            Some((period, _)) => is_long && age >= PERIODS_PER_FEED * period,
+            None => is_long || self.field.awake() == 0 || self.seems_settled() && visits >= 8 * tiles,
+        }
+    }
+}

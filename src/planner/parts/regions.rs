@@ -1,0 +1,311 @@
+//! The events of regions: planning a stride, taking in neighbours, and reviews.
+
+use super::machine::Guest;
+use super::queue::{Id, Kind};
+use super::region::{Exchange, Region};
+use super::store::Body;
+use super::{Parts, WHAT, fits, too_wide};
+use crate::Result;
+use crate::engine::{Budget, Work};
+use crate::geometry::point::ORIGIN;
+use crate::geometry::{Point, Rect};
+use crate::motion::{Effort, Part, Track};
+use crate::pattern::{Block, Blocks, Clusters};
+
+/// Cells nearer than this start as one region, since their areas would touch.
+const REGION_DISTANCE: u128 = 64;
+/// At a review, the guests this near the core count as its own. An oscillator may need them.
+const NEIGHBOURHOOD: i128 = 8;
+/// Parts that a review finds among the cells of a region stay there, unless there are more regions than this.
+const MAX_REGIONS_TO_REFILL: usize = 32;
+/// Checking and planning, apart from the searches.
+const STRIDE_WORK: Work = 1000;
+/// Finding the parts among some cells, for each block.
+const REVIEW_WORK: Work = 300;
+
+impl Parts<'_> {
+    /// Its first stride is planned at the present time, like any event.
+    pub(super) fn add_region(&mut self, cells: &[Block], reviews: u32) -> Result<Option<Id>> {
+        let Some(core) = Block::bounds_of_all(cells) else { return Ok(None) };
+        let (mut field, laps) = (self.spare_field()?, self.context.grid.homeward(core.corner()));
+        match laps {
+            ORIGIN => field.add(cells)?,
+            [down, right] => {
+                let workers = self.context.workers;
+                field.add(&Blocks::new(cells.to_vec(), workers).moved(down, right, workers)?)?;
+            }
+        }
+        let region = Region::new(field, core.shifted(laps), self.now, self.min_stride, reviews);
+        super::fit(self.context.grid, region.area)?;
+        let id = self.store.insert(Body::Region(Box::new(region)));
+        self.queue.push(self.now, id, Kind::Due);
+        Ok(Some(id))
+    }
+
+    /// A region for each cluster of `cells`. The `parts` rest, unless they are in the midst of one.
+    pub(super) fn add_regions(&mut self, cells: Vec<Block>, mut parts: Vec<Part>, reviews: u32) -> Result<()> {
+        let clusters = Clusters::new(cells, REGION_DISTANCE, self.context.workers);
+        for cluster in clusters.iter() {
+            let mut cells = cluster.to_vec();
+            if let Some(core) = Block::bounds_of_all(cluster).filter(|_| clusters.len() <= MAX_REGIONS_TO_REFILL) {
+                let now = self.now;
+                let mut inside = parts.extract_if(.., |part| core.overlaps(part.track().at(now)));
+                inside.try_for_each(|part| part.push_at(&mut self.simulator, now, &mut cells))?;
+            }
+            if !self.add_large(&cells, reviews)? {
+                self.add_region(&cells, reviews)?;
+            }
+        }
+        parts.into_iter().try_for_each(|part| self.add_resting(part, None).map(drop))
+    }
+
+    /// Brings a region's cells, core and guests up to the present.
+    fn catch_up(&mut self, id: Id) -> Result<()> {
+        let Some(region) = self.store.things.region(id) else { return Ok(()) };
+        self.work += region.work_until(self.now);
+        region.step_to(self.now, Budget::UNLIMITED)?;
+        let Exchange { absorbed, released } = region.check(&mut self.simulator, &mut self.shapes)?;
+        absorbed.into_iter().for_each(|guest| drop(self.store.remove(guest)));
+        for part in released {
+            let guest = Guest { id: self.add_resting(part.clone(), Some(id))?, part: part.clone() };
+            if let Some(region) = self.store.things.region(id) {
+                region.guests.push(guest);
+                region.watch.history.iter_mut().for_each(|history| history.released.push((part.clone(), self.now)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes a guest part of its host's core, or lets it go if it is outside the host's least area.
+    pub(super) fn absorb(&mut self, host: Id, guest: Id) -> Result<()> {
+        self.rouse(host)?;
+        if self.store.things.host(guest) == Some(host) {
+            self.store.remove(guest);
+            self.store.things.region(host).into_iter().for_each(|region| region.absorb(guest));
+        }
+        Ok(())
+    }
+
+    /// Makes something that is not resting a region with the least area, which is to be planned now.
+    pub(super) fn rouse(&mut self, id: Id) -> Result<()> {
+        match self.store.things.get(id) {
+            Some(Body::Region(_)) => {}
+            Some(Body::Machine(_)) => return self.wake_machine(id),
+            Some(Body::Reaction(reaction)) => {
+                let mut cells = Vec::new();
+                reaction.push_cells(&mut self.simulator, self.context.grid, self.now, &mut cells)?;
+                self.store.remove(id);
+                return self.add_region(&cells, 0).map(drop);
+            }
+            _ => return Ok(()),
+        }
+        self.catch_up(id)?;
+        self.hasten(id, self.now);
+        let Some(region) = self.store.things.region(id) else { return Ok(()) };
+        region.stride = self.min_stride;
+        region.watch.reset();
+        let area = region.core.grown(self.min_stride);
+        self.store.set_area(id, area);
+        self.dismiss_guests(id, area, self.now + self.min_stride)
+    }
+
+    fn is_roused(&self, id: Id) -> bool {
+        let Some(Body::Region(region)) = self.store.things.get(id) else { return false };
+        let track = Track::still(region.area);
+        (region.checked, region.due, region.area) == (self.now, self.now, region.core.grown(self.min_stride))
+            && region.guests.iter().all(|guest| self.touches(&guest.part, &track, self.now + self.min_stride))
+    }
+
+    /// Whether this very copy of a part comes near `area` from now to `until`.
+    fn touches(&self, part: &Part, area: &Track, until: i128) -> bool {
+        let times = part.track().times_near(area);
+        !times.is_empty() && times.start <= until && times.end > self.now
+    }
+
+    /// Takes out of a region's field the guests that will not touch `area`.
+    fn dismiss_guests(&mut self, id: Id, area: Rect, until: i128) -> Result<()> {
+        let Some(region) = self.store.things.region(id).filter(|region| !region.guests.is_empty()) else { return Ok(()) };
+        let (mut guests, mut cells, area) = (std::mem::take(&mut region.guests), Vec::new(), Track::still(area));
+        let gone: Vec<Guest> = guests.extract_if(.., |guest| !self.touches(&guest.part, &area, until)).collect();
+        for guest in gone {
+            guest.part.push_at(&mut self.simulator, self.now, &mut cells)?;
+            self.store.things.set_host(guest.id, None);
+        }
+        let Some(region) = self.store.things.region(id) else { return Ok(()) };
+        region.guests = guests;
+        region.watch.note_edit(self.now, &cells);
+        region.field.toggle(&cells)
+    }
+
+    /// The end of a region's stride.
+    pub(super) fn end_stride(&mut self, id: Id, budget: Budget<'_>) -> Result<()> {
+        self.catch_up(id)?;
+        self.work += STRIDE_WORK;
+        let Some(region) = self.store.things.region(id).filter(|region| region.due == self.now) else { return Ok(()) };
+        if region.is_due_for_review(self.setting.patience) {
+            return self.review(id, budget);
+        }
+        // A machine is found only at one stride. Guests cost steps, and a wider area has more of them.
+        let is_crowded = region.guests.len() > 4 + region.field.busy() / 4;
+        region.stride = match region.stride {
+            _ if region.is_fed() || region.departures > 2 && region.reviews > 1 => self.min_stride,
+            stride if is_crowded => stride / 2,
+            stride if region.guests.iter().any(|guest| guest.part.orbit.is_ship()) => stride,
+            stride if region.populations[1] == u128::MAX => stride,
+            stride => 2 * stride,
+        }
+        .clamp(self.min_stride, self.max_stride);
+        self.plan(id)
+    }
+
+    /// Finds an area that no other region has, and takes the parts that touch it as guests.
+    fn plan(&mut self, id: Id) -> Result<()> {
+        let (now, grid) = (self.now, self.context.grid);
+        while let Some(region) = self.store.things.region(id).filter(|_| !self.is_exhausted) {
+            let (stride, area) = (region.stride, region.core.grown(region.stride));
+            let until = (now | (stride - 1)) + 1;
+            let mut found = if fits(grid, area) { self.touching(area, until) } else { Vec::new() };
+            found.retain(|&other| other != id);
+            let (streams, things) = (self.streams_touching(area, until)?, &self.store.things);
+            let obstacle = found.iter().find_map(|&other| match things.part(other) {
+                Some(_) => things.host(other).filter(|&host| host != id),
+                None => Some(other),
+            });
+            let obstacle = obstacle.or_else(|| {
+                streams.iter().find_map(|near| things.flow(near.stream)?.user_of(&near.members, now, until))
+            });
+            // A field has one copy of each guest.
+            let wraps = |part: &Part| part.track().laps_near(&Track::still(area), grid, now, until).len() > 1;
+            let is_too_wide = grid.has_seams()
+                && (!fits(grid, area) || found.iter().filter_map(|&other| things.part(other)).any(wraps));
+            if (is_too_wide || obstacle.is_some()) && stride > self.min_stride {
+                self.store.things.region(id).into_iter().for_each(|region| region.stride /= 2);
+            } else if is_too_wide {
+                return Err(too_wide());
+            } else if let Some(other) = obstacle {
+                self.make_way(id, area, other)?;
+            } else if let Some(near) = streams.first() {
+                // The members are then found as parts.
+                self.feed(id, near)?;
+            } else {
+                return self.begin_stride(id, area, until, &found);
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes `other` shrink away from a region's least `area`, or else joins the two.
+    fn make_way(&mut self, id: Id, area: Rect, other: Id) -> Result<()> {
+        if let Some(Body::Large(_)) = self.store.things.get(other) {
+            self.store.set_area(id, area);
+            return self.plan_large(other);
+        }
+        if !self.is_roused(other) {
+            return self.rouse(other);
+        }
+        let Some(Body::Region(mut theirs)) = self.store.remove(other) else { return Ok(()) };
+        let laps = self.nearest_laps(theirs.core, area);
+        for guest in &mut theirs.guests {
+            guest.part = guest.part.clone().shifted(laps);
+            self.store.things.set_host(guest.id, Some(id));
+        }
+        let Some(own) = self.store.things.region(id) else { return Ok(()) };
+        // The larger field takes in the other's cells, so that joining costs only what the smaller region does.
+        if laps == ORIGIN && theirs.field.tile_count() > own.field.tile_count() {
+            own.swap_field(&mut theirs);
+        }
+        own.field.add(&theirs.field.to_blocks()?.moved(laps[0], laps[1], self.context.workers)?)?;
+        own.guests.append(&mut theirs.guests);
+        own.core = own.core.union(theirs.core.shifted(laps));
+        (own.reviews, own.feed) = (own.reviews.max(theirs.reviews), own.feed.max(theirs.feed));
+        own.watch.reset();
+        self.retire(theirs.field);
+        Ok(())
+    }
+
+    /// The move by whole laps that brings the middle of `rect` nearest to that of `target`.
+    pub(super) fn nearest_laps(&self, rect: Rect, target: Rect) -> Point {
+        let grid = self.context.grid;
+        let sides = grid.as_torus().map_or(ORIGIN, |torus| torus.sides);
+        let middle = |rect: Rect, axis: usize| rect.corner()[axis].midpoint(rect.last()[axis]);
+        grid.homeward([0, 1].map(|axis| middle(rect, axis) - middle(target, axis) + sides[axis] / 2))
+    }
+
+    /// `parts` are all that touch the area until then, and none is another's guest.
+    fn begin_stride(&mut self, id: Id, area: Rect, until: i128, parts: &[Id]) -> Result<()> {
+        let (now, grid) = (self.now, self.context.grid);
+        self.store.set_area(id, area);
+        self.dismiss_guests(id, area, until)?;
+        let mut is_regular = true;
+        for &guest in parts {
+            let Some(part) = self.store.things.part(guest).filter(|_| self.store.things.host(guest).is_none()) else {
+                continue;
+            };
+            if let Some(&laps) = part.track().laps_near(&Track::still(area), grid, now, until).first() {
+                let part = part.clone().shifted(laps);
+                self.admit(id, Guest { id: guest, part })?;
+                is_regular = false;
+            }
+        }
+        let Some(region) = self.store.things.region(id) else { return Ok(()) };
+        region.due = until;
+        self.queue.push(until, id, Kind::Due);
+        if !is_regular || until - now != region.stride {
+            region.watch.reset();
+        } else if (region.is_fed() || region.reviews > 1) && region.watch.observe(now, area, &region.field)? {
+            self.try_machine(id)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn admit(&mut self, id: Id, guest: Guest) -> Result<()> {
+        let mut cells = Vec::new();
+        guest.part.push_at(&mut self.simulator, self.now, &mut cells)?;
+        self.store.things.set_host(guest.id, Some(id));
+        let Some(region) = self.store.things.region(id) else { return Ok(()) };
+        region.guests.push(guest);
+        region.watch.note_edit(self.now, &cells);
+        region.field.toggle(&cells)
+    }
+
+    /// Ends a region. Returns its cells, but for the guests that are well clear of the core, which rest on.
+    pub(super) fn dissolve(&mut self, id: Id) -> Result<Vec<Block>> {
+        self.catch_up(id)?;
+        let Some(Body::Region(mut region)) = self.store.remove(id) else { return Ok(Vec::new()) };
+        let mut cells = Vec::new();
+        for Guest { id, part } in &region.guests {
+            if region.core.gap(part.track().at(self.now)) < NEIGHBOURHOOD {
+                self.store.remove(*id);
+            } else {
+                self.store.things.set_host(*id, None);
+                part.push_at(&mut self.simulator, self.now, &mut cells)?;
+            }
+        }
+        region.field.toggle(&cells)?;
+        let cells = region.field.to_blocks()?.into_vec();
+        self.retire(region.field);
+        Ok(cells)
+    }
+
+    fn review(&mut self, id: Id, budget: Budget<'_>) -> Result<()> {
+        let Some(region) = self.store.things.region(id) else { return Ok(()) };
+        let (reviews, seems_settled) = (region.reviews + 1, region.seems_settled());
+        let cells = self.dissolve(id)?;
+        self.sort_out(cells, reviews, seems_settled, budget)
+    }
+
+    /// Lets the parts among these cells rest, and makes regions of the others. Both the search for periods and the
+    /// time until the next review double each time, so any period is found at a bounded share of the work.
+    pub(super) fn sort_out(&mut self, cells: Vec<Block>, reviews: u32, seems_settled: bool, budget: Budget<'_>) -> Result<()> {
+        let _claim = self.context.memory.claim(WHAT, cells.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
+        self.work += cells.len() as Work * REVIEW_WORK;
+        let (effort, mut parts) = (Effort { piece: seems_settled.into(), group: 1 << reviews.min(20) }, Vec::new());
+        let (shapes, simulator, now) = (&mut self.shapes, &mut self.simulator, self.now);
+        let mut rest = shapes.separate(simulator, (cells, now), effort, &|| budget.is_cancelled(), |part| {
+            parts.push(part);
+            Ok(())
+        })?;
+        let parts = shapes.joined(simulator, parts, now, &mut rest)?;
+        self.add_regions(rest, parts, reviews)
+    }
+}
