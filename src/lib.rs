@@ -41,7 +41,7 @@ mod sys;
 mod text;
 mod universe;
 
-pub use analysis::Settled;
+pub use analysis::{Event, Settled};
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use geometry::{BoundingBox, Grid, Topology};
@@ -58,7 +58,7 @@ pub use universe::{Checkpoint, Input, Progress, Reader, Run, Summary, Universe};
 const _: () = {
     const fn is_shared<T: Send + Sync>() {}
     const fn is_sent<T: Send>() {}
-    is_shared::<(Universe, Options, Reader, Input, Checkpoint, Settled, Progress, Summary, Error)>();
+    is_shared::<(Universe, Options, Reader, Input, Checkpoint, Settled, Event, Progress, Summary, Error)>();
     is_sent::<(Run, Cells<'_>)>();
 };
 

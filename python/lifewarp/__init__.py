@@ -13,15 +13,15 @@ import os as _os
 
 from ._native import __version__
 from ._native import forget_pools as _forget_pools
-from ._results import BoundingBox, Image, Settled
+from ._results import BoundingBox, Event, Image, Settled
 from ._step import step
 from ._universe import Universe
 
-__all__ = ["BoundingBox", "Image", "Settled", "Universe", "__version__", "step"]
+__all__ = ["BoundingBox", "Event", "Image", "Settled", "Universe", "__version__", "step"]
 
 if hasattr(_os, "register_at_fork"):
     _os.register_at_fork(after_in_child=_forget_pools)
 
 # Pickles name a class by its module, and only this one is public.
-for _public in (BoundingBox, Image, Settled, Universe, step):
+for _public in (BoundingBox, Event, Image, Settled, Universe, step):
     _public.__module__ = __name__

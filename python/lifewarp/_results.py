@@ -35,6 +35,23 @@ class Settled:
     wall_census: dict[str, int]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """A meeting of parts that were apart and periodic.
+
+    Attributes:
+        generation: The first at which the cells are not those that the parts would have had on their own.
+        row: The row of a cell that differs then, or of the nearest one if a wall has stopped a birth.
+        col: Its column.
+        parts: The parts by apgcode, and then "wall" if one takes part.
+    """
+
+    generation: int
+    row: int
+    col: int
+    parts: tuple[str, ...]
+
+
 class Image(bytes):
     """The bytes of a PNG or GIF file, which Jupyter shows as a picture."""
 

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _arguments, _files, _native, _pictures
 from ._arguments import Coordinates, Integers
 from ._files import File
-from ._results import BoundingBox, Image, Settled
+from ._results import BoundingBox, Event, Image, Settled
 
 Self = TypeVar("Self", bound="Universe")
 
@@ -315,6 +315,19 @@ class Universe:
             _arguments.integer(max_steps, "max_steps", _arguments.STEPS), self._resources()
         )
         return None if fields is None else Settled(**fields)
+
+    def events(self, max_steps: SupportsIndex = 10**6, *, limit: SupportsIndex = 100) -> list[Event]:
+        """The first `limit` meetings of periodic parts within `max_steps`, in order. It does not advance.
+
+        >>> Universe([(0, 1), (1, 2), (2, 0), (2, 1), (2, 2)], shape=(1000, 2000)).events()
+        [Event(generation=3989, row=999, col=998, parts=('xq4_153', 'wall'))]
+        """
+        found = self._state.events(
+            _arguments.integer(max_steps, "max_steps", _arguments.STEPS),
+            _arguments.integer(limit, "limit", _arguments.STEPS),
+            self._resources(),
+        )
+        return [Event(generation=when, row=row, col=col, parts=tuple(parts)) for when, row, col, parts in found]
 
     def render(
         self,

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use lifewarp::Universe;
 use lifewarp::frontend::thread_count;
+use lifewarp::{Event, Universe};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -135,6 +135,27 @@ impl State {
         fields.set_item("census", settled.census)?;
         fields.set_item("wall_census", settled.wall_census)?;
         Ok(Some(fields))
+    }
+
+    /// The fields of Python's `Event`s.
+    fn events(
+        &self,
+        py: Python<'_>,
+        max_steps: u128,
+        limit: u128,
+        resources: &Resources,
+    ) -> PyResult<Vec<(u128, i64, i64, Vec<String>)>> {
+        let (options, max_steps) = (resources.shared(py), if limit == 0 { 0 } else { max_steps });
+        Watch::over(py, |watch| {
+            let mut events = Vec::new();
+            let found = |Event { generation, row, col, parts, .. }| {
+                events.push((generation, row, col, parts));
+                if (events.len() as u128) < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(Ok(())) }
+            };
+            let check = |_| watch.check().map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue);
+            let outcome = self.universe.events_watched(max_steps, &options, found, check).map_err(raise)?;
+            outcome.break_value().unwrap_or(Ok(())).map(|()| events)
+        })
     }
 
     fn is_alive(&self, row: i64, col: i64) -> bool {

@@ -156,6 +156,14 @@ def test_settle_reports_and_changes_nothing() -> None:
     assert Universe.from_string("b2o$2o$bo!").settle(1000) is None
 
 
+def test_events_say_when_and_where_and_change_nothing() -> None:
+    u = Universe([*GLIDER, *((row, col + 100) for row, col in GLIDER)], shape=(10**9, 2 * 10**9))
+    first, second = u.events(10**12)
+    assert (first.generation, first.row, first.parts) == (4 * 10**9 - 11, 10**9 - 1, ("xq4_153", "wall"))
+    assert (second.generation, second.col - first.col, u.generation) == (first.generation, 100, 0)
+    assert (u.events(), u.events(10**12, limit=1), u.events(10**12, limit=0)) == ([], [first], [])
+
+
 def test_a_failed_call_changes_nothing() -> None:
     u = Universe.soup((500, 500))
     with pytest.raises(MemoryError, match="the memory limit is"):

@@ -1,17 +1,20 @@
 //! What every stage of a search needs: the engines, the known shapes, and a way to be stopped.
 
+use std::cell::Cell;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::engine::Context;
 use crate::engine::tiles::{TileSimulator, VISIT_WORK};
 use crate::geometry::Point;
-use crate::motion::{Catalogue, OrbitFinder, Part, ROUND, Simulator};
+use crate::motion::{self, Catalogue, OrbitFinder, Part, ROUND, Simulator};
 use crate::pattern::{Blocks, Pattern, State};
+use crate::simd::Platform;
 use crate::sys::{Instant, Workers};
-use crate::{Engine, Error, ErrorKind, Grid, Options, Progress, Result, Run, Universe};
+use crate::{Engine, Error, ErrorKind, Grid, Options, Progress, Result, Rule, Run, Universe};
 
-const WATCH_EVERY: Duration = Duration::from_millis(50);
+pub(super) const WATCH_EVERY: Duration = Duration::from_millis(50);
 /// Cells handled between looks at the clock: about a millisecond's worth.
 const CELLS_PER_LOOK: usize = 1 << 14;
 /// At the peak: several copies of a cell, its label, and a share of its part.
@@ -20,6 +23,36 @@ const BYTES_PER_CELL: u128 = 192;
 const MAX_TRACED_SIZE: u128 = 1 << 24;
 /// For more steps at once than this, a part is handed to the planner.
 const MAX_TILE_STEPS: u128 = 2 * ROUND;
+
+thread_local! {
+    /// Kept from one search to the next, since soups leave the same few shapes.
+    static CATALOGUE: Cell<Option<(Rule, Catalogue)>> = const { Cell::new(None) };
+}
+
+/// Does some `work` on a universe, and calls `watch` now and then until that breaks.
+pub(super) fn analyse<B, T>(
+    universe: &Universe,
+    options: &Options,
+    mut watch: impl FnMut(Progress) -> ControlFlow<B>,
+    work: impl FnOnce(&mut Analyser<'_>) -> Result<T>,
+) -> Result<ControlFlow<B, T>> {
+        let mut reason = None;
+        let mut goes_on = |progress| {
+            reason = watch(progress).break_value();
+            reason.is_none()
+        };
+        let (grid, rule) = (universe.grid(), universe.rule());
+        if !motion::holds(grid, &rule) {
+            return Err(Error::unsupported("parts cannot be followed on this grid under this rule"));
+        }
+        let (logic, memory) = (&Platform::new(options.simd)?.with_rule(rule), &options.ledger());
+        let context = Context { grid, logic, workers: &options.workers, memory };
+        let catalogue = CATALOGUE.take().filter(|kept| kept.0 == rule).map(|kept| kept.1).unwrap_or_default();
+        let outcome = Analyser::new((context, &catalogue), universe.generation(), options, &mut goes_on)
+            .and_then(|mut analyser| work(&mut analyser));
+        CATALOGUE.set(Some((rule, catalogue)));
+        reason.map_or_else(|| outcome.map(ControlFlow::Continue), |reason| Ok(ControlFlow::Break(reason)))
+    }
 
 pub(super) struct Analyser<'a> {
     pub context: Context<'a>,
@@ -38,7 +71,7 @@ pub(super) struct Analyser<'a> {
 }
 
 impl<'a> Analyser<'a> {
-    pub fn new(
+    fn new(
         (context, catalogue): (Context<'a>, &'a Catalogue),
         generation: u128,
         options: &Options,
@@ -68,6 +101,12 @@ impl<'a> Analyser<'a> {
             self.watched = Instant::now();
         }
         Ok(())
+    }
+
+    /// Tells the watcher, if it is time to, how far some other stepping has got.
+    pub fn report(&mut self, generation: u128, population: impl FnOnce() -> Option<u128>) -> Result<()> {
+        let (engine, memory) = (Engine::Tiles, self.context.memory.claimed());
+        self.call_watcher(|progress| *progress = Progress { generation, population: population(), engine, memory })
     }
 
     /// Steps `run` to `generation`. `report` may update the progress from the run.

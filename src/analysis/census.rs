@@ -10,8 +10,9 @@ use num_integer::Integer;
 use super::analyser::Analyser;
 use super::lineage::Lineage;
 use super::names::{Name, name};
-use crate::geometry::{Point, Symmetry};
-use crate::motion::{Constellation, Cycle, Orbit, Part, ROUND, Velocity};
+use crate::geometry::point::minus;
+use crate::geometry::{Point, Rect, Symmetry};
+use crate::motion::{Constellation, Cycle, Orbit, Part, ROUND, Velocity, cells_at};
 use crate::pattern::Blocks;
 use crate::{Error, ErrorKind, Grid, Result, Rule};
 
@@ -67,12 +68,7 @@ pub(super) fn take_census(
     lifespan: u128,
     population: u128,
 ) -> Result<Settled> {
-    let rule = *analyser.context.rule();
-    let mut separator = (SEPARATOR.take().filter(|kept| kept.rule == rule)).unwrap_or_else(|| Separator {
-        rule,
-        symmetries: rule.symmetries(),
-        known: HashMap::new(),
-    });
+    let mut separator = Separator::kept(*analyser.context.rule());
     let too_large = |what: &str| Error::new(ErrorKind::Limit, format!("the pattern settles, but its {what}"));
     let (census, wall_census) = Default::default();
     let mut settled = Settled { lifespan, period: 1, displacement: None, population, census, wall_census };
@@ -103,7 +99,37 @@ pub(super) fn take_census(
     Ok(settled)
 }
 
+/// The names of a part's objects that at `time` have a cell beside `place`.
+pub(super) fn names_near(analyser: &mut Analyser<'_>, part: &Part, time: i128, place: Point) -> Result<Vec<String>> {
+    let mut separator = Separator::kept(*analyser.context.rule());
+    let mut objects = separator.objects(analyser, &part.orbit)?.to_vec();
+    let (grid, cells) = (analyser.context.grid.without_seams(), cells_at(analyser, Grid::INFINITE, [part], time)?);
+    let is_near = |cells: &[Point]| cells.iter().any(|&cell| Rect::of_cell(cell).grown(1).has_cell(place));
+    if !is_near(&cells.to_cells()) {
+        objects.clear();
+    } else if objects.len() > 1 {
+        let period = part.orbit.cycle.period;
+        let mut lineage = Lineage::new(grid, separator.rule, cells.to_cells());
+        (0..period).try_for_each(|_| lineage.step(analyser))?;
+        lineage.close_cycle();
+        objects.clear();
+        for piece in lineage.objects() {
+            let piece: Vec<Point> = piece.into_iter().map(|cell| minus(cell, part.orbit.cycle.shift)).collect();
+            if is_near(&piece) && let Some(own) = analyser.identify(&piece, [grid; 2], period)? {
+                objects.extend_from_slice(&separator.objects(analyser, &own.orbit)?);
+            }
+        }
+    }
+    SEPARATOR.set(Some(separator));
+    Ok(objects.into_iter().map(|Object { name: Name::Apgcode(name) | Name::Rle(name), .. }| name).collect())
+}
+
 impl Separator {
+    fn kept(rule: Rule) -> Self {
+        let kept = SEPARATOR.take().filter(|kept| kept.rule == rule);
+        kept.unwrap_or_else(|| Self { rule, symmetries: rule.symmetries(), known: HashMap::new() })
+    }
+
     fn objects(&mut self, analyser: &mut Analyser<'_>, orbit: &Orbit) -> Result<Rc<[Object]>> {
         let is_kept = orbit.grid.is_plane() && orbit.size() <= MAX_KNOWN_CELLS;
         if let Some(objects) = is_kept.then(|| self.known.get(orbit.first())).flatten() {

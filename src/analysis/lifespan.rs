@@ -42,6 +42,10 @@ impl History {
         self.0.push(sample);
     }
 
+    pub fn first(&self) -> &Sample {
+        &self.0[0]
+    }
+
     pub fn latest(&self) -> &Sample {
         &self.0[self.0.len() - 1]
     }

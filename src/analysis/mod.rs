@@ -3,33 +3,27 @@
 //! The planner steps the pattern, and [`search`] looks at it now and then. A look ([`probe`]) cuts it into parts
 //! ([`sweep`], [`lineage`]), and asks [`motion`] for their orbits and whether they ever meet. If they never do,
 //! they are run backwards to the [`lifespan`], and counted ([`census`]). `docs/analysis.md` has the argument
-//! that this is exact.
+//! that this is exact. A pattern too [`vast`] for that, and a list of [`events`], come from the planner's own formulas.
 
 mod analyser;
 mod census;
+mod events;
 mod lifespan;
 mod lineage;
 mod names;
 mod probe;
 mod search;
 mod sweep;
+mod vast;
 
-use std::cell::Cell;
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-use analyser::Analyser;
+use analyser::analyse;
 pub use census::Settled;
+pub use events::Event;
 
-use crate::engine::Context;
-use crate::motion::{self, Catalogue};
-use crate::simd::Platform;
-use crate::{Error, Options, Progress, Result, Rule, Universe};
-
-thread_local! {
-    /// Kept from one search to the next, since soups leave the same few shapes.
-    static CATALOGUE: Cell<Option<(Rule, Catalogue)>> = const { Cell::new(None) };
-}
+use crate::{Options, Progress, Result, Universe};
 
 impl Universe {
     /// Finds what the pattern settles into, or `None` if it has not within `max_steps` steps.
@@ -91,23 +85,8 @@ impl Universe {
         &self,
         max_steps: u128,
         options: &Options,
-        mut watch: impl FnMut(Progress) -> ControlFlow<B>,
+        watch: impl FnMut(Progress) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B, Option<Settled>>> {
-        let mut reason = None;
-        let mut goes_on = |progress| {
-            reason = watch(progress).break_value();
-            reason.is_none()
-        };
-        let (grid, rule) = (self.grid(), self.rule());
-        if !motion::holds(grid, &rule) {
-            return Err(Error::unsupported("settling cannot be proved on this grid under this rule"));
-        }
-        let (logic, memory) = (&Platform::new(options.simd)?.with_rule(rule), &options.ledger());
-        let context = Context { grid, logic, workers: &options.workers, memory };
-        let catalogue = CATALOGUE.take().filter(|kept| kept.0 == rule).map(|kept| kept.1).unwrap_or_default();
-        let outcome = Analyser::new((context, &catalogue), self.generation(), options, &mut goes_on)
-            .and_then(|mut analyser| search::settle(&mut analyser, self, max_steps, options));
-        CATALOGUE.set(Some((rule, catalogue)));
-        reason.map_or_else(|| outcome.map(ControlFlow::Continue), |reason| Ok(ControlFlow::Break(reason)))
+        analyse(self, options, watch, |analyser| search::settle(analyser, self, max_steps, options))
     }
 }

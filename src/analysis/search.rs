@@ -4,6 +4,7 @@ use super::analyser::Analyser;
 use super::census::{Settled, take_census};
 use super::lifespan::{History, Sample};
 use super::probe::{Finding, Patience, glance, study};
+use super::vast;
 use crate::{Engine, Error, ErrorKind, Options, Progress, Result, Run, Universe};
 
 /// Samples are a multiple of this apart, so ash of the usual periods has one population in them all.
@@ -16,6 +17,10 @@ const FAR_STRIDE: u128 = 8;
 const FIRST_STUDY: u128 = 1 << 14;
 /// A shorter flight is stepped. A longer one is skipped, and counts as this much effort.
 const MIN_SKIP: u128 = 1 << 10;
+/// After so many flights, meetings are no longer looked at one by one.
+const MAX_SINGLE_SKIPS: u32 = 4;
+/// A tree of more cells than this is not cut into objects.
+const MAX_LISTED_CELLS: u128 = 1 << 24;
 const MIN_PERIOD_ON_THE_WAY: u128 = 128;
 /// At the bound, periods are looked for up to the number of steps, or this.
 const MIN_PERIOD_AT_THE_BOUND: u128 = 1024;
@@ -42,8 +47,13 @@ pub(super) fn settle(
         run_start: start.generation(),
         effort: 0,
         studied_at: 0,
+        skips: 0,
     };
-    let Some(finding) = search.find(analyser, bound, at_the_bound(max_steps))? else { return Ok(None) };
+    let finding = match search.find(analyser, bound, at_the_bound(max_steps))? {
+        Some(finding) => finding,
+        None if search.is_vast(analyser) => return vast::settle(analyser, start, bound),
+        None => return Ok(None),
+    };
     let Some((lifespan, time)) = search.history.lifespan(analyser, &finding, bound)? else { return Ok(None) };
     let population = finding.constellation.population(analyser, time)?;
     take_census(analyser, &finding.constellation.parts, lifespan, population).map(Some)
@@ -74,6 +84,7 @@ struct Search {
     /// The steps that were taken, with little for those that were skipped. Studies get a share of it.
     effort: u128,
     studied_at: u128,
+    skips: u32,
 }
 
 impl Search {
@@ -99,6 +110,7 @@ impl Search {
                 let found = study(analyser, &universe, at_the_bound(0))?.filter(Finding::is_final);
                 if found.is_some() || generation >= bound { Ok(found) } else { Err(error) }
             }
+            Ok(None) if self.is_vast(analyser) => Ok(None),
             Ok(None) if !self.has_trend(analyser, patience.max_period)? => {
                 Ok(study(analyser, &universe, patience)?.filter(Finding::is_final))
             }
@@ -115,6 +127,9 @@ impl Search {
     ) -> Result<Option<Finding>> {
         while self.history.latest().generation < bound && self.history.latest().population <= max_cells {
             self.sample(analyser, bound)?;
+            if self.history.repeats() > 1 && self.is_vast(analyser) {
+                break;
+            }
             match self.look(analyser)? {
                 Some(finding) if finding.is_final() => return Ok(Some(finding)),
                 Some(finding) => self.skip(analyser, &finding, bound)?,
@@ -122,6 +137,13 @@ impl Search {
             }
         }
         Ok(None)
+    }
+
+    /// Whether the pattern has grown from one that can be listed to one that cannot.
+    fn is_vast(&self, analyser: &Analyser<'_>) -> bool {
+        let is_listed = |sample: &Sample| sample.population <= MAX_LISTED_CELLS && analyser.check_room(sample.population).is_ok();
+        let latest = self.history.latest();
+        latest.universe.state.pattern.is_vast() && !is_listed(latest) && is_listed(self.history.first())
     }
 
     fn stride(&self) -> u128 {
@@ -143,7 +165,7 @@ impl Search {
         let now = self.history.latest().generation;
         let steps = self.stride().min(bound - now);
         let universe = self.advance(analyser, now + steps)?;
-        self.effort += steps;
+        self.effort += if self.gallops() { steps.min(BEAT + self.effort / STRIDE_DIVISOR) } else { steps };
         self.history.push(analyser, Sample::new(now + steps, universe));
         Ok(())
     }
@@ -165,6 +187,12 @@ impl Search {
         }
     }
 
+    /// Whether the strides go on growing after a flight. With many ships, a look after each meeting would cost
+    /// more than the planner takes for all of them.
+    fn gallops(&self) -> bool {
+        self.skips > MAX_SINGLE_SKIPS && self.options.engine == Engine::Auto
+    }
+
     /// Goes straight to the end of a constellation, if that is far off.
     fn skip(&mut self, analyser: &mut Analyser<'_>, finding: &Finding, bound: u128) -> Result<()> {
         let now = self.history.latest().generation;
@@ -175,7 +203,8 @@ impl Search {
             let universe =
                 analyser.universe_of(cells.ok_or_else(Error::beyond_coordinates)?, analyser.context.grid)?;
             self.run = Run::new(universe.clone(), &self.options)?;
-            (self.offset, self.run_start) = (target, target);
+            (self.offset, self.skips) = (target, self.skips + 1);
+            self.run_start = if self.gallops() { self.run_start } else { target };
             self.effort += MIN_SKIP;
             self.history.push(analyser, Sample::new(target, universe));
         }

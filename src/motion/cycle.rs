@@ -65,25 +65,12 @@ impl Cycle {
 
     /// The least cycle of cells that have this one.
     pub fn reduced(mut self, simulator: &mut dyn Simulator, first: &Blocks, grid: Grid) -> Result<Self> {
-        let (mut untried, mut prime) = (self.period, 2);
-        while untried > 1 {
-            if !untried.is_multiple_of(prime) {
-                prime = if prime * prime > untried { untried } else { prime + 1 };
-                continue;
-            }
-            untried /= prime;
+        least_divisor(self.period, |period| {
             simulator.load(first, grid)?;
-            simulator.advance(self.period / prime)?;
-            let adds_up = |part: &Self| part.shift.map(|shift| shift * prime as i128) == self.shift;
-            match Self::seen(simulator, first, self.period / prime)?.filter(adds_up) {
-                Some(part) => self = part,
-                None => {
-                    while untried.is_multiple_of(prime) {
-                        untried /= prime;
-                    }
-                }
-            }
-        }
+            simulator.advance(period)?;
+            let adds_up = |part: &Self| part.shift.map(|shift| shift * (self.period / period) as i128) == self.shift;
+            Ok(Self::seen(simulator, first, period)?.filter(adds_up).map(|part| self = part).is_some())
+        })?;
         Ok(self)
     }
 
@@ -100,6 +87,26 @@ impl Cycle {
         simulator.advance(period)?;
         Ok(Self::seen(simulator, first, period)?.filter(|cycle| grid.is_plane() || cycle.shift == ORIGIN))
     }
+}
+
+/// The least period of something that has this one. Each period that is tried divides the last that was right.
+pub(crate) fn least_divisor(mut period: u128, mut is_period: impl FnMut(u128) -> Result<bool>) -> Result<u128> {
+    let (mut untried, mut prime) = (period, 2);
+    while untried > 1 {
+        if !untried.is_multiple_of(prime) {
+            prime = if prime * prime > untried { untried } else { prime + 1 };
+            continue;
+        }
+        untried /= prime;
+        if is_period(period / prime)? {
+            period /= prime;
+        } else {
+            while untried.is_multiple_of(prime) {
+                untried /= prime;
+            }
+        }
+    }
+    Ok(period)
 }
 
 /// The period of the cycle that `first` is in or falls into.

@@ -19,7 +19,7 @@ mod stream;
 mod track;
 
 pub(crate) use constellation::{Constellation, cells_at, saturating_lcm};
-pub(crate) use cycle::Cycle;
+pub(crate) use cycle::{Cycle, least_divisor};
 pub(crate) use finder::{Catalogue, OrbitFinder};
 pub(crate) use index::{Lookout, TrackIndex};
 pub(crate) use landmark::CycleFinder;
@@ -27,7 +27,7 @@ pub(crate) use orbit::{Orbit, Part};
 pub(crate) use simulator::{ROUND, Simulator};
 pub(crate) use track::{MIN_GAP, Track, Velocity};
 pub(crate) use shapes::{Effort, Shapes};
-pub(crate) use stream::{NEVER, Stream};
+pub(crate) use stream::{NEVER, Stream, overlap};
 
 use crate::rule::Family;
 use crate::{Grid, Rule, Topology};

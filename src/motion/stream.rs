@@ -4,7 +4,8 @@ use std::ops::{Range, RangeInclusive};
 
 use super::approach::{Approach, ceiling, first_landing, floor};
 use super::inequalities::Inequalities;
-use super::{MIN_GAP, Part, Track};
+use super::{MIN_GAP, Part, Track, Velocity};
+use crate::geometry::point::{minus, plus};
 use crate::geometry::{Point, Rect};
 
 /// The end of a range that has none.
@@ -25,6 +26,10 @@ pub(crate) struct Stream {
     pub members: Range<i128>,
     /// Those at which a member exists. They end if something absorbs it.
     pub ages: Range<i128>,
+}
+
+pub(crate) fn overlap(a: Range<i128>, b: &Range<i128>) -> Range<i128> {
+    a.start.max(b.start)..a.end.min(b.end)
 }
 
 impl Stream {
@@ -53,8 +58,7 @@ impl Stream {
 
     /// The members that exist at `time`.
     pub fn alive(&self, time: i128) -> Range<i128> {
-        let aged = self.indices_aged(&self.ages, time);
-        aged.start.max(self.members.start)..aged.end.min(self.members.end)
+        overlap(self.indices_aged(&self.ages, time), &self.members)
     }
 
     /// The ages that its members have from one time to another.
@@ -69,19 +73,33 @@ impl Stream {
         self.first.track().sweep(ages.start, ages.end)
     }
 
-    /// Whether `track` may be on its lane at some time from `from` on. This is far cheaper than a forecast.
-    fn may_cross(&self, track: &Track, from: i128) -> bool {
+    /// Whether a member may be near `track` at some time from `from` on. This is far cheaper than a forecast.
+    pub fn may_meet(&self, track: &Track, from: i128) -> bool {
         let own = self.first.track();
-        let [down, right] = own.velocity.shift;
+        if self.members.is_empty() || own.velocity != track.velocity {
+            return !self.members.is_empty() && self.may_cross(track, from);
+        }
+        // They keep their distance. Along one axis, a member is behind the first by its delay times its speed.
+        let Velocity { shift, time } = own.velocity;
+        let axis = usize::from(shift[0] == 0);
+        let behind = (own.frame.corner()[axis] - track.frame.corner()[axis]) * time * shift[axis].signum();
+        let delay = behind + (track.start - own.start) * shift[axis].abs();
+        let slack = (own.frame.size()[axis] + track.frame.size()[axis] + MIN_GAP) * time;
+        let step = self.period * shift[axis].abs();
+        delay + slack >= self.members.start * step
+            && (self.members.end == NEVER || delay - slack <= (self.members.end - 1) * step)
+            && self.may_cross(track, track.start)
+    }
+
+    /// Whether `track` may be on its lane at some time from `from` on.
+    fn may_cross(&self, track: &Track, from: i128) -> bool {
+        // A ship's lane has small numbers, and multiplying by one is quick.
+        let [down, right] = self.first.orbit.velocity.shift.map(|shift| i128::from(shift as i32));
         let lane = |[row, col]: Point| right * row - down * col;
-        let lanes = |rect: Rect| {
-            let spread = (right.abs() * rect.rows() + down.abs() * rect.cols()) / 2;
-            let middle = (lane(rect.corner()) + lane(rect.last())) / 2;
-            (middle - spread - 1, middle + spread + 1)
-        };
-        let (own, theirs) = (lanes(own.frame.grown(MIN_GAP + 1)), lanes(track.at(from)));
-        let drift = lane(track.velocity.shift);
-        (theirs.0 <= own.1 || drift < 0) && (own.0 <= theirs.1 || drift > 0)
+        let (own, theirs) = (self.first.hull().grown(MIN_GAP + 1), track.at(from));
+        let spread = right.abs() * (own.rows() + theirs.rows()) + down.abs() * (own.cols() + theirs.cols());
+        let apart = lane(minus(plus(theirs.corner(), theirs.last()), plus(own.corner(), own.last())));
+        apart.abs() <= spread || apart.signum() * lane(track.velocity.shift).signum() < 0
     }
 
     /// Requires that a member, whose delay is these unknowns' sum, exists.
@@ -113,8 +131,13 @@ impl Stream {
 
     /// Holds the members that are near `track` at some of these times.
     pub fn members_near(&self, track: &Track, times: RangeInclusive<i128>) -> Option<Range<i128>> {
-        let is_possible = !self.members.is_empty() && self.may_cross(track, *times.start());
-        self.delayed_by(is_possible.then(|| self.nearness(track, 0, &times))?.range(LAG)?)
+        if !track.velocity.is_still() {
+            let system = self.may_meet(track, *times.start()).then(|| self.nearness(track, 0, &times))?;
+            return self.delayed_by(system.range(LAG)?);
+        }
+        let ages = Some(overlap(self.first.track().times_near(track), &self.ages)).filter(|ages| !ages.is_empty())?;
+        let end = if *times.end() == NEVER { NEVER } else { self.indices_aged(&ages, *times.end()).end };
+        Some(overlap(self.indices_aged(&ages, *times.start()).start..end, &self.members)).filter(|near| !near.is_empty())
     }
 
     /// No member is near `track` at any of these times before this one.

@@ -20,7 +20,7 @@ const BLOCK_TRANSFER: f64 = 75e-9;
 const NODE_TRANSFER: f64 = 200e-9;
 /// A block that is far from all others is a part of its own, or a node at each level of empty space around it.
 const LONE_PART: f64 = 1.5e-6;
-const LONE_NODE: f64 = 80e-9;
+const LONE_NODE: f64 = 250e-9;
 const DENSE_STEP: f64 = SECONDS_PER_WORK / dense::CELLS_PER_WORK;
 /// A thread pays only on about this many cells.
 const DENSE_CELLS_PER_THREAD: f64 = 5e5;
@@ -84,10 +84,19 @@ impl Size {
             }
     }
 
+    /// The levels of a tree that are empty around each block, if the blocks are spread evenly.
+    fn empty_levels(&self) -> f64 {
+        (self.side / (8.0 * self.blocks.max(1.0).sqrt())).log2().max(0.0)
+    }
+
+    /// About what share of the blocks are far from all others.
+    pub fn lone_share(&self) -> f64 {
+        (self.empty_levels() / 4.0).min(1.0)
+    }
+
     /// The least that it can cost to start a method and measure its pace, if the blocks are spread evenly.
     pub fn trial(&self, method: Method, steps: u128) -> f64 {
-        let empty_levels = (self.side / (8.0 * self.blocks.max(1.0).sqrt())).log2().max(0.0);
-        let lone_parts = self.blocks * (empty_levels / 4.0).min(1.0);
+        let (empty_levels, lone_parts) = (self.empty_levels(), self.blocks * self.lone_share());
         let shortest_turns = |turn: u128| (u128::from(TRIAL_TURNS) * turn) as f64 * self.step(method, 1);
         self.start(method, steps)
             + match method {

@@ -15,6 +15,9 @@ use crate::pattern::Pattern;
 /// A steady method's first turn goes on warming up, so it is judged after its second.
 pub(super) const TRIAL_TURNS: u32 = 2;
 
+/// With this many tiles at rest for each that is awake, a method's cost is that of its meetings.
+const RESTING_PER_AWAKE: f64 = 16.0;
+
 pub(super) struct Lane<'a> {
     pub method: Method,
     state: State<'a>,
@@ -50,8 +53,9 @@ pub(super) struct Standing {
     pub ahead: f64,
     /// The paces of its last turns. Their median counts, since one turn is often slowed by something else.
     paces: [f64; 3],
-    /// Since it was started.
+    /// These two are since it was started.
     work: Work,
+    seconds: f64,
     /// Since the last turn in which its generation changed, and how far it was ahead then.
     recent: Effort,
     ahead_before: f64,
@@ -172,7 +176,7 @@ impl<'a> Lane<'a> {
         self.seconds += seconds;
         let steps = outcome?;
         (standing.generation, standing.has_run) = (standing.generation + steps, true);
-        standing.work = standing.work.saturating_add(work);
+        (standing.work, standing.seconds) = (standing.work.saturating_add(work), standing.seconds + seconds);
         let recent = standing.recent;
         standing.recent = Effort {
             seconds: recent.seconds + seconds,
@@ -205,6 +209,11 @@ impl<'a> Lane<'a> {
             _ if standing.ahead > 0.0 => pace,
             [a, b, c] => c.clamp(a.min(b), a.max(b)),
         };
+        // Meetings come in bursts, with long flights between them.
+        if standing.activity.resting_tiles > RESTING_PER_AWAKE * standing.activity.awake_tiles {
+            let mean = standing.seconds / (standing.generation - standing.first_generation) as f64;
+            standing.seconds_per_step = standing.seconds_per_step.min(mean);
+        }
         if steps > 0 {
             (standing.recent, standing.ahead_before) = (Effort::default(), standing.ahead);
         }

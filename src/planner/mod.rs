@@ -22,6 +22,7 @@ mod setting;
 mod shares;
 mod situation;
 mod split;
+mod survey;
 #[cfg(test)]
 mod testing;
 mod watched;
@@ -36,6 +37,7 @@ use policy::FairShares;
 use race::Race;
 pub(crate) use setting::Knowledge;
 use setting::Setting;
+pub(crate) use survey::{Encounter, Installation, Rest, Survey};
 
 use crate::engine::count::Count;
 use crate::engine::dense::Dense;

@@ -142,11 +142,12 @@ impl FairShares {
         let is_first = self.evidence.size(now).awake_tiles.is_none();
         let is_untried = |lane: &Lane<'_>| lane.method == Method::HashLife && lane.seconds == 0.0;
         // HashLife's run is the longer one to get going, so with a thread to spare it does not wait for the trial.
-        // The trial of `dense` is only two passes, and shows whether a large field dies out at once.
+        // But a trial shows at once whether a large field dies out, or scattered parts are all formulas.
+        let may_end_soon = method == Method::Dense || now.size.lone_share() >= 1.0;
         if is_first
             && now.threads > 1
             && !now.size.is_crowded
-            && (method != Method::Dense || self.evidence.trial_seconds(Method::HashLife, now) < LONG_LOAD)
+            && (!may_end_soon || self.evidence.trial_seconds(Method::HashLife, now) < LONG_LOAD)
             && lanes.iter().any(is_untried)
             && self.evidence.is_long_for(method, now)
         {

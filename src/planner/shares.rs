@@ -288,7 +288,8 @@ impl Evidence {
             _ => DOUBTFUL_SHARE,
         };
         let has_idle_thread = favourite.standing().is_some_and(|standing| !standing.activity.uses_threads);
-        let side_by_side = has_idle_thread || share == HOPEFUL_SHARE;
+        // A crowd would fill HashLife's memory long before it gained.
+        let side_by_side = has_idle_thread && !is_crowd || share == HOPEFUL_SHARE;
         Stake { share: (share * now.hashlife_record).max(MAJOR_FLOOR), leads: false, side_by_side }
     }
 }

@@ -30,6 +30,10 @@ const MAX_KEPT_STORES: usize = 64;
 const FIRST_EPOCH: u128 = 1024;
 /// By then an epoch's length can be foreseen, and little is lost if it is given up.
 const EPOCH_TRIAL: Duration = Duration::from_millis(500);
+/// A split that covers less than one step in this many ends once most soups have settled. Beyond that it would
+/// gain little, and turn a gun's stream into more ships than can be tracked.
+const STEPS_PER_PRELUDE: u128 = 64;
+const MAX_PRELUDE: u128 = 1 << 14;
 const WHAT: &str = "splitting the pattern";
 
 pub(super) struct Split<'a> {
@@ -64,6 +68,9 @@ impl<'a> Split<'a> {
         let seam_room = context.grid.seam_room(bounds).unwrap_or(i128::MAX);
         let mut horizon = steps.min((bounds.rows().max(bounds.cols()) / 4).min(seam_room) as u128);
         while horizon >= MIN_HORIZON.min(steps) {
+            if horizon < steps / STEPS_PER_PRELUDE {
+                horizon = horizon.min(MAX_PRELUDE);
+            }
             let clusters = Clusters::new(blocks.to_vec(), Clusters::safe_distance(horizon), context.workers);
             if clusters.iter().all(|cluster| cluster.len() <= blocks.len() / 4 * 3) {
                 let waiting = Job::all(&clusters, horizon, context)?;

@@ -1,10 +1,12 @@
-//! `Universe::settle`, against published figures and brute force.
+//! `Universe::settle` and `Universe::events`, against published figures and brute force.
 
 mod bounds;
+mod events;
 mod finite;
 mod objects;
 mod oracle;
 mod plane;
+mod sparse;
 
 use std::collections::BTreeMap;
 

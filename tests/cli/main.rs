@@ -3,6 +3,7 @@
 mod cases;
 #[cfg(unix)]
 mod checkpoint;
+mod events;
 mod info;
 mod manual;
 mod options;

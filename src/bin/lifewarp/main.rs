@@ -4,6 +4,7 @@ mod advance;
 mod checkpoint;
 #[cfg(feature = "mpi")]
 mod cluster;
+mod events;
 mod failure;
 mod info;
 mod input;
@@ -14,6 +15,7 @@ mod meter;
 mod output;
 mod plot;
 mod render;
+mod search;
 mod settle;
 mod stream;
 mod trace;
@@ -69,6 +71,8 @@ enum Command {
     View(view::Args),
     /// Run until nothing new can happen, and report the lifespan, period and census
     Settle(settle::Args),
+    /// List when and where ships and other periodic parts meet each other or a wall
+    Events(events::Args),
     /// Print the population and bounding box on the way as CSV, and plot the population
     Trace(trace::Args),
     /// Print a script that makes a shell complete these options
@@ -89,6 +93,7 @@ fn main() -> ExitCode {
         Some(Command::Render(args)) => render::run(&args),
         Some(Command::View(args)) => view::run(&args),
         Some(Command::Settle(args)) => settle::run(&args),
+        Some(Command::Events(args)) => events::run(&args),
         Some(Command::Trace(args)) => trace::run(&args),
         Some(Command::Completions(args)) => manual::completions(&args, Cli::command()),
         Some(Command::Man(args)) => manual::man(&args, Cli::command()),

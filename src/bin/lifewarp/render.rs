@@ -12,7 +12,7 @@ use crate::checkpoint;
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, Start};
 use crate::output::Destination;
-use crate::values::Parsed;
+use crate::values::{Parsed, Window, window};
 use crate::watch::{self, Watch};
 
 const USUAL_DELAY: Duration = Duration::from_millis(100);
@@ -57,12 +57,6 @@ pub struct Args {
 enum Kind {
     Png,
     Gif,
-}
-
-#[derive(Clone, Copy)]
-enum Window {
-    Grid,
-    Cells(BoundingBox),
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -171,30 +165,6 @@ impl Film {
         }
         Ok(animation.finish().map(drop)?)
     }
-}
-
-/// As `info` prints a bounding box, with or without the brackets.
-fn window(text: &str) -> Parsed<Window> {
-    if text.eq_ignore_ascii_case("grid") {
-        return Ok(Window::Grid);
-    }
-    let coordinate = |text: &str| -> Parsed<i64> {
-        let (sign, digits) = text.trim().strip_prefix('-').map_or((1, text), |digits| (-1, digits));
-        if sign < 0 && digits.contains(['+', '-']) {
-            return Err(format!("expected a plain negative number, found {text:?}").into());
-        }
-        let size = i128::try_from(parse_count(digits)?).unwrap_or(i128::MAX);
-        Ok(i64::try_from(sign * size).map_err(|_| "coordinates are from -2^63 to 2^63-1")?)
-    };
-    let edges: Vec<_> = text.trim_matches(['[', ']']).split(',').collect();
-    let [top, left, bottom, right] = edges[..] else {
-        return Err("expected MIN_ROW,MIN_COL,MAX_ROW,MAX_COL, such as 0,0,99,199, or \"grid\"".into());
-    };
-    let (first, last) = ((coordinate(top)?, coordinate(left)?), (coordinate(bottom)?, coordinate(right)?));
-    if first.0 > last.0 || first.1 > last.1 {
-        return Err("expected MIN_ROW,MIN_COL,MAX_ROW,MAX_COL, found a minimum above its maximum".into());
-    }
-    Ok(Window::Cells(BoundingBox::new(first, last)))
 }
 
 /// `WIDTHxHEIGHT`, or one side of a square.

@@ -6,7 +6,10 @@
 //! and a tile that does not exist is simply an empty one that sleeps. Tiles link to their neighbours;
 //! the hash map is used only to create and free them.
 
+mod rows;
+
 use hashbrown::HashMap;
+pub(super) use rows::Snapshot;
 
 use super::sharing::{MIN_SHARED_VISITS, Share, visit_in_parallel};
 use super::span::{Place, Span};
@@ -40,15 +43,15 @@ const VISITS_PER_CHECK: u64 = 256;
 pub(crate) struct Field<'a> {
     context: Context<'a>,
     /// What each kind of visit reads. `cells[OUTWARD]` is the state between rounds.
-    pub(super) cells: [Vec<Cells>; 2],
-    pub(super) links: Vec<Links>,
+    cells: [Vec<Cells>; 2],
+    links: Vec<Links>,
     /// Whether a tile is in each queue. Apart from the links, which threads then need only read.
-    pub(super) queued: Vec<[bool; 2]>,
+    queued: Vec<[bool; 2]>,
     inside: Vec<[Inside; 2]>,
-    pub(super) places: Vec<Place>,
+    places: Vec<Place>,
     ids: HashMap<Place, TileId>,
     free: Vec<TileId>,
-    pub(super) queues: [Vec<TileId>; 2],
+    queues: [Vec<TileId>; 2],
     changes: Vec<Seen>,
     shares: Vec<Share>,
     /// False when the last round says nothing of the next: there was none, or it was a short one.
@@ -62,9 +65,11 @@ pub(crate) struct Field<'a> {
     walls: Option<Rect>,
     /// The tiles whose windows no wall crosses.
     inland: Span,
+    /// Whether many visits are shared among threads.
+    pub(super) shares_visits: bool,
     visits: u64,
     /// What has not been charged to a budget.
-    pub(super) work: Work,
+    work: Work,
     claim: Claim<'a>,
 }
 
@@ -92,6 +97,7 @@ impl<'a> Field<'a> {
             extent: Span::EMPTY,
             walls: context.grid.walls(),
             inland: context.grid.walls().map_or(Span::EMPTY, Span::inland),
+            shares_visits: true,
             visits: 0,
             work: 0,
             claim: context.memory.claim(WHAT, 0)?,
@@ -304,7 +310,7 @@ impl<'a> Field<'a> {
                 generations,
             });
         };
-        match self.context.workers.pool_if(queue.len() >= MIN_SHARED_VISITS) {
+        match self.context.workers.pool_if(self.shares_visits && queue.len() >= MIN_SHARED_VISITS) {
             Some(pool) => visit_in_parallel(pool, &mut self.shares, queue, changes, targets, run),
             None => run(queue, changes, targets, 0),
         }

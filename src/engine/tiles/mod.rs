@@ -2,12 +2,13 @@
 //!
 //! Time passes in *epochs*. Each splits the pattern into clusters that cannot meet before it ends, and
 //! takes one cluster after another through the whole epoch while it is in cache, on all threads.
-//! Once everything is one cluster, a single [`Field`] keeps it for good.
+//! Once everything is one cluster, a single [`Field`] keeps it, or [`Stripes`] while it is large and busy.
 
 mod field;
 mod sharing;
 mod simulator;
 mod span;
+mod stripes;
 mod tile;
 mod torus;
 
@@ -17,7 +18,10 @@ pub(crate) use field::{Field, GENERATIONS_PER_ROUND, VISIT_WORK};
 pub(crate) use sharing::MIN_SHARED_VISITS;
 pub(crate) use simulator::TileSimulator;
 
+use stripes::Stripes;
+
 use super::{Activity, Budget, Context, Stepper, Work};
+use crate::geometry::Rect;
 use crate::pattern::{Block, Blocks, Clusters, Pattern};
 use crate::rule::Family;
 use crate::sys::Claim;
@@ -37,16 +41,22 @@ const BLOCKS_PER_BATCH: usize = 32;
 /// Blocks times rounds that repay starting threads.
 const MIN_SHARED_WORK: u128 = 20_000;
 
+/// Fewer steps would not repay cutting a cluster into stripes.
+const MIN_STRIPED_STEPS: u128 = 256;
+/// Several times what a block takes if it has a few tiles to itself.
+const BYTES_PER_STRIPED_BLOCK: u64 = 8192;
+
 enum State<'a> {
     Apart(Blocks),
     Together(Box<Field<'a>>),
+    Striped(Stripes<'a>),
 }
 
 pub(crate) struct Tiles<'a> {
     context: Context<'a>,
     state: State<'a>,
     epoch: u128,
-    /// As in the last [`Outcome`].
+    /// As in the last [`Outcome`], or when stripes were last tried.
     awake: usize,
     claim: Claim<'a>,
 }
@@ -78,6 +88,7 @@ impl<'a> Tiles<'a> {
         match &self.state {
             State::Apart(blocks) => Ok(blocks.clone()),
             State::Together(field) => field.to_blocks(),
+            State::Striped(stripes) => stripes.to_blocks(),
         }
     }
 
@@ -85,6 +96,7 @@ impl<'a> Tiles<'a> {
         match &self.state {
             State::Apart(blocks) => blocks.population(),
             State::Together(field) => field.population(),
+            State::Striped(stripes) => stripes.population(),
         }
     }
 
@@ -119,14 +131,47 @@ impl<'a> Tiles<'a> {
         Ok(outcomes.map(|outcomes| outcomes.into_iter().reduce(merge).unwrap_or_default()))
     }
 
+    /// Keeps one cluster in tiles from now on.
+    fn gather(&mut self, blocks: Blocks, may_stripe: bool) -> Result<()> {
+        (self.state, self.awake) = (State::Apart(Blocks::default()), 0);
+        if !(may_stripe && self.try_stripes(&blocks)?) {
+            let mut field = Field::new(self.context)?;
+            field.add(&blocks)?;
+            self.state = State::Together(Box::new(field));
+        }
+        self.claim.resize(0)
+    }
+
+    /// Returns whether the cells are now in stripes. Those take more memory than one field, so there must be plenty.
+    fn try_stripes(&mut self, blocks: &Blocks) -> Result<bool> {
+        let has_room = || self.context.memory.unclaimed() / BYTES_PER_STRIPED_BLOCK > blocks.len() as u64;
+        let stripes = if blocks.len() >= MIN_SHARED_VISITS && has_room() { Stripes::new(blocks, self.context)? } else { None };
+        Ok(stripes.map(|stripes| self.state = State::Striped(stripes)).is_some())
+    }
+
     /// Takes one epoch of at most `left` steps, and returns how many steps that covers.
     fn run_epoch(&mut self, left: u128, budget: Budget<'_>) -> Result<Option<u128>> {
         let Context { grid, workers, .. } = self.context;
         let blocks = match &mut self.state {
             State::Together(field) => {
                 let large = field.tile_count() >= MIN_SHARED_VISITS;
-                return workers.enter(large, || field.advance(left, budget)).map(Some);
+                let taken = workers.enter(large, || field.advance(left, budget))?;
+                // Well above where stripes are given up, and only after the field has grown since the last try.
+                let least = 4 * (field.tile_count() / stripes::TILES_PER_AWAKE).max(stripes::MIN_AWAKE);
+                if field.busy() >= least.max(2 * self.awake) && left - taken >= MIN_STRIPED_STEPS {
+                    self.awake = field.busy();
+                    let blocks = field.to_blocks()?;
+                    self.try_stripes(&blocks)?;
+                }
+                return Ok(Some(taken));
             }
+            State::Striped(stripes) if stripes.is_quiet() || stripes.is_outgrown() => {
+                let (blocks, is_quiet) = (stripes.to_blocks()?, stripes.is_quiet());
+                self.gather(blocks, !is_quiet)?;
+                return Ok(Some(0));
+            }
+            State::Striped(stripes) if !budget.is_cancelled() => return stripes.advance(left, budget).map(Some),
+            State::Striped(_) => return Ok(None),
             State::Apart(blocks) => blocks,
         };
         let torus = grid.as_torus();
@@ -145,10 +190,8 @@ impl<'a> Tiles<'a> {
         self.claim.resize(start.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
         let clusters = Clusters::new(start, Clusters::safe_distance(steps), workers);
         if clusters.len() == 1 && torus.is_none() {
-            let mut field = Field::new(self.context)?;
-            field.add(blocks)?;
-            self.state = State::Together(Box::new(field));
-            self.claim.resize(0)?;
+            let blocks = std::mem::take(blocks);
+            self.gather(blocks, left >= MIN_STRIPED_STEPS)?;
             return Ok(Some(0));
         }
         let Some(outcome) = self.run_clusters(&clusters, steps, budget.unhurried())? else {
@@ -195,6 +238,7 @@ impl Stepper for Tiles<'_> {
         let (awake, extent, uses_threads) = match &self.state {
             State::Apart(blocks) => (self.awake, blocks.bounds(), true),
             State::Together(field) => (field.busy(), field.extent(), field.busy() >= MIN_SHARED_VISITS),
+            State::Striped(stripes) => (stripes.awake(), stripes.fields().filter_map(Field::extent).reduce(Rect::union), true),
         };
         let population = Some(self.count() as f64);
         Activity { awake_tiles: awake as f64, population, extent, uses_threads, ..Activity::default() }

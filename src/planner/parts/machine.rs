@@ -102,6 +102,7 @@ impl Watch {
 }
 
 pub(super) struct Machine {
+    pub core: Rect,
     pub area: Rect,
     /// One period of it.
     pub history: Box<History>,

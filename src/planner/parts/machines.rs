@@ -1,6 +1,4 @@
-//! Makes a machine of a region that has repeated, and a region of a machine that is disturbed.
-
-use std::ops::Range;
+//! Makes a machine of a region that has repeated, and takes a machine apart when it is disturbed.
 
 use super::Parts;
 use super::machine::{Flow, Machine, Role, User, clear};
@@ -8,9 +6,10 @@ use super::queue::Id;
 use super::region::Region;
 use super::store::Body;
 use crate::Result;
+use crate::engine::Budget;
 use crate::geometry::point::{ORIGIN, minus, negated};
 use crate::geometry::{Point, Rect};
-use crate::motion::{NEVER, Part, Stream, Track};
+use crate::motion::{Effort, NEVER, Part, Stream, Track, overlap};
 
 /// A machine with more streams than this is better stepped.
 const MAX_STREAMS: usize = 256;
@@ -24,10 +23,6 @@ struct Draft {
     former: Option<Id>,
     /// The resting parts that become its first members.
     ships: Vec<Id>,
-}
-
-fn overlap(a: Range<i128>, b: &Range<i128>) -> Range<i128> {
-    a.start.max(b.start)..a.end.min(b.end)
 }
 
 /// The delay after which `ship` is where `other` was, if they are alike and on one lane.
@@ -102,7 +97,8 @@ impl Parts<'_> {
         let output = |stream| Draft { stream, role: Role::Source, laps: ORIGIN, former: None, ships: Vec::new() };
         let mut drafts: Vec<Draft> = feeds.into_iter().flatten().map(input).chain(outputs.into_iter().map(output)).collect();
         if is_sound && drafts.iter_mut().all(|draft| self.extend(draft, id, area)) && self.covers_guests(id, &drafts) {
-            return self.make_machine(id, period, drafts);
+            // A machine through which ships merely fly would only be in the way of others.
+            return if self.is_idle(id, &drafts)? { self.review(id, Budget::UNLIMITED) } else { self.make_machine(id, period, drafts) };
         }
         self.store.things.region(id).into_iter().for_each(|region| region.watch.reset());
         Ok(())
@@ -127,6 +123,22 @@ impl Parts<'_> {
         is_spaced && !ages.is_empty() && stream.members.start <= stream.indices_aged(&ages, now).start
     }
 
+    /// Whether a region that streams feed has only parts that would meet nothing of it if they were let rest.
+    fn is_idle(&mut self, id: Id, drafts: &[Draft]) -> Result<bool> {
+        let (now, inputs) = (self.now, || drafts.iter().filter(|draft| draft.role != Role::Source));
+        let Some(region) = self.store.things.region(id).filter(|_| inputs().count() == 1) else { return Ok(false) };
+        let (cells, mut parts) = (region.field.to_blocks()?.into_vec(), Vec::new());
+        let rest = self.shapes.separate(&mut self.simulator, (cells, now), Effort { piece: 1, group: 1 }, &|| false, |part| {
+            parts.push(part);
+            Ok(())
+        })?;
+        let is_clear = |input: &Draft, part: &Part| {
+            let lane = input.stream.first.track().shifted(input.laps);
+            part.orbit.velocity == lane.velocity || !part.orbit.is_ship() && lane.times_near(&part.track()).is_empty()
+        };
+        Ok(rest.is_empty() && inputs().all(|input| parts.iter().all(|part| is_clear(input, part))))
+    }
+
     /// Whether each ship among a region's guests is in just one draft.
     fn covers_guests(&self, id: Id, drafts: &[Draft]) -> bool {
         let Some(Body::Region(region)) = self.store.things.get(id) else { return false };
@@ -138,12 +150,12 @@ impl Parts<'_> {
 
     fn make_machine(&mut self, id: Id, period: i128, drafts: Vec<Draft>) -> Result<()> {
         let Some(Body::Region(region)) = self.store.remove(id) else { return Ok(()) };
-        let Region { field, area, mut guests, reviews, watch, .. } = *region;
+        let Region { field, core, area, mut guests, reviews, watch, .. } = *region;
         let Some(history) = watch.history else { return Ok(()) };
         self.retire(field);
         guests.retain(|guest| !guest.part.orbit.is_ship());
         let companions: Vec<Id> = guests.iter().map(|guest| guest.id).collect();
-        let machine = Machine { area, history, period, companions: guests, reviews };
+        let machine = Machine { core, area, history, period, companions: guests, reviews };
         let machine = self.store.insert(Body::Machine(Box::new(machine)));
         companions.into_iter().for_each(|guest| self.store.things.set_host(guest, Some(machine)));
         let mut flows = Vec::new();
@@ -158,7 +170,7 @@ impl Parts<'_> {
             flows.push(Flow { stream, users });
         }
         flows.iter_mut().for_each(|flow| self.join_ahead(flow));
-        self.forecast(machine, 1);
+        self.forecast(machine, 1)?;
         self.forecast_streams(machine)?;
         flows.into_iter().try_for_each(|flow| self.add_stream(flow).map(drop))
     }
@@ -198,7 +210,7 @@ impl Parts<'_> {
         if flows.any(is_short) { self.wake_machine(id) } else { Ok(()) }
     }
 
-    /// Makes a region of all that is in a machine's area.
+    /// Makes parts and regions of all that is in a machine's area.
     pub(super) fn wake_machine(&mut self, id: Id) -> Result<()> {
         let Some(Body::Machine(machine)) = self.store.remove(id) else { return Ok(()) };
         let (now, mut cells) = (self.now, Vec::new());
@@ -206,7 +218,6 @@ impl Parts<'_> {
             self.store.remove(guest.id);
             guest.part.push_at(&mut self.simulator, now, &mut cells)?;
         }
-        let mut feed = None;
         while let Some((stream, index)) = self.store.streams.iter().find_map(|&stream| {
             Some((stream, self.store.things.flow(stream)?.users.iter().position(|user| user.machine == id)?))
         }) {
@@ -216,7 +227,6 @@ impl Parts<'_> {
             for index in members.clone() {
                 flow.stream.member(index).shifted(user.laps).push_at(&mut self.simulator, now, &mut cells)?;
             }
-            feed = feed.max(Some((flow.stream.period, now)));
             members.end = if user.role == Role::Source { NEVER } else { members.end };
             if user.role != Role::Passer || !members.is_empty() || flow.stream.members.is_empty() {
                 self.remove_members(stream, members)?;
@@ -227,8 +237,6 @@ impl Parts<'_> {
         let mut field = self.spare_field()?;
         machine.push_cells(now, &mut field, &mut cells)?;
         self.retire(field);
-        let region = self.add_region(&cells, machine.reviews)?.and_then(|region| self.store.things.region(region));
-        region.into_iter().for_each(|region| region.feed = feed);
-        Ok(())
+        self.sort_out(cells, machine.reviews, true, Budget::UNLIMITED)
     }
 }

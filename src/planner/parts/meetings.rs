@@ -33,8 +33,7 @@ impl Parts<'_> {
             let pair = [(id, ORIGIN), (other.unwrap_or(id), laps.unwrap_or(ORIGIN))];
             self.collide(&pair[..1 + usize::from(other.is_some())])?;
         }
-        self.forecast(id, 1);
-        Ok(())
+        self.forecast(id, 1)
     }
 
     /// The move by whole laps that takes one thing to where it is near the other now.

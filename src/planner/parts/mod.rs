@@ -15,16 +15,19 @@ mod large;
 mod machine;
 mod machines;
 mod meetings;
+mod passes;
 mod queue;
 mod races;
 mod reaction;
 mod region;
 mod regions;
+mod rest;
 mod resting;
 mod run;
 mod store;
 mod streams;
 
+use passes::Passes;
 use queue::{MAX_TIME, Queue};
 use reaction::Outcomes;
 use store::{Body, Store};
@@ -51,6 +54,22 @@ const MAX_TRACED_SIZE: u128 = 1 << 15;
 const LIMIT_PER_OUTCOMES: u128 = 8;
 const MAX_OUTCOME_BYTES: u128 = 64 << 20;
 
+/// What a pattern has become once nothing more can happen.
+pub(crate) struct Rest {
+    pub parts: Vec<Part>,
+    pub installations: Vec<Installation>,
+}
+
+/// Machines that streams join, and those streams.
+pub(crate) struct Installation {
+    /// A multiple of its period. Saturates.
+    pub period: i128,
+    pub cells: Pattern,
+    /// Whether some of its ships fly on for ever.
+    pub is_open: bool,
+    pub is_at_wall: bool,
+}
+
 /// Resting parts that have met: the first step at which the cells are not those that they would have had apart.
 pub(crate) struct Encounter {
     /// Of the cells that differ.
@@ -61,7 +80,7 @@ pub(crate) struct Encounter {
     pub is_at_wall: bool,
 }
 
-pub(crate) struct Parts<'a> {
+pub(super) struct Parts<'a> {
     setting: Setting<'a>,
     context: Context<'a>,
     store: Store<'a>,
@@ -74,6 +93,7 @@ pub(crate) struct Parts<'a> {
     max_stride: i128,
     shapes: Shapes<'a>,
     outcomes: Outcomes,
+    passes: Passes,
     simulator: TileSimulator<'a>,
     idle_fields: Vec<Field<'a>>,
     /// Set for a caller who wants to know of each meeting.
@@ -115,6 +135,7 @@ impl<'a> Parts<'a> {
             max_stride: min_stride,
             shapes: Shapes::new(finder, grid),
             outcomes: Outcomes::new(grid),
+            passes: Passes::default(),
             simulator: TileSimulator::new(context)?,
             idle_fields: Vec::new(),
             encounters: None,
@@ -132,7 +153,7 @@ impl<'a> Parts<'a> {
             if store.len().is_multiple_of(1024) { claim.resize(store.bytes()) } else { Ok(()) }
         })?;
         let ids: Vec<_> = parts.store.things.iter().map(|(id, _)| id).collect();
-        ids.into_iter().for_each(|id| parts.forecast(id, 1));
+        ids.into_iter().try_for_each(|id| parts.forecast(id, 1))?;
         parts.add_regions(rest, Vec::new(), 0)?;
         parts.account()?;
         parts.work = 0;

@@ -113,7 +113,8 @@ impl<'a> Parts<'a> {
                     self.store.remove(id);
                 }
                 Body::Region(_) => {
-                    Blocks::new(self.dissolve(id)?, context.workers).push_moved(&mut list, laps[0], laps[1])?;
+                    let Some(field) = self.dissolve(id)? else { continue };
+                    field.to_blocks()?.push_moved(&mut list, laps[0], laps[1])?;
                 }
                 Body::Large(_) => {
                     let Some(Body::Large(mut large)) = self.store.remove(id) else { continue };

@@ -12,6 +12,7 @@ use crate::engine::{Budget, Work};
 use crate::geometry::Rect;
 use crate::motion::{Part, Shapes, Simulator};
 use crate::pattern::{Block, Blocks};
+use crate::sys::Workers;
 
 /// A ship that is leaving is recognised with its cells up to this far within the core.
 const RIM: i128 = 12;
@@ -45,6 +46,8 @@ pub(super) struct Region<'a> {
     /// The period of the stream that last gave it a ship, and the time.
     pub feed: Option<(i128, i128)>,
     pub watch: Watch,
+    /// As [`Self::survey`] at some time, if another thread has made one.
+    survey: Option<(i128, Blocks, u128)>,
 }
 
 /// What a stride has changed for the resting parts.
@@ -75,6 +78,7 @@ impl<'a> Region<'a> {
             departures: 0,
             feed: None,
             watch: Watch::default(),
+            survey: None,
         }
     }
 
@@ -97,6 +101,21 @@ impl<'a> Region<'a> {
         Ok(self.time == time)
     }
 
+    /// The cells that are not deep in the core, and the population.
+    fn survey(&mut self, workers: &Workers) -> (Blocks, u128) {
+        let mut list = Vec::with_capacity(64);
+        self.field.push_blocks_beyond(self.core.grown(-RIM), &mut list);
+        (Blocks::new(list, workers), self.field.population())
+    }
+
+    /// Does the part of [`Self::check`] that needs nothing else, while the tiles are in this thread's cache.
+    pub fn prepare_check(&mut self, workers: &Workers) {
+        if self.time == self.due && self.checked < self.time {
+            let (rim, population) = self.survey(workers);
+            self.survey = Some((self.time, rim, population));
+        }
+    }
+
     /// Whether a guest has been wholly in the core since the last check, so that it no longer follows its orbit.
     pub fn has_swallowed(&self, guest: &Part, now: i128) -> bool {
         let times = guest.track().times_within(self.core);
@@ -116,9 +135,10 @@ impl<'a> Region<'a> {
         if self.checked == now {
             return Ok(exchange);
         }
-        let mut list = Vec::new();
-        self.field.push_blocks_beyond(core.grown(-RIM), &mut list);
-        let mut rim = Blocks::new(list, simulator.workers());
+        let (mut rim, population) = match self.survey.take() {
+            Some((time, rim, population)) if time == now => (rim, population),
+            _ => self.survey(simulator.workers()),
+        };
         let (outside, mut intact) = (|block: &Block| block.bits ^ block.bits_within(core), Vec::new());
         for guest in std::mem::take(&mut self.guests) {
             if self.has_swallowed(&guest.part, now) {
@@ -143,7 +163,7 @@ impl<'a> Region<'a> {
         }
         self.departures = self.departures.saturating_add(exchange.released.len() as u32);
         (self.checked, self.strides) = (now, self.strides + 1);
-        self.populations = [self.populations[1], self.field.population()];
+        self.populations = [self.populations[1], population];
         Ok(exchange)
     }
 
@@ -165,6 +185,15 @@ impl<'a> Region<'a> {
             self.core = self.core.union(ships.swap_remove(index).1);
         }
         Ok(ships.into_iter().map(|ship| ship.0).collect())
+    }
+
+    /// As of the last stride.
+    pub fn population(&self) -> u128 {
+        if self.is_new() { self.field.population() } else { self.populations[1] }
+    }
+
+    pub fn is_new(&self) -> bool {
+        self.strides == 0
     }
 
     /// Whether a stream may yet bring another ship.

@@ -1,15 +1,18 @@
 //! The events of regions: planning a stride, taking in neighbours, and reviews.
 
+use std::ops::RangeInclusive;
+
 use super::machine::Guest;
 use super::queue::{Id, Kind};
 use super::region::{Exchange, Region};
 use super::store::Body;
 use super::{Parts, WHAT, fits, too_wide};
 use crate::Result;
+use crate::engine::tiles::Field;
 use crate::engine::{Budget, Work};
 use crate::geometry::point::ORIGIN;
 use crate::geometry::{Point, Rect};
-use crate::motion::{Effort, Part, Track};
+use crate::motion::{Effort, Orbit, Part, Track};
 use crate::pattern::{Block, Blocks, Clusters};
 
 /// Cells nearer than this start as one region, since their areas would touch.
@@ -18,12 +21,19 @@ const REGION_DISTANCE: u128 = 64;
 const NEIGHBOURHOOD: i128 = 8;
 /// Parts that a review finds among the cells of a region stay there, unless there are more regions than this.
 const MAX_REGIONS_TO_REFILL: usize = 32;
+/// The stride of a region that may be a machine follows the size of its core alone.
+const SIDE_PER_STEADY_STRIDE: i128 = 4;
+const MAX_STEADY_STRIDE: i128 = 128;
+/// Ash of so many blocks and no wider than this rests as one part. A ship that comes near it would likely hit it.
+const WHOLE_ASH_BLOCKS: RangeInclusive<usize> = 8..=256;
+const MAX_WHOLE_ASH_SIDE: i128 = 256;
+const ASH_PERIOD: u128 = 2;
 /// Checking and planning, apart from the searches.
-const STRIDE_WORK: Work = 1000;
+const STRIDE_WORK: Work = 4000;
 /// Finding the parts among some cells, for each block.
-const REVIEW_WORK: Work = 300;
+const REVIEW_WORK: Work = 600;
 
-impl Parts<'_> {
+impl<'a> Parts<'a> {
     /// Its first stride is planned at the present time, like any event.
     pub(super) fn add_region(&mut self, cells: &[Block], reviews: u32) -> Result<Option<Id>> {
         let Some(core) = Block::bounds_of_all(cells) else { return Ok(None) };
@@ -86,7 +96,7 @@ impl Parts<'_> {
         Ok(())
     }
 
-    /// Makes something that is not resting a region with the least area, which is to be planned now.
+    /// Takes a machine or a reaction apart, or gives a region the least area and has it planned now.
     pub(super) fn rouse(&mut self, id: Id) -> Result<()> {
         match self.store.things.get(id) {
             Some(Body::Region(_)) => {}
@@ -146,12 +156,13 @@ impl Parts<'_> {
             return self.review(id, budget);
         }
         // A machine is found only at one stride. Guests cost steps, and a wider area has more of them.
-        let is_crowded = region.guests.len() > 4 + region.field.busy() / 4;
+        let is_crowded = region.guests.len() > 8 + region.field.busy();
         region.stride = match region.stride {
-            _ if region.is_fed() || region.departures > 2 && region.reviews > 1 => self.min_stride,
+            _ if region.is_fed() || region.departures > 4 && region.reviews > 1 => {
+                1 << (region.core.rows().min(region.core.cols()) / SIDE_PER_STEADY_STRIDE).clamp(1, MAX_STEADY_STRIDE).ilog2()
+            }
             stride if is_crowded => stride / 2,
-            stride if region.guests.iter().any(|guest| guest.part.orbit.is_ship()) => stride,
-            stride if region.populations[1] == u128::MAX => stride,
+            stride if region.is_new() || region.guests.len() > 2 + region.field.busy() / 4 => stride,
             stride => 2 * stride,
         }
         .clamp(self.min_stride, self.max_stride);
@@ -184,10 +195,11 @@ impl Parts<'_> {
                 return Err(too_wide());
             } else if let Some(other) = obstacle {
                 self.make_way(id, area, other)?;
-            } else if let Some(near) = streams.first() {
-                // The members are then found as parts.
-                self.feed(id, near)?;
+            } else if streams.windows(2).any(|pair| pair[0].stream == pair[1].stream) {
+                // Taking members on one lap of a torus changes the stream for the others.
+                self.feed(id, &streams[0])?;
             } else {
+                streams.iter().try_for_each(|near| self.feed(id, near))?;
                 return self.begin_stride(id, area, until, &found);
             }
         }
@@ -268,10 +280,10 @@ impl Parts<'_> {
         region.field.toggle(&cells)
     }
 
-    /// Ends a region. Returns its cells, but for the guests that are well clear of the core, which rest on.
-    pub(super) fn dissolve(&mut self, id: Id) -> Result<Vec<Block>> {
+    /// Ends a region. The guests that are well clear of the core rest on, and its field keeps all other cells.
+    pub(super) fn dissolve(&mut self, id: Id) -> Result<Option<Field<'a>>> {
         self.catch_up(id)?;
-        let Some(Body::Region(mut region)) = self.store.remove(id) else { return Ok(Vec::new()) };
+        let Some(Body::Region(mut region)) = self.store.remove(id) else { return Ok(None) };
         let mut cells = Vec::new();
         for Guest { id, part } in &region.guests {
             if region.core.gap(part.track().at(self.now)) < NEIGHBOURHOOD {
@@ -282,16 +294,30 @@ impl Parts<'_> {
             }
         }
         region.field.toggle(&cells)?;
-        let cells = region.field.to_blocks()?.into_vec();
-        self.retire(region.field);
-        Ok(cells)
+        Ok(Some(region.field))
     }
 
-    fn review(&mut self, id: Id, budget: Budget<'_>) -> Result<()> {
+    pub(super) fn review(&mut self, id: Id, budget: Budget<'_>) -> Result<()> {
         let Some(region) = self.store.things.region(id) else { return Ok(()) };
         let (reviews, seems_settled) = (region.reviews + 1, region.seems_settled());
-        let cells = self.dissolve(id)?;
-        self.sort_out(cells, reviews, seems_settled, budget)
+        let Some(mut field) = self.dissolve(id)? else { return Ok(()) };
+        let cells = field.to_blocks()?;
+        let is_compact = |bounds: Rect| {
+            bounds.rows().max(bounds.cols()) <= MAX_WHOLE_ASH_SIDE && fits(self.context.grid, bounds.grown(MAX_WHOLE_ASH_SIDE))
+        };
+        let may_rest_whole = seems_settled && self.encounters.is_none() && WHOLE_ASH_BLOCKS.contains(&cells.len());
+        let later = match cells.bounds().filter(|&bounds| may_rest_whole && is_compact(bounds)) {
+            Some(_) => field.advance(ASH_PERIOD, Budget::UNLIMITED).and_then(|_| field.to_blocks()).map(Some)?,
+            None => None,
+        };
+        self.retire(field);
+        match later.filter(|later| *later == cells) {
+            Some(_) => {
+                let orbit = Orbit::untraced(cells, self.context.grid.without_seams(), ASH_PERIOD);
+                self.add_resting(Part::from(orbit).delayed(self.now), None).map(drop)
+            }
+            None => self.sort_out(cells.into_vec(), reviews, seems_settled, budget),
+        }
     }
 
     /// Lets the parts among these cells rest, and makes regions of the others. Both the search for periods and the

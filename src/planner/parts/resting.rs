@@ -10,7 +10,7 @@ use crate::motion::{Lookout, NEVER, Part, ROUND, Track};
 use crate::pattern::Block;
 
 /// A search of the index, and deciding on one thing that it offers.
-const SEARCH_WORK: Work = 500;
+const SEARCH_WORK: Work = 1000;
 pub(super) const PAIR_WORK: Work = 50;
 
 /// Whether a part is a guest that its host's core has swallowed, and so has no future of its own.
@@ -24,7 +24,7 @@ impl Parts<'_> {
         fit(self.context.grid, part.hull())?;
         let id = self.store.insert(Body::Resting(part.homed(self.context.grid)));
         self.store.things.set_host(id, host);
-        self.forecast(id, 1);
+        self.forecast(id, 1)?;
         self.forecast_streams(id)?;
         Ok(id)
     }
@@ -37,11 +37,12 @@ impl Parts<'_> {
 
     /// Queues the first meeting of a part or a machine with anything but a stream. Of two things that will meet,
     /// the one that was added later has it in view. On a torus the search may end after so many `laps`.
-    pub(super) fn forecast(&mut self, id: Id, laps: u32) {
-        let Some(track) = self.store.things.get(id).and_then(Body::track) else { return };
+    pub(super) fn forecast(&mut self, id: Id, laps: u32) -> Result<()> {
+        let Some(track) = self.store.things.get(id).and_then(Body::track) else { return Ok(()) };
         let (now, grid, host) = (self.now, self.context.grid, self.store.things.host(id));
         let (mut first, mut kind) = (self.exit(&track, now).unwrap_or(NEVER), Kind::Edge);
         let (mut work, mut regions) = (SEARCH_WORK, Vec::new());
+        let (passes, simulator, mut outcome) = (&mut self.passes, &mut self.simulator, Ok(()));
         let lookout = Lookout { from: now, until: first, laps: laps as usize };
         let horizon = self.store.search(&track, lookout, |things, other, body, theirs| {
             work += PAIR_WORK;
@@ -50,7 +51,13 @@ impl Parts<'_> {
                 match body {
                     Body::Region(_) | Body::Large(_) => regions.push((other, time)),
                     _ if things.host(other) == Some(id) || is_swallowed(things, other, now) => {}
-                    _ => (first, kind) = (time, Kind::Meet(other)),
+                    _ => match things.part(id).zip(things.part(other)).map(|pair| passes.end(simulator, pair, grid, time)) {
+                        None | Some(Ok(None)) => (first, kind) = (time, Kind::Meet(other)),
+                        // They may meet on a later lap.
+                        Some(Ok(Some(end))) if grid.has_seams() && end < first => (first, kind) = (end, Kind::Lookout(laps)),
+                        Some(Ok(Some(_))) => {}
+                        Some(Err(error)) => outcome = Err(error),
+                    },
                 }
             }
             first
@@ -62,6 +69,7 @@ impl Parts<'_> {
             _ => {}
         }
         self.work += work;
+        outcome
     }
 
     /// Makes a region's stride end by `time`, so that it sees what is coming.

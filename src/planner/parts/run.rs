@@ -2,24 +2,25 @@
 
 use super::queue::{Event, Id, Kind, MAX_TIME};
 use super::region::Region;
-use super::store::Body;
+use super::store::{Body, Load};
 use super::{Encounter, Parts};
 use crate::Result;
 use crate::engine::tiles::{Field, MIN_SHARED_VISITS, VISIT_WORK};
 use crate::engine::{Activity, Budget, Stepper, Work};
 use crate::geometry::Rect;
-use crate::motion::ROUND;
 use crate::pattern::Pattern;
 
 /// Taking an event from the queue, and moving a part in the index.
-const EVENT_WORK: Work = 300;
+const EVENT_WORK: Work = 600;
 /// A longer stride would save next to nothing, and its area would have more guests.
 const MAX_STRIDE: i128 = 256;
 /// A run stops only after all strides that end at one time, which may take one part in this many of a budget.
 const BUDGET_PER_STOP: Work = 4;
 /// Regions whose strides end together are stepped across threads in batches of so much work, which stay in cache.
-const WORK_PER_BATCH: Work = 1_000_000;
-const MIN_SHARED_WORK: Work = 40_000;
+const WORK_PER_BATCH: Work = 2_000_000;
+const MIN_SHARED_WORK: Work = 400_000;
+/// So many things show about where all are.
+const EXTENT_SAMPLES: usize = 256;
 
 impl Parts<'_> {
     fn next_event(&mut self) -> Option<Event> {
@@ -79,10 +80,10 @@ impl Parts<'_> {
 
     /// Steps the regions among these to the present, and returns whether it could.
     fn step_regions(&mut self, ids: &[Id], budget: Budget<'_>) -> Result<bool> {
-        let (now, regions) = (self.now, self.store.things.regions(ids));
+        let (now, workers, regions) = (self.now, self.context.workers, self.store.things.regions(ids));
         let work: Work = regions.iter().map(|region| region.work_until(now)).sum();
         let is_large = work >= MIN_SHARED_WORK && self.context.workers.count() > 1 + budget.busy_threads;
-        let step = |region: &mut Region<'_>| region.step_to(now, budget);
+        let step = |region: &mut Region<'_>| region.step_to(now, budget).inspect(|_| region.prepare_check(workers));
         self.context.workers.map(is_large, regions, step).into_iter().try_fold(true, |all, own| Ok(all & own?))
     }
 
@@ -97,10 +98,7 @@ impl Parts<'_> {
             (Some(Body::Stream(_)), _) => self.reach_edge(owner),
             (_, Kind::Meet(other)) => self.meet(owner, Some(other)),
             (_, Kind::Edge) => self.meet(owner, None),
-            (_, Kind::Lookout(laps)) => {
-                self.forecast(owner, laps);
-                Ok(())
-            }
+            (_, Kind::Lookout(laps)) => self.forecast(owner, laps),
             (Some(Body::Reaction(_)), Kind::Due) => self.end_reaction(owner),
             (Some(Body::Large(large)), Kind::Due) if large.due == self.now => self.end_large_stride(owner, budget),
             (Some(Body::Machine(_)), Kind::Due) => self.check_supply(owner),
@@ -135,32 +133,26 @@ impl Parts<'_> {
         self.fields().map(Field::busy).sum()
     }
 
-    /// Counts a resting part in its first phase.
-    fn rough_population(&self) -> u128 {
-        let population = |(id, body): (Id, &Body<'_>)| match body {
-            _ if self.store.things.host(id).is_some() => 0,
-            Body::Resting(part) => part.orbit.population,
-            Body::Reaction(reaction) => reaction.outcome.population(),
-            Body::Region(region) => region.field.population(),
-            Body::Large(large) => large.population,
-            Body::Machine(machine) => machine.history.population(),
-            Body::Stream(flow) => flow.count(self.now).saturating_mul(flow.stream.first.orbit.population),
-        };
-        self.store.things.iter().map(population).fold(0, u128::saturating_add)
+    /// The things whose size changes.
+    fn changing(&self) -> impl Iterator<Item = &Body<'_>> {
+        self.store.active().chain(self.store.streams.iter().copied()).filter_map(|id| self.store.things.get(id))
     }
 
-    /// About how many more tiles would be awake if all were stepped.
-    fn resting_tiles(&self) -> f64 {
-        let tiles = |(_, body): (Id, &Body<'_>)| match body {
-            Body::Resting(part) if part.orbit.is_ship() || !ROUND.is_multiple_of(part.orbit.cycle.period) => {
-                (1 + part.orbit.first().len().div_ceil(4)) as f64
+    /// About how many cells are alive, and how many more tiles would be awake if all were stepped.
+    fn load(&self) -> Load {
+        let load = |body: &Body<'_>| match body {
+            Body::Region(region) => Load { population: region.population(), tiles: 0 },
+            Body::Large(large) => Load { population: large.population, tiles: large.population / 16 },
+            Body::Stream(flow) => {
+                let tiles = flow.count(self.now);
+                Load { population: tiles * flow.stream.first.orbit.population, tiles }
             }
-            Body::Reaction(_) | Body::Machine(_) => 8.0,
-            Body::Large(large) => large.population as f64 / 16.0,
-            Body::Stream(flow) => flow.count(self.now) as f64,
-            Body::Resting(_) | Body::Region(_) => 0.0,
+            _ => Load::default(),
         };
-        self.store.things.iter().map(tiles).sum()
+        self.changing().map(load).fold(self.store.load, |all, own| Load {
+            population: all.population.saturating_add(own.population),
+            tiles: all.tiles.saturating_add(own.tiles),
+        })
     }
 }
 
@@ -196,22 +188,22 @@ impl Stepper for Parts<'_> {
     }
 
     fn population(&mut self) -> Result<u128> {
-        Ok(self.rough_population())
+        Ok(self.load().population)
     }
 
     fn activity(&self) -> Activity {
-        let busy = self.busy_tiles();
-        let place = |(_, body): (Id, &Body<'_>)| match body {
+        let (busy, load) = (self.busy_tiles(), self.load());
+        let place = |body: &Body<'_>| match body {
             Body::Region(region) => Some(region.core),
             Body::Stream(flow) => Some(flow.stream.sweep(&flow.stream.ages_between(self.now, self.now))),
             body => Some(body.track()?.at(self.now)),
         };
-        let extent = || self.store.things.iter().filter_map(place).reduce(Rect::union);
+        let extent = || self.store.things.sample(EXTENT_SAMPLES).chain(self.changing()).filter_map(place).reduce(Rect::union);
         Activity {
             awake_tiles: busy as f64,
             parts: self.store.len(),
-            resting_tiles: self.resting_tiles(),
-            population: Some(self.rough_population() as f64),
+            resting_tiles: load.tiles as f64,
+            population: Some(load.population as f64),
             extent: if busy > 0 { extent() } else { None },
             uses_threads: busy >= MIN_SHARED_VISITS,
             ..Activity::default()

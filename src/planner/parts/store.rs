@@ -10,7 +10,7 @@ use super::reaction::Reaction;
 use super::region::Region;
 use crate::Grid;
 use crate::geometry::Rect;
-use crate::motion::{Lookout, Part, Track, TrackIndex};
+use crate::motion::{Lookout, Part, ROUND, Track, TrackIndex};
 
 const NO_HOST: u32 = u32::MAX;
 
@@ -21,6 +21,13 @@ pub(super) enum Body<'a> {
     Large(Box<Large<'a>>),
     Machine(Box<Machine>),
     Stream(Box<Flow>),
+}
+
+/// Live cells, and the tiles that would be awake if they were stepped. Both are rough.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Load {
+    pub population: u128,
+    pub tiles: u128,
 }
 
 impl Body<'_> {
@@ -34,6 +41,19 @@ impl Body<'_> {
             Self::Machine(machine) => Track::still(machine.area),
             Self::Stream(_) => return None,
         })
+    }
+
+    /// What it adds to the pattern, if that is constant.
+    fn load(&self) -> Load {
+        let (population, is_awake) = match self {
+            Self::Resting(part) => {
+                (part.orbit.population, part.orbit.is_ship() || !ROUND.is_multiple_of(part.orbit.cycle.period))
+            }
+            Self::Reaction(reaction) => (reaction.outcome.population(), true),
+            Self::Machine(machine) => (machine.history.population(), true),
+            Self::Region(_) | Self::Large(_) | Self::Stream(_) => (0, false),
+        };
+        Load { population, tiles: if is_awake { 2 + population / 16 } else { 0 } }
     }
 
     /// The time at which its box runs out, if it does.
@@ -109,6 +129,11 @@ impl<'a> Things<'a> {
         (0..).zip(&self.bodies).filter_map(|(slot, body)| Some((self.id(slot), body.as_ref()?)))
     }
 
+    /// About so many, evenly spread, or all.
+    pub fn sample(&self, count: usize) -> impl Iterator<Item = &Body<'a>> {
+        self.bodies.iter().step_by(self.bodies.len() / count + 1).flatten()
+    }
+
     /// The regions among these, whose slots must be in order.
     pub fn regions(&mut self, ids: &[Id]) -> Vec<&mut Region<'a>> {
         let (mut slots, mut next) = (self.bodies.iter_mut(), 0);
@@ -124,6 +149,8 @@ impl<'a> Things<'a> {
 pub(super) struct Store<'a> {
     pub things: Things<'a>,
     pub streams: Vec<Id>,
+    /// Of all things but regions and streams.
+    pub load: Load,
     /// The regions of both kinds.
     active: BTreeSet<Id>,
     index: TrackIndex,
@@ -133,8 +160,8 @@ pub(super) struct Store<'a> {
 
 impl<'a> Store<'a> {
     pub fn new(grid: Grid) -> Self {
-        let (things, streams, active, free) = Default::default();
-        Self { things, streams, active, index: TrackIndex::new(grid), free, len: 0 }
+        let (things, streams, load, active, free) = Default::default();
+        Self { things, streams, load, active, index: TrackIndex::new(grid), free, len: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -162,6 +189,8 @@ impl<'a> Store<'a> {
             None => self.streams.push(self.things.id(slot)),
         }
         self.active.extend(matches!(body, Body::Region(_) | Body::Large(_)).then(|| self.things.id(slot)));
+        let Load { population, tiles } = body.load();
+        self.load = Load { population: self.load.population + population, tiles: self.load.tiles + tiles };
         self.things.bodies[slot as usize] = Some(body);
         self.len += 1;
         self.things.id(slot)
@@ -180,6 +209,8 @@ impl<'a> Store<'a> {
         if let Body::Region(_) | Body::Large(_) = body {
             self.active.remove(&id);
         }
+        let Load { population, tiles } = body.load();
+        self.load = Load { population: self.load.population - population, tiles: self.load.tiles - tiles };
         self.len -= 1;
         Some(body)
     }

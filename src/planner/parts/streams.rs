@@ -7,6 +7,7 @@ use super::queue::{Id, Kind, MAX_TIME};
 use super::resting::{PAIR_WORK, is_swallowed};
 use super::store::Body;
 use super::{Parts, too_wide};
+use crate::engine::Work;
 use crate::geometry::point::{ORIGIN, negated};
 use crate::geometry::{Point, Rect};
 use crate::motion::{MIN_GAP, NEVER, Part, Stream, Track};
@@ -18,6 +19,10 @@ const MAX_LAPS: i128 = 1 << 10;
 const MAX_CIRCLING_MEMBERS: i128 = 1 << 12;
 /// Of the members that may be near another stream's, so many are tried at a time.
 const MAX_CANDIDATES: usize = 64;
+
+/// Seeing that something is clear of a stream, and working out when it is not.
+const GLANCE_WORK: Work = 20;
+const CROSSING_WORK: Work = 1000;
 
 /// Some members of a stream, and the move by whole laps that brings them to what they are near.
 pub(super) struct Near {
@@ -52,8 +57,8 @@ impl Parts<'_> {
     }
 
     /// The moves by whole laps that may bring a stream near a target at these times.
-    fn copies(&self, stream: &Stream, target: Target<'_>, times: &RangeInclusive<i128>) -> Result<Vec<Point>> {
-        let Some((torus, lap)) = self.context.grid.as_torus().zip(self.lap_time()) else { return Ok(vec![ORIGIN]) };
+    fn copies(&self, stream: &Stream, target: Target<'_>, times: &RangeInclusive<i128>) -> Result<impl Iterator<Item = Point> + use<>> {
+        let Some((torus, lap)) = self.context.grid.as_torus().zip(self.lap_time()) else { return Ok(Vec::new().into_iter().chain(Some(ORIGIN))) };
         let (own, mut theirs) = (self.sweeps(Target::Stream(stream), times, lap)?, self.sweeps(target, times, lap)?);
         // Every lap of a stream lies alike to those before it.
         let is_own = matches!(target, Target::Stream(other) if std::ptr::eq(stream, other));
@@ -65,7 +70,7 @@ impl Parts<'_> {
         }
         copies.sort_unstable();
         copies.dedup();
-        Ok(copies)
+        Ok(copies.into_iter().chain(None))
     }
 
     /// The members of all streams that may touch `area` from now to `until`.
@@ -83,7 +88,7 @@ impl Parts<'_> {
     }
 
     /// A stream's members are not near `other` from `from` until this time, or ever if there is none.
-    fn crossing(&self, id: Id, other: Id, from: i128) -> Result<Option<i128>> {
+    fn crossing(&mut self, id: Id, other: Id, from: i128) -> Result<Option<i128>> {
         let Some((flow, body)) = self.store.things.flow(id).zip(self.store.things.get(other)) else { return Ok(None) };
         let (stream, track) = (&flow.stream, body.track());
         let (target, stays) = match (body, &track) {
@@ -102,13 +107,22 @@ impl Parts<'_> {
                 Target::Box(track) => stream.meeting(&track.shifted(negated(laps)), times.clone()),
                 Target::Stream(theirs) => stream.shifted(laps).crossing(theirs, times.clone()),
             };
-            first = first.into_iter().chain(time).min();
+            let ships = match body {
+                Body::Resting(part) => Some((part, 0)),
+                Body::Stream(theirs) => Some((&theirs.stream.first, theirs.stream.period)),
+                _ => None,
+            };
+            let is_spared = match ships.filter(|_| time.is_some()) {
+                Some(ships) => self.passes.spares(&mut self.simulator, &stream.shifted(laps), ships)?,
+                None => false,
+            };
+            first = first.into_iter().chain(time.filter(|_| !is_spared)).min();
         }
         Ok(first)
     }
 
     fn queue_crossing(&mut self, id: Id, other: Id, from: i128) -> Result<()> {
-        self.work += PAIR_WORK;
+        self.work += CROSSING_WORK;
         match (self.crossing(id, other, from)?, self.store.things.get(other)) {
             (Some(time), Some(Body::Region(_) | Body::Large(_))) => self.hasten(other, time),
             (Some(time), _) => self.queue.push(time, id, Kind::Meet(other)),
@@ -119,7 +133,14 @@ impl Parts<'_> {
 
     /// Queues the meetings of a new part or machine with all streams.
     pub(super) fn forecast_streams(&mut self, id: Id) -> Result<()> {
-        (0..self.store.streams.len()).try_for_each(|index| self.queue_crossing(self.store.streams[index], id, self.now))
+        let Some(track) = self.store.things.get(id).and_then(Body::track).filter(|_| !self.store.streams.is_empty()) else {
+            return Ok(());
+        };
+        let (now, has_seams) = (self.now, self.context.grid.has_seams());
+        let may_meet = |&stream: &Id| has_seams || self.store.things.flow(stream).is_some_and(|flow| flow.stream.may_meet(&track, now));
+        let streams: Vec<Id> = self.store.streams.iter().copied().filter(may_meet).collect();
+        self.work += self.store.streams.len() as Work * GLANCE_WORK;
+        streams.into_iter().try_for_each(|stream| self.queue_crossing(stream, id, now))
     }
 
     /// Adds a stream, and queues all that will happen to it. That takes a look at every other thing.
@@ -127,8 +148,12 @@ impl Parts<'_> {
         if flow.users.is_empty() && flow.stream.members.is_empty() {
             return Ok(None);
         }
+        let has_seams = self.context.grid.has_seams();
+        let may_meet = |body: &Body<'_>| has_seams || body.track().is_none_or(|track| flow.stream.may_meet(&track, self.now));
+        let mut others: Vec<Id> = self.store.things.iter().filter(|thing| may_meet(thing.1)).map(|thing| thing.0).collect();
+        self.work += self.store.len() as Work * GLANCE_WORK;
         let id = self.store.insert(Body::Stream(Box::new(flow)));
-        let others: Vec<Id> = self.store.things.iter().map(|(other, _)| other).collect();
+        others.extend(has_seams.then_some(id));
         others.into_iter().try_for_each(|other| self.queue_crossing(id, other, self.now))?;
         self.queue_shortages(id);
         self.edge_time(id).into_iter().for_each(|time| self.queue.push(time, id, Kind::Edge));
@@ -175,7 +200,9 @@ impl Parts<'_> {
         if !self.store.things.has(other) || is_swallowed(&self.store.things, other, self.now) {
             return Ok(());
         }
-        match self.member_near(id, other)? {
+        // On a torus this may be just the end of a search.
+        let is_due = self.crossing(id, other, self.now)? == Some(self.now);
+        match self.member_near(id, other)?.filter(|_| is_due) {
             Some(member) => self.strike(id, member).and_then(|()| self.queue_crossing(id, other, self.now)),
             None => self.queue_crossing(id, other, self.now + 1),
         }
@@ -200,7 +227,7 @@ impl Parts<'_> {
                 candidates.clone().take(MAX_CANDIDATES).find(is_near).or(candidates.clone().nth(MAX_CANDIDATES))
             }
         };
-        Ok(self.copies(stream, target, &times)?.into_iter().find_map(member))
+        Ok(self.copies(stream, target, &times)?.find_map(member))
     }
 
     /// Makes a region of one member, which may then find that it repeats with the next ones.

@@ -8,14 +8,10 @@ use std::ops::{ControlFlow, RangeInclusive};
 use lifewarp::{Options, Settled, Universe};
 use report::Report;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::input::{self, Start};
-use crate::interrupt::Delay;
-use crate::messages;
-use crate::meter::Meter;
 use crate::output::Destination;
-
-const USUAL_BOUND: u128 = 1_000_000;
+use crate::search::{Search, USUAL_BOUND};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -47,23 +43,10 @@ pub fn run(args: &Args) -> Outcome {
 /// Shows progress and answers interrupts.
 fn settle(universe: &Universe, max_steps: u128, options: &Options) -> Outcome<Option<Settled>> {
     let bound = universe.generation().saturating_add(max_steps);
-    let (mut meter, delay) = (Meter::new(universe.generation(), bound), Delay::new());
-    let outcome = universe.settle_watched(max_steps, options, |progress| {
-        if meter.is_due() {
-            meter.show(progress.into());
-        }
-        if delay.is_interrupted() {
-            ControlFlow::Break(progress.generation)
-        } else {
-            ControlFlow::Continue(())
-        }
-    })?;
-    match outcome {
+    let mut search = Search::new(universe.generation(), bound);
+    let watch = |progress| search.check(progress).map_or_else(ControlFlow::Break, ControlFlow::Continue);
+    match universe.settle_watched(max_steps, options, watch)? {
         ControlFlow::Continue(settled) => Ok(settled),
-        ControlFlow::Break(reached) => {
-            delay.answered();
-            messages::print("", format_args!("interrupted at generation {reached} of at most {bound}"));
-            Err(Failure::Interrupted)
-        }
+        ControlFlow::Break(failure) => Err(failure),
     }
 }

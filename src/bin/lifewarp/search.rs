@@ -1,0 +1,37 @@
+//! Progress and interrupts, for a command that steps only as far as it must.
+
+use lifewarp::Progress;
+
+use crate::failure::{Failure, Outcome};
+use crate::interrupt::Delay;
+use crate::messages;
+use crate::meter::Meter;
+
+/// The most steps to take, unless the user says.
+pub const USUAL_BOUND: u128 = 1_000_000;
+
+pub struct Search {
+    meter: Meter,
+    delay: Option<Delay>,
+    bound: u128,
+}
+
+impl Search {
+    pub fn new(first_generation: u128, bound: u128) -> Self {
+        Self { meter: Meter::new(first_generation, bound), delay: Some(Delay::new()), bound }
+    }
+
+    /// Shows the progress if that is due. After an interrupt it says how far the search got, and fails.
+    pub fn check(&mut self, progress: Progress) -> Outcome {
+        if self.meter.is_due() {
+            self.meter.show(progress.into());
+        }
+        let Some(delay) = self.delay.take_if(|delay| delay.is_interrupted()) else {
+            return Ok(());
+        };
+        delay.answered();
+        let (reached, bound) = (progress.generation, self.bound);
+        messages::print("", format_args!("interrupted at generation {reached} of at most {bound}"));
+        Err(Failure::Interrupted)
+    }
+}
