@@ -150,9 +150,14 @@ impl State {
             let mut events = Vec::new();
             let found = |Event { generation, row, col, parts, .. }| {
                 events.push((generation, row, col, parts));
-                if (events.len() as u128) < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(Ok(())) }
+                if (events.len() as u128) < limit {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(Ok(()))
+                }
             };
-            let check = |_| watch.check().map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue);
+            let check =
+                |_| watch.check().map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue);
             let outcome = self.universe.events_watched(max_steps, &options, found, check).map_err(raise)?;
             outcome.break_value().unwrap_or(Ok(())).map(|()| events)
         })

@@ -36,23 +36,23 @@ pub(super) fn analyse<B, T>(
     mut watch: impl FnMut(Progress) -> ControlFlow<B>,
     work: impl FnOnce(&mut Analyser<'_>) -> Result<T>,
 ) -> Result<ControlFlow<B, T>> {
-        let mut reason = None;
-        let mut goes_on = |progress| {
-            reason = watch(progress).break_value();
-            reason.is_none()
-        };
-        let (grid, rule) = (universe.grid(), universe.rule());
-        if !motion::holds(grid, &rule) {
-            return Err(Error::unsupported("parts cannot be followed on this grid under this rule"));
-        }
-        let (logic, memory) = (&Platform::new(options.simd)?.with_rule(rule), &options.ledger());
-        let context = Context { grid, logic, workers: &options.workers, memory };
-        let catalogue = CATALOGUE.take().filter(|kept| kept.0 == rule).map(|kept| kept.1).unwrap_or_default();
-        let outcome = Analyser::new((context, &catalogue), universe.generation(), options, &mut goes_on)
-            .and_then(|mut analyser| work(&mut analyser));
-        CATALOGUE.set(Some((rule, catalogue)));
-        reason.map_or_else(|| outcome.map(ControlFlow::Continue), |reason| Ok(ControlFlow::Break(reason)))
+    let mut reason = None;
+    let mut goes_on = |progress| {
+        reason = watch(progress).break_value();
+        reason.is_none()
+    };
+    let (grid, rule) = (universe.grid(), universe.rule());
+    if !motion::holds(grid, &rule) {
+        return Err(Error::unsupported("parts cannot be followed on this grid under this rule"));
     }
+    let (logic, memory) = (&Platform::new(options.simd)?.with_rule(rule), &options.ledger());
+    let context = Context { grid, logic, workers: &options.workers, memory };
+    let catalogue = CATALOGUE.take().filter(|kept| kept.0 == rule).map(|kept| kept.1).unwrap_or_default();
+    let outcome = Analyser::new((context, &catalogue), universe.generation(), options, &mut goes_on)
+        .and_then(|mut analyser| work(&mut analyser));
+    CATALOGUE.set(Some((rule, catalogue)));
+    reason.map_or_else(|| outcome.map(ControlFlow::Continue), |reason| Ok(ControlFlow::Break(reason)))
+}
 
 pub(super) struct Analyser<'a> {
     pub context: Context<'a>,
@@ -106,7 +106,9 @@ impl<'a> Analyser<'a> {
     /// Tells the watcher, if it is time to, how far some other stepping has got.
     pub fn report(&mut self, generation: u128, population: impl FnOnce() -> Option<u128>) -> Result<()> {
         let (engine, memory) = (Engine::Tiles, self.context.memory.claimed());
-        self.call_watcher(|progress| *progress = Progress { generation, population: population(), engine, memory })
+        self.call_watcher(|progress| {
+            *progress = Progress { generation, population: population(), engine, memory }
+        })
     }
 
     /// Steps `run` to `generation`. `report` may update the progress from the run.

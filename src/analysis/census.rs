@@ -100,10 +100,16 @@ pub(super) fn take_census(
 }
 
 /// The names of a part's objects that at `time` have a cell beside `place`.
-pub(super) fn names_near(analyser: &mut Analyser<'_>, part: &Part, time: i128, place: Point) -> Result<Vec<String>> {
+pub(super) fn names_near(
+    analyser: &mut Analyser<'_>,
+    part: &Part,
+    time: i128,
+    place: Point,
+) -> Result<Vec<String>> {
     let mut separator = Separator::kept(*analyser.context.rule());
     let mut objects = separator.objects(analyser, &part.orbit)?.to_vec();
-    let (grid, cells) = (analyser.context.grid.without_seams(), cells_at(analyser, Grid::INFINITE, [part], time)?);
+    let (grid, cells) =
+        (analyser.context.grid.without_seams(), cells_at(analyser, Grid::INFINITE, [part], time)?);
     let is_near = |cells: &[Point]| cells.iter().any(|&cell| Rect::of_cell(cell).grown(1).has_cell(place));
     if !is_near(&cells.to_cells()) {
         objects.clear();
@@ -114,8 +120,11 @@ pub(super) fn names_near(analyser: &mut Analyser<'_>, part: &Part, time: i128, p
         lineage.close_cycle();
         objects.clear();
         for piece in lineage.objects() {
-            let piece: Vec<Point> = piece.into_iter().map(|cell| minus(cell, part.orbit.cycle.shift)).collect();
-            if is_near(&piece) && let Some(own) = analyser.identify(&piece, [grid; 2], period)? {
+            let piece: Vec<Point> =
+                piece.into_iter().map(|cell| minus(cell, part.orbit.cycle.shift)).collect();
+            if is_near(&piece)
+                && let Some(own) = analyser.identify(&piece, [grid; 2], period)?
+            {
                 objects.extend_from_slice(&separator.objects(analyser, &own.orbit)?);
             }
         }

@@ -50,7 +50,8 @@ impl Universe {
             if events.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         if limit > 0 {
-            let _ = self.events_watched(max_steps, &Options::new(), collect, |_| ControlFlow::Continue(()))?;
+            let _ =
+                self.events_watched(max_steps, &Options::new(), collect, |_| ControlFlow::Continue(()))?;
         }
         Ok(events)
     }
@@ -107,7 +108,8 @@ fn follow<B>(
     while *reached < end && !survey.is_final() {
         *reached += survey.advance(end - *reached, Budget::UNLIMITED.lasting(WATCH_EVERY))?;
         let encounters = survey.take_encounters().into_iter();
-        let mut events = encounters.map(|own| describe(analyser, own, *reached + 1)).collect::<Result<Vec<_>>>()?;
+        let mut events =
+            encounters.map(|own| describe(analyser, own, *reached + 1)).collect::<Result<Vec<_>>>()?;
         events.sort_unstable_by_key(|event| (event.row, event.col));
         if let ControlFlow::Break(reason) = events.into_iter().try_for_each(&mut *found) {
             return Ok(ControlFlow::Break(reason));

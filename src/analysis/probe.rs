@@ -7,7 +7,7 @@ use crate::engine::Context;
 use crate::geometry::point::ORIGIN;
 use crate::geometry::{Point, Rect};
 use crate::motion::{Constellation, Cycle, Orbit, Part, Track, cells_at};
-use crate::pattern::Blocks;
+use crate::pattern::{Blocks, Pattern};
 use crate::{Grid, Result, Universe};
 
 /// A cluster is given so many rounds to repeat; a large one fewer.
@@ -16,6 +16,8 @@ const MIN_CLUSTER_ROUNDS: usize = 4;
 const CELLS_PER_CLUSTER: usize = 1 << 16;
 /// Lineage is watched in stages, each four times as long as the last.
 const FIRST_STAGE: u128 = 32;
+/// A sample of a large pattern has the cells this near its first.
+const SAMPLE_REACH: i128 = 1024;
 /// Nearer to the rest than this, what looks like a ship may be the tip of a larger one.
 const MIN_ESCAPE: i128 = 16;
 /// A loop with a longer flight than this is left to [`as_one_part`].
@@ -76,6 +78,26 @@ pub(super) fn glance(analyser: &mut Analyser<'_>, universe: &Universe) -> Result
     let cells = analyser.blocks_of(universe)?.to_cells();
     let Some(parts) = identify_clusters(analyser, &cells)? else { return Ok(None) };
     Finding::new(analyser, parts, 0).map(Some)
+}
+
+/// Whether the objects in a sample of a large pattern repeat on their own, as far as a short look tells.
+pub(super) fn may_be_ash(analyser: &mut Analyser<'_>, universe: &Universe) -> Result<bool> {
+    let (Context { grid, memory, workers, .. }, pattern) = (analyser.context, &universe.state.pattern);
+    let (Some((row, col)), Pattern::Tree(tree)) = (universe.cells().next(), &**pattern) else {
+        return Ok(true);
+    };
+    let window = Rect::of_cell([row.into(), col.into()]).grown(SAMPLE_REACH);
+    let cells = Pattern::Tree(tree.cropped(window, memory)?).to_blocks(memory, workers)?.to_cells();
+    let mut lineage = Lineage::new(grid, *analyser.context.rule(), cells.clone());
+    (0..FIRST_STAGE).try_for_each(|_| lineage.step(analyser))?;
+    // What the window has cut is spoilt this far in.
+    let is_whole = |piece: &Vec<Point>| {
+        Rect::around(piece).is_some_and(|bounds| window.grown(-2 * FIRST_STAGE as i128).contains(bounds))
+    };
+    let cuts = [clusters(grid, &cells), lineage.objects()]
+        .map(|pieces| pieces.into_iter().filter(is_whole).collect());
+    let mut found = cuts.into_iter().map(|pieces| identify_all(analyser, pieces, |_| FIRST_STAGE));
+    found.try_fold(false, |any, parts| Ok(any || parts?.is_some()))
 }
 
 /// Looks for parts of any shape.

@@ -3,7 +3,7 @@
 use super::analyser::Analyser;
 use super::census::{Settled, take_census};
 use super::lifespan::{History, Sample};
-use super::probe::{Finding, Patience, glance, study};
+use super::probe::{Finding, Patience, glance, may_be_ash, study};
 use super::vast;
 use crate::{Engine, Error, ErrorKind, Options, Progress, Result, Run, Universe};
 
@@ -31,6 +31,10 @@ const OVERTIME: u128 = 1 << 14;
 const MAX_POPULATION_FOR_OVERTIME: u128 = 1 << 12;
 /// With more cells than this, a clear trend in their number saves the study at the bound.
 const MIN_POPULATION_FOR_TREND: u128 = 1 << 14;
+/// A tree with this many cells is first judged by a sample, and by counts of them if periods are no longer than this.
+const MIN_POPULATION_FOR_SAMPLE: u128 = 1 << 20;
+const MAX_COUNTED_PERIOD: u128 = 1 << 16;
+const SHIP_PERIOD: u128 = 4;
 
 pub(super) fn settle(
     analyser: &mut Analyser<'_>,
@@ -111,6 +115,7 @@ impl Search {
                 if found.is_some() || generation >= bound { Ok(found) } else { Err(error) }
             }
             Ok(None) if self.is_vast(analyser) => Ok(None),
+            Ok(None) if self.is_clearly_unsettled(analyser, patience.max_period)? => Ok(None),
             Ok(None) if !self.has_trend(analyser, patience.max_period)? => {
                 Ok(study(analyser, &universe, patience)?.filter(Finding::is_final))
             }
@@ -141,7 +146,9 @@ impl Search {
 
     /// Whether the pattern has grown from one that can be listed to one that cannot.
     fn is_vast(&self, analyser: &Analyser<'_>) -> bool {
-        let is_listed = |sample: &Sample| sample.population <= MAX_LISTED_CELLS && analyser.check_room(sample.population).is_ok();
+        let is_listed = |sample: &Sample| {
+            sample.population <= MAX_LISTED_CELLS && analyser.check_room(sample.population).is_ok()
+        };
         let latest = self.history.latest();
         latest.universe.state.pattern.is_vast() && !is_listed(latest) && is_listed(self.history.first())
     }
@@ -209,6 +216,28 @@ impl Search {
             self.history.push(analyser, Sample::new(target, universe));
         }
         Ok(())
+    }
+
+    /// Whether a tree with far more cells than nodes is neither ash nor periodic as a whole. Its nodes show that
+    /// in a moment, where a study would list every cell.
+    fn is_clearly_unsettled(&mut self, analyser: &mut Analyser<'_>, max_period: u128) -> Result<bool> {
+        let Sample { universe, population, .. } = self.history.latest().clone();
+        let is_vast = universe.state.pattern.is_vast() && population >= MIN_POPULATION_FOR_SAMPLE;
+        if !is_vast || max_period > MAX_COUNTED_PERIOD || may_be_ash(analyser, &universe)? {
+            return Ok(false);
+        }
+        // Baby steps and giant steps, all multiples of the period of the ships that may be leaving.
+        let (side, mut run) = (max_period.isqrt() + 1, Run::new(universe, &self.options)?);
+        let (start, mut seen) = (run.generation(), Vec::new());
+        for steps in (0..side).chain((1..=side).map(|giant| giant * side)) {
+            analyser.run_to(&mut run, start.saturating_add(SHIP_PERIOD * steps), |_, _| ())?;
+            let count = run.summary()?.population;
+            if steps >= side && seen.contains(&count) {
+                return Ok(false);
+            }
+            seen.extend((steps < side).then_some(count));
+        }
+        Ok(true)
     }
 
     /// Whether a large population goes on changing as no ash would.

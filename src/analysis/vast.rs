@@ -15,10 +15,18 @@ use crate::{ErrorKind, Result, Universe};
 
 /// `None` if no such proof is found by `bound`.
 pub(super) fn settle(analyser: &mut Analyser<'_>, start: &Universe, bound: u128) -> Result<Option<Settled>> {
-    let Some((end, Rest { parts, installations })) = come_to_rest(analyser, start, bound)? else { return Ok(None) };
-    let periods = parts.iter().map(|part| part.orbit.cycle.period as i128).chain(installations.iter().map(|own| own.period));
+    let Some((end, Rest { parts, installations })) = come_to_rest(analyser, start, bound)? else {
+        return Ok(None);
+    };
+    let periods = parts
+        .iter()
+        .map(|part| part.orbit.cycle.period as i128)
+        .chain(installations.iter().map(|own| own.period));
     let period = periods.fold(1, saturating_lcm);
-    if period == i128::MAX || parts.iter().any(|part| part.orbit.is_ship()) || installations.iter().any(|own| own.is_open) {
+    if period == i128::MAX
+        || parts.iter().any(|part| part.orbit.is_ship())
+        || installations.iter().any(|own| own.is_open)
+    {
         return Ok(None);
     }
     // Formulas cannot be read back from vast cells, so each look starts from the beginning.
@@ -60,7 +68,8 @@ fn cells_after(analyser: &mut Analyser<'_>, survey: &mut Survey<'_>, mut steps: 
 fn come_to_rest(analyser: &mut Analyser<'_>, start: &Universe, bound: u128) -> Result<Option<(u128, Rest)>> {
     let (knowledge, end) = (Knowledge::default(), bound.saturating_mul(2).min(1 << 90));
     let mut follow = || -> Result<_> {
-        let (mut survey, mut now) = (Survey::new(&start.state.pattern, analyser.context, &knowledge)?, start.generation());
+        let (mut survey, mut now) =
+            (Survey::new(&start.state.pattern, analyser.context, &knowledge)?, start.generation());
         while now < end && !survey.is_final() {
             now += survey.advance((end - now).min(now + 1024), Budget::UNLIMITED.lasting(WATCH_EVERY))?;
             analyser.report(now.min(bound), || survey.population().ok())?;

@@ -6,6 +6,7 @@ pub(crate) type Point = [i128; 2];
 pub(crate) const ORIGIN: Point = [0, 0];
 
 /// A value for rows and one for columns.
+#[inline(always)]
 pub(crate) fn by_axis<T>(mut value: impl FnMut(usize) -> T) -> [T; 2] {
     [value(0), value(1)]
 }

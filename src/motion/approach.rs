@@ -79,24 +79,28 @@ impl Ring {
 }
 
 impl Approach {
+    #[inline]
     pub fn times(&self) -> Range<i128> {
-        let [down, across] = by_axis(|axis| {
+        let mut times = i128::MIN..i128::MAX;
+        for axis in 0..2 {
             let (speed, low, high) = (self.speed[axis], self.low[axis], self.high[axis]);
             let (first, last) = match speed {
-                0 => return if low <= 0 && 0 <= high { i128::MIN..i128::MAX } else { 0..0 },
+                0 if low <= 0 && 0 <= high => continue,
+                0 => return 0..0,
                 1.. => (low, high),
                 _ => (-high, -low),
             };
-            ceiling(first, speed.abs())..floor(last, speed.abs()) + 1
-        });
-        down.start.max(across.start)..down.end.min(across.end)
+            times = times.start.max(ceiling(first, speed.abs()))..times.end.min(floor(last, speed.abs()) + 1);
+        }
+        times
     }
 
     /// The first time from `from` on, with a copy of the box on every lap of `torus`. It may be early.
     pub fn first_around(&self, torus: Torus, from: i128) -> Option<i128> {
         let [a, b] = by_axis(|axis| {
             let (speed, length) = (self.speed[axis], torus.sides[axis] * self.scale);
-            let place = if speed < 0 { self.high[axis] - speed * from } else { speed * from - self.low[axis] };
+            let place =
+                if speed < 0 { self.high[axis] - speed * from } else { speed * from - self.low[axis] };
             let width = self.high[axis] - self.low[axis];
             Ring { length, speed: speed.abs(), place: place.rem_euclid(length), width }
         });
@@ -123,7 +127,9 @@ fn first_on_both(a: Ring, b: Ring) -> Option<i128> {
     let (first, mut lap) = (floor(first, unit), i128::from(a.place > a.width));
     let entry = |lap: i128| ceiling(lap.saturating_mul(a.length) - a.place, a.speed).max(0);
     for _ in 0..MAX_GRAZES {
-        let Some(place) = (lap % ring).checked_mul(step).and_then(|moved| moved.checked_add(first)) else { break };
+        let Some(place) = (lap % ring).checked_mul(step).and_then(|moved| moved.checked_add(first)) else {
+            break;
+        };
         lap = lap.saturating_add(first_landing(place, step, ring, width)?);
         let Some(end) = lap.checked_mul(a.length).and_then(|start| start.checked_add(a.width)) else { break };
         let time = b.next(entry(lap))?;

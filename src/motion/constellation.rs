@@ -44,7 +44,9 @@ impl Constellation {
             index.search(track, Lookout::between(0, 0), &|id| tracks[id as usize], |other| {
                 let (other, theirs) = (other as usize, &tracks[other as usize]);
                 let is_another = |&laps: &Point| (other, laps) != (own, ORIGIN);
-                if theirs.velocity == track.velocity && track.laps_near(theirs, grid, 0, 0).iter().any(is_another) {
+                if theirs.velocity == track.velocity
+                    && track.laps_near(theirs, grid, 0, 0).iter().any(is_another)
+                {
                     groups.union(own, other);
                     is_tight[own] = true;
                 }

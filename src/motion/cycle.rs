@@ -68,7 +68,8 @@ impl Cycle {
         least_divisor(self.period, |period| {
             simulator.load(first, grid)?;
             simulator.advance(period)?;
-            let adds_up = |part: &Self| part.shift.map(|shift| shift * (self.period / period) as i128) == self.shift;
+            let adds_up =
+                |part: &Self| part.shift.map(|shift| shift * (self.period / period) as i128) == self.shift;
             Ok(Self::seen(simulator, first, period)?.filter(adds_up).map(|part| self = part).is_some())
         })?;
         Ok(self)
@@ -90,7 +91,10 @@ impl Cycle {
 }
 
 /// The least period of something that has this one. Each period that is tried divides the last that was right.
-pub(crate) fn least_divisor(mut period: u128, mut is_period: impl FnMut(u128) -> Result<bool>) -> Result<u128> {
+pub(crate) fn least_divisor(
+    mut period: u128,
+    mut is_period: impl FnMut(u128) -> Result<bool>,
+) -> Result<u128> {
     let (mut untried, mut prime) = (period, 2);
     while untried > 1 {
         if !untried.is_multiple_of(prime) {

@@ -52,9 +52,8 @@ impl OrbitFinder<'_> {
         let (Some(bounds), grid) = (cells.bounds(), grid.without_seams()) else { return Ok(None) };
         let normalised =
             |simulator: &dyn Simulator| cells.moved(-bounds.top, -bounds.left, simulator.workers());
-        let placed = |orbit| {
-            Some(Part::new(orbit, bounds.corner())).filter(|part| grid.is_clear(part.hull(), 0))
-        };
+        let placed =
+            |orbit| Some(Part::new(orbit, bounds.corner())).filter(|part| grid.is_clear(part.hull(), 0));
         let small_shape =
             (cells.len() <= MAX_CATALOGUED_BLOCKS).then(|| normalised(simulator)).transpose()?;
         let known = small_shape.as_ref().and_then(|shape| self.catalogue.orbits().get(shape).cloned());

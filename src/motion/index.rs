@@ -5,25 +5,19 @@
 //! passed, keyed by the *lane* that runs that way, and each bucket is sorted along its lanes. A search reads
 //! one or two buckets of each class. The tables only prune: the caller decides on each box that they offer.
 
-use std::collections::VecDeque;
+mod bucket;
+mod table;
 
-use num_integer::Integer;
+use bucket::Entry;
+use table::{SMALL_SIDE_BITS, Table};
 
-use super::approach::floor;
 use super::{MIN_GAP, Track, Velocity};
 use crate::Grid;
-use crate::geometry::point::{by_axis, plus};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Point;
+use crate::geometry::point::plus;
 
-/// The boxes of a class have sides of up to 2 to this power, or 4 times as long, or 16 times, and so on.
-const SMALL_SIDE_BITS: u32 = 5;
-/// A table grows fourfold at this many boxes a bucket.
-const MAX_LOAD: usize = 12;
 /// A class gets a table for a direction once scanning it has cost about what making one does.
 const SCANS_PER_TABLE: u32 = 3;
-/// A lane's key ends with this many bits for the place across it.
-const ACROSS_BITS: u32 = 9;
-const ACROSS: u32 = (1 << ACROSS_BITS) - 1;
 /// A lap of a torus costs about as much to search as this many boxes do to decide on.
 const BOXES_PER_LAP: usize = 2;
 
@@ -59,149 +53,9 @@ struct Class {
     scans: u32,
 }
 
-struct Table {
-    direction: Point,
-    /// The axis that has more of the direction.
-    major: usize,
-    /// The low bits of a place across the lanes that are ignored.
-    coarseness: u32,
-    /// Their count is a power of two. A salvo comes and goes at the ends of its bucket.
-    buckets: Vec<VecDeque<Entry>>,
-    /// For each bucket, the [`flag`]s of its lanes. Most searches find from these alone that a lane is empty.
-    flags: Vec<u64>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Entry {
-    along: i64,
-    key: u32,
-    id: u32,
-}
-
-impl Entry {
-    /// One number compares without a branch.
-    fn order(&self) -> i128 {
-        i128::from(self.along) << 64 | i128::from(self.id)
-    }
-}
-
-fn along(place: i128) -> i64 {
-    (place >> 2).clamp(i64::MIN.into(), i64::MAX.into()) as i64
-}
-
-/// A hash of the lane, and then the place within it.
-fn key(across: i128) -> u32 {
-    let lane = across >> ACROSS_BITS;
-    let hash = (lane as u64 ^ (lane >> 61) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    (hash >> 32) as u32 & !ACROSS | across as u32 & ACROSS
-}
-
-fn flag(key: u32) -> u64 {
-    1 << (key >> ACROSS_BITS & 63)
-}
-
-impl Table {
-    fn new(direction: Point, side_bits: u32, len: usize) -> Self {
-        let divisor = direction[0].gcd(&direction[1]);
-        let direction = direction.map(|part| part / divisor);
-        let slant = (direction[0].abs() + direction[1].abs()).ilog2();
-        let buckets = (len / MAX_LOAD + 1).next_power_of_two();
-        Self {
-            direction,
-            major: usize::from(direction[1].abs() > direction[0].abs()),
-            coarseness: (side_bits + slant).saturating_sub(SMALL_SIDE_BITS + 1),
-            buckets: vec![VecDeque::new(); buckets],
-            flags: vec![0; buckets],
-        }
-    }
-
-    fn across(&self, [row, col]: Point) -> i128 {
-        self.direction[1] * row - self.direction[0] * col
-    }
-
-    fn entry(&self, id: u32, corner: Point) -> Entry {
-        Entry { along: along(corner[self.major]), key: key(self.across(corner) >> self.coarseness), id }
-    }
-
-    fn bucket(&self, key: u32) -> usize {
-        ((u64::from(key & !ACROSS) * self.buckets.len() as u64) >> 32) as usize
-    }
-
-    fn insert(&mut self, entry: Entry) {
-        let index = self.bucket(entry.key);
-        let bucket = &mut self.buckets[index];
-        if bucket.len() == bucket.capacity() {
-            bucket.reserve_exact(3 + bucket.len() / 4);
-        }
-        bucket.insert(bucket.partition_point(|other| other.order() < entry.order()), entry);
-        self.flags[index] |= flag(entry.key);
-    }
-
-    fn remove(&mut self, entry: Entry) {
-        let index = self.bucket(entry.key);
-        let bucket = &mut self.buckets[index];
-        let removed = bucket.remove(bucket.partition_point(|other| other.order() < entry.order()));
-        debug_assert!(removed == Some(entry));
-        if bucket.len() <= MAX_LOAD {
-            self.flags[index] = bucket.iter().fold(0, |flags, entry| flags | flag(entry.key));
-        }
-    }
-
-    fn grow(&mut self) {
-        let fresh = vec![VecDeque::new(); 4 * self.buckets.len()];
-        self.flags = vec![0; fresh.len()];
-        std::mem::replace(&mut self.buckets, fresh).into_iter().flatten().for_each(|entry| self.insert(entry));
-    }
-
-    /// Offers the boxes whose corners `area` covers as it moves at `velocity`, which is along the lanes or
-    /// nothing. It goes on for `time`, or for as long as `visit` last returned.
-    fn walk(&self, area: Rect, velocity: Velocity, mut time: i128, visit: &mut impl FnMut(u32) -> i128) {
-        let reach = by_axis(|axis| self.direction[1 - axis] * (area.size()[axis] - 1) * [1, -1][axis]);
-        let [low, high] = [i128::min, i128::max]
-            .map(|most| (self.across(area.corner()) + most(reach[0], 0) + most(reach[1], 0)) >> self.coarseness);
-        let lanes = low >> ACROSS_BITS..=high >> ACROSS_BITS;
-        let is_empty = |lane: i128| {
-            let key = key(lane << ACROSS_BITS);
-            self.flags[self.bucket(key)] & flag(key) == 0
-        };
-        if lanes.end() - lanes.start() < 2 && is_empty(*lanes.start()) && is_empty(*lanes.end()) {
-            return;
-        }
-        let (speed, first, last) = (velocity.shift[self.major], area.corner(), area.last());
-        let range = |time: i128| {
-            let flight = floor(speed.abs().saturating_mul(time), velocity.time).min(1 << 120) + 1;
-            let [back, on] = [speed < 0, speed > 0].map(|moves| if moves { flight } else { 0 });
-            along(first[self.major] - back)..=along(last[self.major] + on)
-        };
-        let mut places = range(time);
-        let mut read = |bucket: &VecDeque<Entry>, keys: std::ops::RangeInclusive<u32>| {
-            let mut index = match speed {
-                0.. => bucket.partition_point(|entry| entry.along < *places.start()),
-                _ => bucket.partition_point(|entry| entry.along <= *places.end()).wrapping_sub(1),
-            };
-            while let Some(entry) = bucket.get(index).filter(|entry| places.contains(&entry.along)) {
-                if keys.contains(&entry.key) {
-                    let left = visit(entry.id);
-                    if left < time {
-                        (time, places) = (left, range(left));
-                    }
-                }
-                index = index.wrapping_add_signed(if speed < 0 { -1 } else { 1 });
-            }
-        };
-        if lanes.end() - lanes.start() >= self.buckets.len() as i128 + 4 {
-            return self.buckets.iter().for_each(|bucket| read(bucket, 0..=u32::MAX));
-        }
-        for start in lanes.filter(|&lane| !is_empty(lane)).map(|lane| lane << ACROSS_BITS) {
-            let keys = key(low.max(start))..=key(high.min(start + i128::from(ACROSS)));
-            read(&self.buckets[self.bucket(*keys.start())], keys);
-        }
-    }
-}
-
 impl Class {
     fn ids(&self) -> impl Iterator<Item = u32> {
-        self.tables[0].buckets.iter().flatten().map(|entry| entry.id)
+        self.tables[0].ids()
     }
 
     /// The table for passing it in `direction`, unless it is better scanned.
@@ -216,7 +70,7 @@ impl Class {
         }
         let mut table = Table::new(direction, self.side_bits, self.len);
         let mut entries: Vec<Entry> = self.ids().map(|id| table.entry(id, corner_of(id))).collect();
-        entries.sort_unstable_by_key(Entry::order);
+        entries.sort_unstable();
         entries.into_iter().for_each(|entry| table.insert(entry));
         self.scans = 0;
         self.tables.push(table);
@@ -242,7 +96,8 @@ impl TrackIndex {
         let side = track.frame.rows().max(track.frame.cols());
         let fours = (side.max(2) - 1).ilog2().saturating_sub(SMALL_SIDE_BITS - 2) / 2;
         let (velocity, side_bits) = (track.velocity, SMALL_SIDE_BITS + 2 * fours);
-        let known = self.classes.iter().position(|own| own.side_bits == side_bits && own.velocity == velocity);
+        let known =
+            self.classes.iter().position(|own| own.side_bits == side_bits && own.velocity == velocity);
         let index = known.unwrap_or_else(|| {
             let table = Table::new(if velocity.is_still() { [1, 1] } else { velocity.shift }, side_bits, 0);
             self.classes.push(Class { velocity, side_bits, side, len: 0, tables: vec![table], scans: 0 });
@@ -257,9 +112,7 @@ impl TrackIndex {
         let (corner, class) = (corner(track, self.grid), self.class(track));
         class.len += 1;
         for table in &mut class.tables {
-            if class.len > MAX_LOAD * table.buckets.len() {
-                table.grow();
-            }
+            table.reserve(class.len);
             table.insert(table.entry(id, corner));
         }
     }
@@ -287,11 +140,13 @@ impl TrackIndex {
             let area = near.union(near.moved(-class.side, -class.side));
             let lap = grid.as_torus().map(|torus| {
                 let fastest = velocity.shift[0].abs().max(velocity.shift[1].abs());
-                let time = if fastest == 0 { i128::MAX } else { torus.shorter_side() * velocity.time / fastest + 1 };
+                let time =
+                    if fastest == 0 { i128::MAX } else { torus.shorter_side() * velocity.time / fastest + 1 };
                 (torus, time, (until.saturating_sub(from) / time).min(laps as i128 - 1) as usize + 1)
             });
             let is_few = lap.is_some_and(|(_, _, laps)| class.len / BOXES_PER_LAP < laps);
-            let table = if is_few { None } else { class.table(velocity.shift, |id| corner(&track_of(id), grid)) };
+            let table =
+                if is_few { None } else { class.table(velocity.shift, |id| corner(&track_of(id), grid)) };
             let (Some(table), time) = (table, until.saturating_sub(from)) else {
                 class.ids().for_each(|id| until = visit(id));
                 continue;
@@ -333,20 +188,25 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
+    use crate::geometry::Rect;
     use crate::motion::Cycle;
 
     #[test]
     fn finds_what_a_scan_finds_and_looks_at_far_less() {
         let torus = Grid::torus(20_000, 9001).unwrap();
-        for (corner, grid) in [(0, Grid::INFINITE), ((1 << 63) - 9_000_000, Grid::INFINITE), (0, torus)] {
+        let (plane, far) = (Grid::INFINITE, (1 << 63) - 9_000_000);
+        for (corner, height, grid) in
+            [(0, 20_000, plane), (far, 20_000, plane), (0, 20_000, torus), (0, 200, plane)]
+        {
             let rng = &mut Rng::with_seed(1);
             let track = |_| {
-                let [rows, cols] = [(); 2].map(|()| if rng.u8(..) < 4 { rng.i128(1..600) } else { rng.i128(1..6) });
-                let frame = Rect::at(corner + rng.i128(0..20_000), rng.i128(0..20_000), rows, cols);
+                let [rows, cols] =
+                    [(); 2].map(|()| if rng.u8(..) < 4 { rng.i128(1..600) } else { rng.i128(1..6) });
+                let frame = Rect::at(corner + rng.i128(0..height), rng.i128(0..20_000), rows, cols);
                 let cycle = Cycle { period: rng.u128(4..=5), shift: [rng.i128(-1..=1), rng.i128(-1..=2)] };
                 Track { frame, velocity: Velocity::of(cycle), start: rng.i128(0..4) }
             };
-            let tracks: Vec<Track> = (0..4000).map(track).collect();
+            let tracks: Vec<Track> = (0..if height < 1000 { 12_000 } else { 4000 }).map(track).collect();
             let mut index = TrackIndex::new(grid);
             (0..).zip(&tracks).for_each(|(id, track)| index.insert(id, track));
             (0..).zip(&tracks[..1000]).for_each(|(id, track)| index.remove(id, track));
@@ -360,9 +220,12 @@ mod tests {
                     first
                 });
                 let truth = tracks[1000..].iter().map(meeting).min().unwrap();
-                assert!(horizon.map_or(first == truth, |horizon| horizon <= truth), "track {count} on {grid:?}");
+                assert!(
+                    horizon.map_or(first == truth, |horizon| horizon <= truth),
+                    "track {count} on {grid:?}"
+                );
             }
-            assert!(looks < 100 * 3000 / 20, "{looks} looks on {grid:?}");
+            assert!(height < 1000 || looks < 100 * 3000 / 20, "{looks} looks on {grid:?}");
         }
     }
 }

@@ -45,7 +45,8 @@ fn without(mut rows: Vec<(Factors, i128)>, unknown: usize) -> Vec<(Factors, i128
                 break;
             }
             let sum = |x: i128, y: i128| x.checked_mul(-b[unknown])?.checked_add(y.checked_mul(a[unknown])?);
-            let row = || Some(([sum(a[0], b[0])?, sum(a[1], b[1])?, sum(a[2], b[2])?], sum(a_bound, b_bound)?));
+            let row =
+                || Some(([sum(a[0], b[0])?, sum(a[1], b[1])?, sum(a[2], b[2])?], sum(a_bound, b_bound)?));
             rows.extend((b[unknown] < 0).then(row).flatten());
         }
     }

@@ -108,7 +108,8 @@ impl Constellation {
     ) -> Result<()> {
         for ship in self.ships() {
             let mut looks = 1;
-            let (lookout, track_of) = (Lookout::between(since, forecast.horizon), |id| self.tracks[id as usize]);
+            let (lookout, track_of) =
+                (Lookout::between(since, forecast.horizon), |id| self.tracks[id as usize]);
             self.index.borrow_mut().search(&self.tracks[ship], lookout, &track_of, |other| {
                 let other = other as usize;
                 if self.is_pair(ship, other) {

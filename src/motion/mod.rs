@@ -24,10 +24,10 @@ pub(crate) use finder::{Catalogue, OrbitFinder};
 pub(crate) use index::{Lookout, TrackIndex};
 pub(crate) use landmark::CycleFinder;
 pub(crate) use orbit::{Orbit, Part};
-pub(crate) use simulator::{ROUND, Simulator};
-pub(crate) use track::{MIN_GAP, Track, Velocity};
 pub(crate) use shapes::{Effort, Shapes};
+pub(crate) use simulator::{ROUND, Simulator};
 pub(crate) use stream::{NEVER, Stream, overlap};
+pub(crate) use track::{MIN_GAP, Track, Velocity};
 
 use crate::rule::Family;
 use crate::{Grid, Rule, Topology};

@@ -56,7 +56,9 @@ pub(crate) struct Shapes<'a> {
 fn shape_of(simulator: &dyn Simulator, cells: &[Block], bounds: Rect) -> Result<Option<Shape>> {
     if bounds.rows() <= 8 && bounds.cols() <= 8 {
         let [down, right] = bounds.corner().map(|edge| (-edge & 7) as u32);
-        let moved = |block: &Block| Block::spread(block.bits, down, right).into_iter().fold(0, |all, bits| all | bits);
+        let moved = |block: &Block| {
+            Block::spread(block.bits, down, right).into_iter().fold(0, |all, bits| all | bits)
+        };
         return Ok(Some(Shape::Square(cells.iter().map(moved).fold(0, |all, bits| all | bits))));
     }
     if cells.len() > MAX_REMEMBERED_BLOCKS {
@@ -142,7 +144,12 @@ impl<'a> Shapes<'a> {
     }
 
     /// The ship that one piece is from `time` on, if it is a common one.
-    pub fn ship(&mut self, simulator: &mut dyn Simulator, piece: &[Block], time: i128) -> Result<Option<Part>> {
+    pub fn ship(
+        &mut self,
+        simulator: &mut dyn Simulator,
+        piece: &[Block],
+        time: i128,
+    ) -> Result<Option<Part>> {
         let part = self.identify(simulator, (piece, time), [0, ROUNDS_FOR_A_PIECE], &|| false)?;
         Ok(part.filter(|part| part.orbit.is_ship()))
     }
@@ -172,7 +179,12 @@ impl<'a> Shapes<'a> {
             let (mut parts, mut unsettled) = (Vec::new(), Vec::new());
             let pieces = Blocks::new(group.to_vec(), simulator.workers()).pieces();
             for piece in pieces.iter().filter(|_| pieces.len() > 1) {
-                match self.identify(simulator, (piece, time), [effort.piece, ROUNDS_FOR_A_PIECE], is_cancelled)? {
+                match self.identify(
+                    simulator,
+                    (piece, time),
+                    [effort.piece, ROUNDS_FOR_A_PIECE],
+                    is_cancelled,
+                )? {
                     Some(part) => parts.push(part),
                     None => unsettled.extend_from_slice(piece),
                 }
@@ -209,7 +221,8 @@ impl<'a> Shapes<'a> {
                 let mut cells = Vec::new();
                 convoy.iter().try_for_each(|part| part.push_at(simulator, time, &mut cells))?;
                 let periods = convoy.iter().map(|part| part.orbit.cycle.period as i128);
-                let rounds = (periods.fold(ROUND as i128, saturating_lcm) / ROUND as i128).min(MAX_JOINT_ROUNDS);
+                let rounds =
+                    (periods.fold(ROUND as i128, saturating_lcm) / ROUND as i128).min(MAX_JOINT_ROUNDS);
                 match self.identify(simulator, (&cells, time), [rounds as u128; 2], &|| false)? {
                     Some(part) => parts.push(part),
                     None => rest.append(&mut cells),

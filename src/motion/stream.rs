@@ -135,9 +135,11 @@ impl Stream {
             let system = self.may_meet(track, *times.start()).then(|| self.nearness(track, 0, &times))?;
             return self.delayed_by(system.range(LAG)?);
         }
-        let ages = Some(overlap(self.first.track().times_near(track), &self.ages)).filter(|ages| !ages.is_empty())?;
+        let ages = Some(overlap(self.first.track().times_near(track), &self.ages))
+            .filter(|ages| !ages.is_empty())?;
         let end = if *times.end() == NEVER { NEVER } else { self.indices_aged(&ages, *times.end()).end };
-        Some(overlap(self.indices_aged(&ages, *times.start()).start..end, &self.members)).filter(|near| !near.is_empty())
+        Some(overlap(self.indices_aged(&ages, *times.start()).start..end, &self.members))
+            .filter(|near| !near.is_empty())
     }
 
     /// No member is near `track` at any of these times before this one.

@@ -38,20 +38,34 @@ impl Velocity {
         self.shift == ORIGIN
     }
 
+    /// How far each goes in one time.
+    #[inline]
+    fn on_one_scale(self, other: Self) -> ([Point; 2], i128) {
+        // No period comes near 2⁶³, and such products take one instruction.
+        let times = |a: i128, b: i128| i128::from(a as i64) * i128::from(b as i64);
+        let shifts = [
+            by_axis(|axis| times(self.shift[axis], other.time)),
+            by_axis(|axis| times(other.shift[axis], self.time)),
+        ];
+        (shifts, times(self.time, other.time))
+    }
+
     /// Not in lowest terms.
+    #[inline]
     pub(super) fn relative_to(self, other: Self) -> Self {
-        let shift = by_axis(|axis| self.shift[axis] * other.time - other.shift[axis] * self.time);
-        Self { shift, time: self.time * other.time }
+        let ([own, theirs], time) = self.on_one_scale(other);
+        Self { shift: minus(own, theirs), time }
     }
 
     /// The distance covered by `time`, rounded down and rounded up. Anything that moves meets an edge long
     /// before the product could overflow.
+    #[inline]
     pub(super) fn offsets(self, time: i128) -> [Point; 2] {
         if self.is_still() {
             return [ORIGIN; 2];
         }
-        let exact = self.shift.map(|shift| shift * time);
-        let down = exact.map(|distance| floor(distance, self.time));
+        let exact = by_axis(|axis| self.shift[axis] * time);
+        let down = by_axis(|axis| floor(exact[axis], self.time));
         [down, by_axis(|axis| down[axis] + i128::from(down[axis] * self.time != exact[axis]))]
     }
 
@@ -101,14 +115,12 @@ impl Track {
     }
 
     /// The times at which it has moved, relative to `other`, by between `low` and `high`.
+    #[inline]
     fn moving_by(&self, other: &Self, [low, high]: [Point; 2]) -> Approach {
-        let (own, theirs) = (self.velocity, other.velocity);
-        let Velocity { shift: speed, time: scale } = own.relative_to(theirs);
-        let head_start = by_axis(|axis| {
-            own.shift[axis] * theirs.time * self.start - theirs.shift[axis] * own.time * other.start
-        });
-        let [low, high] = [low, high].map(|end| by_axis(|axis| end[axis] * scale + head_start[axis]));
-        Approach { speed, scale, low, high }
+        let ([own, theirs], scale) = self.velocity.on_one_scale(other.velocity);
+        let head_start = by_axis(|axis| own[axis] * self.start - theirs[axis] * other.start);
+        let scaled = |end: Point| by_axis(|axis| end[axis] * scale + head_start[axis]);
+        Approach { speed: minus(own, theirs), scale, low: scaled(low), high: scaled(high) }
     }
 
     /// The least and the greatest moves that bring its frame near to the other's.
@@ -129,6 +141,7 @@ impl Track {
 
     /// The two are not near on `grid` from time `from` until this one, or ever if there is none. It is nearly
     /// always the time at which they come near, but on a torus it can be early.
+    #[inline]
     pub fn meeting(&self, other: &Self, grid: Grid, from: i128) -> Option<i128> {
         let approach = self.approach(other);
         if let Some(torus) = grid.as_torus() {

@@ -49,7 +49,9 @@ impl Blocks {
             }
             for (first, down) in [(index + 1, 0), (below, 1)] {
                 let last = (own.row + down, own.col + 1);
-                for (other, block) in (first..).zip(&bits[first..]).take_while(|other| other.1.place() <= last) {
+                for (other, block) in
+                    (first..).zip(&bits[first..]).take_while(|other| other.1.place() <= last)
+                {
                     if reach(own.bits, down, block.col - own.col) & block.bits != 0 {
                         groups.union(index, other);
                     }

@@ -69,7 +69,8 @@ impl Row<'_> {
             let at_origin = blocks.iter().filter(|block| Block::place(block) == (0, 0));
             Node::Leaf(at_origin.fold(0, |all, block| all | block.bits))
         } else {
-            let (square, mut children) = (Rect::at(corner[0], corner[1], 1 << level, 1 << level), [Tree::EMPTY; 4]);
+            let (square, mut children) =
+                (Rect::at(corner[0], corner[1], 1 << level, 1 << level), [Tree::EMPTY; 4]);
             for (index, child) in children.iter_mut().enumerate() {
                 *child = self.square(square.quarter(index).corner(), level - 1, 0..count)?;
             }

@@ -19,8 +19,10 @@ const BLOCK_TRANSFER: f64 = 75e-9;
 /// Moving a block or a node into HashLife or out of it.
 const NODE_TRANSFER: f64 = 200e-9;
 /// A block that is far from all others is a part of its own, or a node at each level of empty space around it.
-const LONE_PART: f64 = 1.5e-6;
+const LONE_PART: f64 = 2.5e-6;
 const LONE_NODE: f64 = 250e-9;
+/// What many small regions that are all awake cost beyond their tiles, over the cost of those.
+const YOUNG_PARTS: f64 = 3.5;
 const DENSE_STEP: f64 = SECONDS_PER_WORK / dense::CELLS_PER_WORK;
 /// A thread pays only on about this many cells.
 const DENSE_CELLS_PER_THREAD: f64 = 5e5;
@@ -44,6 +46,9 @@ pub(super) struct Size {
     pub nodes: Option<f64>,
     /// Whether its blocks are about as full as those of a fresh soup.
     pub is_crowded: bool,
+    /// Whether they are scattered and too full for ships and ash, and whether such soups are still all awake.
+    pub has_soups: bool,
+    pub is_young: bool,
     /// The longer side of its extent.
     pub side: f64,
     /// The cells that `dense` would step, and that a card would.
@@ -90,8 +95,12 @@ impl Size {
     }
 
     /// About what share of the blocks are far from all others.
-    pub fn lone_share(&self) -> f64 {
+    fn lone_share(&self) -> f64 {
         (self.empty_levels() / 4.0).min(1.0)
+    }
+
+    pub fn is_scattered(&self) -> bool {
+        self.lone_share() > 0.5
     }
 
     /// The least that it can cost to start a method and measure its pace, if the blocks are spread evenly.
@@ -120,6 +129,8 @@ impl Size {
         let threads = threads as f64;
         match method {
             Method::Split => threads,
+            // Small regions are planned on one thread.
+            Method::Parts if self.is_scattered() => 1.0,
             Method::Parts | Method::Tiles => {
                 (self.tiles(method) / TILES_PER_THREAD).clamp(1.0, threads.sqrt())
             }
@@ -131,6 +142,9 @@ impl Size {
     /// One step. For HashLife that is before it has met anything twice.
     pub fn step(&self, method: Method, threads: usize) -> f64 {
         let alone = match method {
+            Method::Parts if self.is_young => {
+                self.tiles(method) * TILE_STEP * (1.0 + YOUNG_PARTS * self.lone_share())
+            }
             Method::Split | Method::Parts | Method::Tiles => self.tiles(method) * TILE_STEP,
             Method::Dense => self.dense_cells * (DENSE_STEP + PATCH_RENEWAL / self.dense_stay),
             Method::Gpu => self.grid_cells * CARD_STEP,

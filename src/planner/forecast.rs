@@ -8,6 +8,7 @@ const CALMING: f64 = 0.7;
 /// hundred cells vary as much.
 const DECAYED: f64 = 0.6;
 const MIN_DECAYING_POPULATION: f64 = 1000.0;
+const PARTS_PER_TILE: f64 = 8.0;
 /// A pattern that fills the plane costs the cube of its steps, and none costs more.
 const MAX_EXPONENT: f64 = 3.0;
 
@@ -37,7 +38,9 @@ impl Trend {
     pub fn record(&mut self, generation: u128, activity: Activity) {
         self.population = activity.population.unwrap_or(self.population);
         self.max_population = self.max_population.max(self.population);
-        self.now = Sample { generation: generation as f64, tiles: activity.awake_tiles + 1.0 };
+        // Among many resting parts, a few more that are awake are no trend.
+        let tiles = activity.awake_tiles + activity.parts as f64 / PARTS_PER_TILE + 1.0;
+        self.now = Sample { generation: generation as f64, tiles };
         if self.now.generation >= 2.0 * self.spans[1].first.generation {
             self.spans = [self.spans[1], Span { first: self.now, peak: 0.0 }];
         }

@@ -143,7 +143,7 @@ impl FairShares {
         let is_untried = |lane: &Lane<'_>| lane.method == Method::HashLife && lane.seconds == 0.0;
         // HashLife's run is the longer one to get going, so with a thread to spare it does not wait for the trial.
         // But a trial shows at once whether a large field dies out, or scattered parts are all formulas.
-        let may_end_soon = method == Method::Dense || now.size.lone_share() >= 1.0;
+        let may_end_soon = method == Method::Dense || now.size.is_scattered();
         if is_first
             && now.threads > 1
             && !now.size.is_crowded

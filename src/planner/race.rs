@@ -17,6 +17,10 @@ use crate::{Error, ErrorKind, Result};
 
 /// A run that has been extended is taken to go on for this many times as long again.
 const EXTENSION: u128 = 3;
+/// Most small soups have settled after so many steps.
+const YOUTH: u128 = 1024;
+/// In a shorter run, putting their ash and ships to rest would cost more than it saves.
+const BRIEF_LIFE: u128 = 8 * YOUTH;
 /// Several times what it takes to wake a thread.
 const MIN_SHARED_SECONDS: f64 = 200e-6;
 /// Several times what it takes to ask the system for the number of threads.
@@ -174,6 +178,8 @@ impl<'a> Race<'a> {
             self.now.threads = context.workers.count();
         }
         self.now.front = self.generation();
+        self.now.size.is_young =
+            self.now.size.has_soups && (self.now.front < YOUTH || self.now.end < BRIEF_LIFE);
         self.now.claimed_bytes = context.memory.claimed() as f64;
         self.now.hashlife_record = if is_whole { 1.0 } else { knowledge.record.of_hashlife(self.now.spent) };
         self.attend_to_card();

@@ -50,6 +50,8 @@ const MAX_SETTLING_GROWTH: f64 = 1.5;
 /// Hardly any machine has this many separate parts. They are ships and soups, which nearly always settle, so
 /// `Parts` then has at least half of the time.
 const CROWD_OF_PARTS: usize = 256;
+/// A crowd that has come this far has skipped nearly all steps, so more awake tiles are one meeting and no trend.
+const LONG_FLIGHT: u128 = 1 << 24;
 /// Paces that differ by less than this are noise.
 const INCUMBENCY: f64 = 0.9;
 
@@ -253,10 +255,14 @@ impl Evidence {
         let growth = self.trend.growth_until(horizon);
         let is_level = favourite.method == Method::Parts && growth < MAX_SETTLING_GROWTH;
         let may_settle = is_level && horizon < now.end;
-        let is_crowd =
-            is_level && favourite.standing().is_some_and(|own| own.activity.parts >= CROWD_OF_PARTS);
+        let is_crowd = favourite.standing().is_some_and(|own| {
+            own.activity.parts >= CROWD_OF_PARTS
+                && (is_level || own.generation - own.first_generation > LONG_FLIGHT)
+        });
         let ratio = forecast.map(|seconds| seconds / favourite_to(horizon, growth));
-        if let Some(ratio) = ratio.filter(|&ratio| ratio < LEAD) {
+        // A crowd's cost is in meetings, of which HashLife's jumps say nothing until it has got through them too.
+        let may_lead = !is_crowd || hashlife.generation() >= Some(position);
+        if let Some(ratio) = ratio.filter(|&ratio| ratio < LEAD && may_lead) {
             let least = if is_crowd {
                 0.5
             } else if may_settle {
@@ -279,7 +285,9 @@ impl Evidence {
         if favourite.method == Method::Split || to_come > favourite_needs {
             return Stake { share: MAJOR_FLOOR, ..Stake::default() };
         }
-        let is_soup = self.trend.has_decayed() || now.size.is_crowded && now.front < STEPS_BEFORE_REUSE;
+        let is_soup = self.trend.has_decayed()
+            || now.size.has_soups
+            || now.size.is_crowded && now.front < STEPS_BEFORE_REUSE;
         let share = match (hashlife.seconds + to_come) / favourite_needs {
             END_OF_HOPE.. => 0.0,
             _ if is_soup => SOUP_SHARE,
@@ -289,7 +297,7 @@ impl Evidence {
         };
         let has_idle_thread = favourite.standing().is_some_and(|standing| !standing.activity.uses_threads);
         // A crowd would fill HashLife's memory long before it gained.
-        let side_by_side = has_idle_thread && !is_crowd || share == HOPEFUL_SHARE;
+        let side_by_side = has_idle_thread && !is_crowd && !now.size.has_soups || share == HOPEFUL_SHARE;
         Stake { share: (share * now.hashlife_record).max(MAJOR_FLOOR), leads: false, side_by_side }
     }
 }

@@ -5,11 +5,14 @@ pub(crate) use super::parts::{Encounter, Installation, Rest};
 use super::setting::{Knowledge, Setting};
 use crate::engine::{Budget, Context, Stepper};
 use crate::motion::Effort;
-use crate::pattern::Pattern;
+use crate::pattern::{Blocks, Pattern};
 use crate::{Error, Result};
 
 /// Enough rounds to know the oscillators and ships of periods up to 256 from the start.
 const FIRST_EFFORT: Effort = Effort { piece: 4, group: 256 };
+/// Debris counts as parts only once a review has found it at rest, so reviews come far sooner than is quickest.
+const PATIENCE: u64 = 32;
+const BYTES_PER_CELL: u128 = 96;
 
 pub(crate) struct Survey<'a>(Parts<'a>);
 
@@ -28,7 +31,15 @@ impl<'a> Survey<'a> {
         if !Parts::holds(context.grid, context.rule()) {
             return Self::new(pattern, context, knowledge);
         }
-        let mut parts = Parts::with_effort(pattern, Setting::new(context, knowledge), FIRST_EFFORT)?;
+        let (Context { grid, memory, workers, .. }, mut lifted) = (context, None);
+        if grid.has_seams() {
+            // A part that a seam cuts would not be known until its halves had been stepped together.
+            memory.check("the cells of the torus", pattern.population().saturating_mul(BYTES_PER_CELL))?;
+            let cells = grid.lifted(&pattern.to_blocks(memory, workers)?.to_cells());
+            lifted = Some(Pattern::Blocks(Blocks::from_cells(&cells, workers)));
+        }
+        let setting = Setting { patience: PATIENCE, ..Setting::new(context, knowledge) };
+        let mut parts = Parts::with_effort(lifted.as_ref().unwrap_or(pattern), setting, FIRST_EFFORT)?;
         parts.watch_encounters();
         Ok(Self(parts))
     }
@@ -36,7 +47,11 @@ impl<'a> Survey<'a> {
     /// As [`Stepper::advance`].
     pub fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         let taken = self.0.advance(steps, budget)?;
-        if self.0.is_exhausted() { Err(Error::unsupported("a large region meets a stream")) } else { Ok(taken) }
+        if self.0.is_exhausted() {
+            Err(Error::unsupported("a large region meets a stream"))
+        } else {
+            Ok(taken)
+        }
     }
 
     pub fn take_encounters(&mut self) -> Vec<Encounter> {

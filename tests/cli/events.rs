@@ -4,7 +4,8 @@ use super::{GLIDER, run};
 
 const HEADER: &str = "generation,row,col,parts\n";
 /// Two gliders that reach the bottom wall 400 steps apart.
-const JOB: &str = "1000 3000\n10\n0 1\n1 2\n2 0\n2 1\n2 2\n100 1001\n101 1002\n102 1000\n102 1001\n102 1002\n1e9\n";
+const JOB: &str =
+    "1000 3000\n10\n0 1\n1 2\n2 0\n2 1\n2 2\n100 1001\n101 1002\n102 1000\n102 1001\n102 1002\n1e9\n";
 
 #[test]
 fn meetings_are_listed_up_to_the_steps_the_limit_and_within_the_window() {
@@ -22,6 +23,9 @@ fn meetings_are_listed_up_to_the_steps_the_limit_and_within_the_window() {
 #[test]
 fn the_default_bound_is_named_if_nothing_meets_within_it() {
     let ran = run("events --grid 1e9", GLIDER);
-    assert!(ran.status == Some(0) && ran.stdout == HEADER && ran.stderr.contains("within 1000000 steps"), "{ran:?}");
+    assert!(
+        ran.status == Some(0) && ran.stdout == HEADER && ran.stderr.contains("within 1000000 steps"),
+        "{ran:?}"
+    );
     assert_eq!(run("events --grid 1e9 -n 1e30", GLIDER).result().lines().count(), 2);
 }

@@ -44,7 +44,8 @@ struct Line<'a> {
 impl Args {
     fn is_wanted(&self, event: &Event) -> bool {
         let Some(Window::Cells(window)) = self.window else { return true };
-        (window.min_row..=window.max_row).contains(&event.row) && (window.min_col..=window.max_col).contains(&event.col)
+        (window.min_row..=window.max_row).contains(&event.row)
+            && (window.min_col..=window.max_col).contains(&event.col)
     }
 
     fn write(&self, out: &mut Vec<u8>, event: &Event) -> std::io::Result<()> {
@@ -64,11 +65,15 @@ pub fn run(args: &Args) -> Outcome {
     let mut search = Search::new(universe.generation(), bound);
     let (stream, mut count) = (RefCell::new(Stream::open()?), 0);
     stream.borrow_mut().lines.extend(if args.json { "" } else { HEADER }.as_bytes());
-    let stop_on = |outcome: Outcome| outcome.map_or_else(|failure| ControlFlow::Break(Err(failure)), ControlFlow::Continue);
+    let stop_on = |outcome: Outcome| {
+        outcome.map_or_else(|failure| ControlFlow::Break(Err(failure)), ControlFlow::Continue)
+    };
     let found = |event: Event| {
         if args.is_wanted(&event) {
             let mut stream = stream.borrow_mut();
-            stop_on(args.write(&mut stream.lines, &event).map_err(Failure::from).and_then(|()| stream.keep_up()))?;
+            stop_on(
+                args.write(&mut stream.lines, &event).map_err(Failure::from).and_then(|()| stream.keep_up()),
+            )?;
             count += 1;
         }
         if count < args.limit { ControlFlow::Continue(()) } else { ControlFlow::Break(Ok(())) }
@@ -77,7 +82,8 @@ pub fn run(args: &Args) -> Outcome {
         stop_on(stream.borrow_mut().flush())?;
         stop_on(search.check(progress))
     };
-    let outcome = universe.events_watched(if args.limit == 0 { 0 } else { max_steps }, &options, found, watch);
+    let outcome =
+        universe.events_watched(if args.limit == 0 { 0 } else { max_steps }, &options, found, watch);
     drop(search);
     // The lines before a failure are worth having.
     let flushed = stream.borrow_mut().flush();

@@ -145,7 +145,11 @@ impl<'a> Tiles<'a> {
     /// Returns whether the cells are now in stripes. Those take more memory than one field, so there must be plenty.
     fn try_stripes(&mut self, blocks: &Blocks) -> Result<bool> {
         let has_room = || self.context.memory.unclaimed() / BYTES_PER_STRIPED_BLOCK > blocks.len() as u64;
-        let stripes = if blocks.len() >= MIN_SHARED_VISITS && has_room() { Stripes::new(blocks, self.context)? } else { None };
+        let stripes = if blocks.len() >= MIN_SHARED_VISITS && has_room() {
+            Stripes::new(blocks, self.context)?
+        } else {
+            None
+        };
         Ok(stripes.map(|stripes| self.state = State::Striped(stripes)).is_some())
     }
 
@@ -170,7 +174,9 @@ impl<'a> Tiles<'a> {
                 self.gather(blocks, !is_quiet)?;
                 return Ok(Some(0));
             }
-            State::Striped(stripes) if !budget.is_cancelled() => return stripes.advance(left, budget).map(Some),
+            State::Striped(stripes) if !budget.is_cancelled() => {
+                return stripes.advance(left, budget).map(Some);
+            }
             State::Striped(_) => return Ok(None),
             State::Apart(blocks) => blocks,
         };
@@ -238,7 +244,9 @@ impl Stepper for Tiles<'_> {
         let (awake, extent, uses_threads) = match &self.state {
             State::Apart(blocks) => (self.awake, blocks.bounds(), true),
             State::Together(field) => (field.busy(), field.extent(), field.busy() >= MIN_SHARED_VISITS),
-            State::Striped(stripes) => (stripes.awake(), stripes.fields().filter_map(Field::extent).reduce(Rect::union), true),
+            State::Striped(stripes) => {
+                (stripes.awake(), stripes.fields().filter_map(Field::extent).reduce(Rect::union), true)
+            }
         };
         let population = Some(self.count() as f64);
         Activity { awake_tiles: awake as f64, population, extent, uses_threads, ..Activity::default() }

@@ -29,8 +29,9 @@ impl Span {
     /// The squares of this side, a multiple of 8, that lie wholly in `rect`.
     #[inline]
     pub fn within(rect: Rect, side: i128) -> Self {
-        let [least, most] = [rect.corner().map(|edge| edge + side - 1), rect.last().map(|edge| edge + 1 - side)]
-            .map(|corner| corner.map(|edge| ((edge >> 3) as i64).div_euclid((side >> 3) as i64)).into());
+        let [least, most] =
+            [rect.corner().map(|edge| edge + side - 1), rect.last().map(|edge| edge + 1 - side)]
+                .map(|corner| corner.map(|edge| ((edge >> 3) as i64).div_euclid((side >> 3) as i64)).into());
         Self { least, most }
     }
 

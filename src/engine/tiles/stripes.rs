@@ -50,7 +50,9 @@ fn tile_row(block: &Block) -> i64 {
 impl<'a> Stripes<'a> {
     /// `None` if the cells are too few, or in too few rows.
     pub fn new(blocks: &Blocks, context: Context<'a>) -> Result<Option<Self>> {
-        let (Some(first), Some(last)) = (blocks.first().map(tile_row), blocks.last().map(tile_row)) else { return Ok(None) };
+        let (Some(first), Some(last)) = (blocks.first().map(tile_row), blocks.last().map(tile_row)) else {
+            return Ok(None);
+        };
         let (mut cuts, mut next) = (vec![i64::MIN / 2], (first + MIN_HEIGHT, BLOCKS_PER_STRIPE));
         for (index, row) in blocks.iter().map(tile_row).enumerate() {
             if row >= next.0 && index >= next.1 && last - row >= MIN_HEIGHT / 2 {
@@ -69,7 +71,8 @@ impl<'a> Stripes<'a> {
     fn cut_at(blocks: &Blocks, cuts: &[i64], context: Context<'a>) -> Result<Self> {
         let shares_visits = cuts.len() <= 2 * context.workers.count();
         let stripe = |rows: Range<i64>| {
-            let [from, to] = [rows.start - HALO, rows.end + HALO].map(|row| blocks.partition_point(|block| tile_row(block) < row));
+            let [from, to] = [rows.start - HALO, rows.end + HALO]
+                .map(|row| blocks.partition_point(|block| tile_row(block) < row));
             let mut field = Field::new(context)?;
             field.shares_visits = shares_visits;
             field.add(&blocks[from..to])?;
@@ -84,12 +87,16 @@ impl<'a> Stripes<'a> {
     /// Takes up to `steps` steps, but no more than the halos last for, and returns how many.
     pub fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         let round = GENERATIONS_PER_ROUND as Work * Field::STEP_WORK * self.awake().max(1) as Work;
-        let steps = steps.min(MAX_STEPS).min(u128::from((budget.room() / round).max(1)) * GENERATIONS_PER_ROUND);
+        let steps =
+            steps.min(MAX_STEPS).min(u128::from((budget.room() / round).max(1)) * GENERATIONS_PER_ROUND);
         let borders = &self.borders;
         let advance = |(index, Stripe { field, rows, awake }): (usize, &mut Stripe<'_>)| {
             if !borders.is_empty() {
                 let above = index.checked_sub(1).map(|above| &borders[above][1]);
-                field.replace_beyond(rows, above.into_iter().chain(borders.get(index + 1).map(|below| &below[0])).flatten())?;
+                field.replace_beyond(
+                    rows,
+                    above.into_iter().chain(borders.get(index + 1).map(|below| &below[0])).flatten(),
+                )?;
             }
             // A stripe that stopped short would leave no state at all.
             let mut left = steps;
@@ -165,8 +172,13 @@ mod tests {
                 soup(rng, corner, (20, 20))
             };
             let (cells, context): (CellList, _) = ((0..12).flat_map(patch).collect(), bench.context());
-            let Pattern::Blocks(blocks) = pattern_of(&cells).duplicate(context.memory, context.workers).unwrap() else { unreachable!() };
-            let mut stripes = Stripes::cut_at(&blocks, &[i64::MIN / 2, 3, 7, 12, 17, i64::MAX / 2], context).unwrap();
+            let Pattern::Blocks(blocks) =
+                pattern_of(&cells).duplicate(context.memory, context.workers).unwrap()
+            else {
+                unreachable!()
+            };
+            let mut stripes =
+                Stripes::cut_at(&blocks, &[i64::MIN / 2, 3, 7, 12, 17, i64::MAX / 2], context).unwrap();
             let mut field = Field::new(context).unwrap();
             field.add(&blocks).unwrap();
             for _ in 0..stages {

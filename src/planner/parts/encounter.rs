@@ -32,13 +32,17 @@ impl Parts<'_> {
         missing.subtract(&together);
         extra.subtract(&apart);
         let places = [missing, extra].into_iter().flat_map(|cells| cells.to_cells());
-        let Some(place) = places.min_by_key(|&place| (grid.cell_at(place).is_none(), place)) else { return Ok(true) };
+        let Some(place) = places.min_by_key(|&place| (grid.cell_at(place).is_none(), place)) else {
+            return Ok(true);
+        };
         let is_there = |part: &Part| part.track().at(now).gap(Rect::of_cell(place)) < 1;
         let parts = crowd.iter().map(|member| member.1.clone()).filter(is_there).collect();
         let encounter = Encounter { time: now + 1, place, parts, is_at_wall: grid.cell_at(place).is_none() };
         // A third part of the crowd may come to the same cell.
         if let Some(list) = self.encounters.as_mut() {
-            list.extend(list.iter().all(|known| (known.time, known.place) != (now + 1, place)).then_some(encounter));
+            list.extend(
+                list.iter().all(|known| (known.time, known.place) != (now + 1, place)).then_some(encounter),
+            );
         }
         Ok(false)
     }
@@ -46,14 +50,19 @@ impl Parts<'_> {
     /// A part with all that are near it, or near those. `None` if one of them is caught up in something else.
     fn crowd_around(&mut self, id: Id) -> Result<Option<Vec<(Id, Part)>>> {
         let (now, grid) = (self.now, self.context.grid);
-        let mut crowd: Vec<_> = self.store.things.part(id).map(|part| (id, part.clone())).into_iter().collect();
-        crowd.iter_mut().for_each(|(_, part)| *part = part.clone().shifted(grid.homeward(part.track().at(now).corner())));
+        let mut crowd: Vec<_> =
+            self.store.things.part(id).map(|part| (id, part.clone())).into_iter().collect();
+        crowd
+            .iter_mut()
+            .for_each(|(_, part)| *part = part.clone().shifted(grid.homeward(part.track().at(now).corner())));
         let mut next = 0;
         while let Some((member, part)) = crowd.get(next).cloned() {
             let (track, host) = (part.track(), self.store.things.host(member));
             if let Some(host) = host.filter(|&host| self.store.things.region(host).is_some()) {
                 self.rouse(host)?;
-                let is_clear = |core: Rect| core.gap(track.at(now).shifted(self.nearest_laps(track.at(now), core))) >= MIN_GAP;
+                let is_clear = |core: Rect| {
+                    core.gap(track.at(now).shifted(self.nearest_laps(track.at(now), core))) >= MIN_GAP
+                };
                 let is_apart = matches!(self.store.things.get(host), Some(Body::Region(region)) if is_clear(region.core));
                 if !self.store.things.has(member) || !is_apart {
                     return Ok(None);

@@ -8,12 +8,12 @@ use super::machine::{Flow, clear};
 use super::queue::Id;
 use super::store::Body;
 use super::{Parts, WHAT};
+use crate::Result;
 use crate::engine::{Budget, Context};
 use crate::geometry::point::{ORIGIN, negated, plus};
 use crate::motion::{Part, Stream};
 use crate::pattern::{Block, Blocks, Pattern, Tree};
 use crate::planner::plane::wound;
-use crate::Result;
 
 /// A stream of more ships than this becomes a tree.
 const MAX_LISTED_MEMBERS: i128 = 1 << 15;
@@ -53,7 +53,8 @@ impl Parts<'_> {
         }
         drop(claim);
         if let Some(torus) = grid.as_torus() {
-            let wind = |cells: Pattern| wound(cells.to_tree(memory, workers)?.into_owned(), torus.rect(), context);
+            let wind =
+                |cells: Pattern| wound(cells.to_tree(memory, workers)?.into_owned(), torus.rect(), context);
             trees = trees.into_iter().map(wind).collect::<Result<_>>()?;
         }
         trees.push(listed);
@@ -70,7 +71,9 @@ impl Parts<'_> {
                 let part = part.clone();
                 self.push_overtime(&part, &mut harvest.list)
             }
-            Some(Body::Reaction(reaction)) => reaction.push_cells(&mut self.simulator, grid, now, &mut harvest.list),
+            Some(Body::Reaction(reaction)) => {
+                reaction.push_cells(&mut self.simulator, grid, now, &mut harvest.list)
+            }
             Some(Body::Region(region)) => {
                 region.step_to(now, Budget::UNLIMITED)?;
                 region.field.push_blocks(&mut harvest.list);
@@ -96,7 +99,8 @@ impl Parts<'_> {
     fn push_overtime(&mut self, part: &Part, list: &mut Vec<Block>) -> Result<()> {
         let (grid, period) = (self.context.grid, part.orbit.cycle.period);
         let periods = self.overtime / period / 2;
-        let (half, time) = (part.flight(periods as i128, grid), self.now + (self.overtime - 2 * periods * period) as i128);
+        let (half, time) =
+            (part.flight(periods as i128, grid), self.now + (self.overtime - 2 * periods * period) as i128);
         part.push_cells(&mut self.simulator, time, (grid, plus(half, half)), list)
     }
 
@@ -104,7 +108,10 @@ impl Parts<'_> {
         let mut field = self.spare_field()?;
         if let Some(Body::Machine(machine)) = self.store.things.get(id) {
             let (first, time) = (list.len(), self.time_for(machine.period));
-            machine.companions.iter().try_for_each(|guest| guest.part.push_at(&mut self.simulator, time, list))?;
+            machine
+                .companions
+                .iter()
+                .try_for_each(|guest| guest.part.push_at(&mut self.simulator, time, list))?;
             clear(&mut list[first..], machine.area);
             machine.push_cells(time, &mut field, list)?;
         }
@@ -120,11 +127,17 @@ impl Parts<'_> {
         let mut next = alive.start;
         for user in users {
             let (members, first) = (flow.members_at(user, time), harvest.list.len());
-            let Some(Body::Machine(machine)) = self.store.things.get(user.machine).filter(|_| !members.is_empty()) else {
+            let Some(Body::Machine(machine)) =
+                self.store.things.get(user.machine).filter(|_| !members.is_empty())
+            else {
                 continue;
             };
             for index in members.clone() {
-                stream.member(index).shifted(user.laps).push_at(&mut self.simulator, time, &mut harvest.list)?;
+                stream.member(index).shifted(user.laps).push_at(
+                    &mut self.simulator,
+                    time,
+                    &mut harvest.list,
+                )?;
             }
             clear(&mut harvest.list[first..], machine.area);
             self.harvest_members(stream, next..members.start, time, harvest)?;
@@ -133,7 +146,13 @@ impl Parts<'_> {
         self.harvest_members(stream, next..alive.end, time, harvest)
     }
 
-    fn harvest_members(&mut self, stream: &Stream, members: Range<i128>, time: i128, harvest: &mut Harvest) -> Result<()> {
+    fn harvest_members(
+        &mut self,
+        stream: &Stream,
+        members: Range<i128>,
+        time: i128,
+        harvest: &mut Harvest,
+    ) -> Result<()> {
         let Context { grid, memory, workers, .. } = self.context;
         // After this many members, the ships are in the same phase again.
         let cycle = stream.first.orbit.cycle;

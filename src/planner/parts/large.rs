@@ -29,7 +29,8 @@ impl<'a> Large<'a> {
     pub fn new(cells: Pattern, area: Rect, time: i128, reviews: u32, setting: Setting<'a>) -> Result<Self> {
         let context = setting.context.on(setting.context.grid.without_seams());
         let setting = Setting { context, is_whole: false, tracks_parts: false, ..setting };
-        let race = Race::new(Claimed::new(Arc::new(cells), context.memory)?, setting, Box::<FairShares>::default());
+        let race =
+            Race::new(Claimed::new(Arc::new(cells), context.memory)?, setting, Box::<FairShares>::default());
         Ok(Self { area, due: time, stride: 0, reviews, population: 0, race, start: time })
     }
 

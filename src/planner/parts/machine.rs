@@ -75,7 +75,9 @@ impl Watch {
     }
 
     pub fn note_feed(&mut self, stream: Id, laps: Point) {
-        if let Some(history) = self.history.as_mut().filter(|history| !history.feeds.contains(&(stream, laps))) {
+        if let Some(history) =
+            self.history.as_mut().filter(|history| !history.feeds.contains(&(stream, laps)))
+        {
             history.feeds.push((stream, laps));
         }
     }
@@ -163,7 +165,9 @@ impl Flow {
     pub fn user_of(&self, members: &Range<i128>, from: i128, until: i128) -> Option<Id> {
         let period = self.stream.period;
         let (youngest, oldest) = (from - (members.end - 1) * period, until - members.start * period);
-        let has = |user: &&User| youngest < user.ages.end && (oldest >= user.ages.start || user.role == Role::Source);
+        let has = |user: &&User| {
+            youngest < user.ages.end && (oldest >= user.ages.start || user.role == Role::Source)
+        };
         self.users.iter().find(has).map(|user| user.machine)
     }
 

@@ -13,6 +13,8 @@ use crate::motion::{Effort, NEVER, Part, Stream, Track, overlap};
 
 /// A machine with more streams than this is better stepped.
 const MAX_STREAMS: usize = 256;
+/// A machine that was found idle is remembered for so many of its periods.
+const IDLE_MEMORY: i128 = 16;
 
 /// A stream as it will be if the region becomes a machine.
 struct Draft {
@@ -79,26 +81,50 @@ impl Parts<'_> {
         let Some(Body::Region(region)) = self.store.things.get(id) else { return Ok(()) };
         let Some(history) = &region.watch.history else { return Ok(()) };
         let (period, area, things) = (self.now - history.start, region.area, &self.store.things);
-        let feeds: Option<Vec<_>> =
-            history.feeds.iter().map(|&(stream, laps)| Some((stream, &things.flow(stream)?.stream, laps))).collect();
+        let feeds: Option<Vec<_>> = history
+            .feeds
+            .iter()
+            .map(|&(stream, laps)| Some((stream, &things.flow(stream)?.stream, laps)))
+            .collect();
         let companions = region.guests.iter().filter(|guest| !guest.part.orbit.is_ship());
         let periods = feeds.iter().flatten().map(|feed| feed.1.period);
-        if periods.chain(companions.map(|guest| guest.part.orbit.cycle.period as i128)).any(|own| period % own != 0) {
+        if periods
+            .chain(companions.map(|guest| guest.part.orbit.cycle.period as i128))
+            .any(|own| period % own != 0)
+        {
             return Ok(());
         }
         let outputs = streams_of(&history.released, period, region);
-        let is_sound = feeds.is_some() && outputs.is_empty() == history.released.is_empty() && outputs.len() <= MAX_STREAMS;
+        let is_sound = feeds.is_some()
+            && outputs.is_empty() == history.released.is_empty()
+            && outputs.len() <= MAX_STREAMS;
         let input = |(former, stream, laps): (Id, &Stream, Point)| {
             let inside = stream.first.track().shifted(laps).times_within(region.core);
-            let (role, end) = if inside.is_empty() { (Role::Passer, NEVER) } else { (Role::Sink, inside.start) };
+            let (role, end) =
+                if inside.is_empty() { (Role::Passer, NEVER) } else { (Role::Sink, inside.start) };
             let stream = Stream { ages: stream.ages.start..end, ..stream.clone() };
             Draft { stream, role, laps, former: Some(former), ships: Vec::new() }
         };
-        let output = |stream| Draft { stream, role: Role::Source, laps: ORIGIN, former: None, ships: Vec::new() };
-        let mut drafts: Vec<Draft> = feeds.into_iter().flatten().map(input).chain(outputs.into_iter().map(output)).collect();
-        if is_sound && drafts.iter_mut().all(|draft| self.extend(draft, id, area)) && self.covers_guests(id, &drafts) {
+        let output =
+            |stream| Draft { stream, role: Role::Source, laps: ORIGIN, former: None, ships: Vec::new() };
+        let mut drafts: Vec<Draft> =
+            feeds.into_iter().flatten().map(input).chain(outputs.into_iter().map(output)).collect();
+        if is_sound
+            && drafts.iter_mut().all(|draft| self.extend(draft, id, area))
+            && self.covers_guests(id, &drafts)
+        {
             // A machine through which ships merely fly would only be in the way of others.
-            return if self.is_idle(id, &drafts)? { self.review(id, Budget::UNLIMITED) } else { self.make_machine(id, period, drafts) };
+            // If one is back at the same place at once, it was needed after all.
+            let is_back = self
+                .idle_areas
+                .iter()
+                .any(|&(time, idle)| idle.overlaps(area) && self.now - time <= IDLE_MEMORY * period);
+            if is_back || !self.is_idle(id, &drafts)? {
+                return self.make_machine(id, period, drafts);
+            }
+            self.idle_areas.retain(|&(time, _)| self.now - time <= IDLE_MEMORY * period);
+            self.idle_areas.push((self.now, area));
+            return self.review(id, Budget::UNLIMITED);
         }
         self.store.things.region(id).into_iter().for_each(|region| region.watch.reset());
         Ok(())
@@ -113,12 +139,18 @@ impl Parts<'_> {
             let member = stream.member(stream.members.start - 1).homed(grid);
             let found = self.touching(member.track().at(now), now);
             let things = &self.store.things;
-            let is_member = |&id: &Id| things.part(id) == Some(&member) && things.host(id).is_none_or(|own| own == host);
-            let Some(ship) = found.into_iter().find(is_member).filter(|ship| Some(ship) != draft.ships.first()) else { break };
+            let is_member =
+                |&id: &Id| things.part(id) == Some(&member) && things.host(id).is_none_or(|own| own == host);
+            let Some(ship) =
+                found.into_iter().find(is_member).filter(|ship| Some(ship) != draft.ships.first())
+            else {
+                break;
+            };
             draft.ships.push(ship);
             stream.members.start -= 1;
         }
-        let ages = overlap(stream.first.track().shifted(draft.laps).times_near(&Track::still(area)), &stream.ages);
+        let ages =
+            overlap(stream.first.track().shifted(draft.laps).times_near(&Track::still(area)), &stream.ages);
         let is_spaced = stream.first.track().times_near(&stream.member(1).track()).is_empty();
         is_spaced && !ages.is_empty() && stream.members.start <= stream.indices_aged(&ages, now).start
     }
@@ -126,17 +158,36 @@ impl Parts<'_> {
     /// Whether a region that streams feed has only parts that would meet nothing of it if they were let rest.
     fn is_idle(&mut self, id: Id, drafts: &[Draft]) -> Result<bool> {
         let (now, inputs) = (self.now, || drafts.iter().filter(|draft| draft.role != Role::Source));
-        let Some(region) = self.store.things.region(id).filter(|_| inputs().count() == 1) else { return Ok(false) };
-        let (cells, mut parts) = (region.field.to_blocks()?.into_vec(), Vec::new());
-        let rest = self.shapes.separate(&mut self.simulator, (cells, now), Effort { piece: 1, group: 1 }, &|| false, |part| {
-            parts.push(part);
-            Ok(())
-        })?;
-        let is_clear = |input: &Draft, part: &Part| {
-            let lane = input.stream.first.track().shifted(input.laps);
-            part.orbit.velocity == lane.velocity || !part.orbit.is_ship() && lane.times_near(&part.track()).is_empty()
+        let Some(region) = self.store.things.region(id).filter(|_| inputs().count() == 1) else {
+            return Ok(false);
         };
-        Ok(rest.is_empty() && inputs().all(|input| parts.iter().all(|part| is_clear(input, part))))
+        let (cells, mut parts) = (region.field.to_blocks()?.into_vec(), Vec::new());
+        let mut rest = self.shapes.separate(
+            &mut self.simulator,
+            (cells, now),
+            Effort { piece: 1, group: 1 },
+            &|| false,
+            |part| {
+                parts.push(part);
+                Ok(())
+            },
+        )?;
+        let parts = self.shapes.joined(&mut self.simulator, parts, now, &mut rest)?;
+        let Some(stream) =
+            inputs().next().map(|input| input.stream.shifted(input.laps)).filter(|_| rest.is_empty())
+        else {
+            return Ok(false);
+        };
+        let lane = stream.first.track();
+        for part in parts.iter().filter(|part| part.orbit.velocity != lane.velocity) {
+            let is_touched = !lane.times_near(&part.track()).is_empty();
+            if part.orbit.is_ship()
+                || is_touched && !self.passes.spares(&mut self.simulator, &stream, (part, 0))?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Whether each ship among a region's guests is in just one draft.
@@ -165,7 +216,8 @@ impl Parts<'_> {
                 Some(Body::Stream(flow)) => flow.users,
                 _ => Vec::new(),
             };
-            let ages = overlap(stream.first.track().shifted(laps).times_near(&Track::still(area)), &stream.ages);
+            let ages =
+                overlap(stream.first.track().shifted(laps).times_near(&Track::still(area)), &stream.ages);
             users.push(User { machine, role, ages, laps });
             flows.push(Flow { stream, users });
         }
@@ -203,7 +255,8 @@ impl Parts<'_> {
     /// Wakes a machine if one of its streams has no more for it.
     pub(super) fn check_supply(&mut self, id: Id) -> Result<()> {
         let is_short = |flow: &Flow| {
-            let mut users = flow.users.iter().filter(|user| user.machine == id && flow.stream.members.end != NEVER);
+            let mut users =
+                flow.users.iter().filter(|user| user.machine == id && flow.stream.members.end != NEVER);
             users.any(|user| flow.shortage(user).is_some_and(|time| time <= self.now))
         };
         let mut flows = self.store.streams.iter().filter_map(|&stream| self.store.things.flow(stream));

@@ -11,6 +11,7 @@
 
 mod encounter;
 mod export;
+mod laps;
 mod large;
 mod machine;
 mod machines;
@@ -96,12 +97,17 @@ pub(super) struct Parts<'a> {
     passes: Passes,
     simulator: TileSimulator<'a>,
     idle_fields: Vec<Field<'a>>,
+    /// When and where machines have lately been found idle.
+    idle_areas: Vec<(i128, Rect)>,
     /// Set for a caller who wants to know of each meeting.
     encounters: Option<Vec<Encounter>>,
     /// Whether the method has ceased to apply, at the present time.
     is_exhausted: bool,
     /// What has not been charged to a budget.
     work: Work,
+    /// Since the last try to skip laps of a torus, and how many tries in a row have gained nothing.
+    work_since_skip: Work,
+    vain_skips: u32,
     claim: Claim<'a>,
     claimed: u128,
 }
@@ -122,7 +128,8 @@ impl<'a> Parts<'a> {
     pub(super) fn with_effort(pattern: &Pattern, setting: Setting<'a>, effort: Effort) -> Result<Self> {
         let context @ Context { grid, memory, workers, .. } = setting.context;
         let finder = OrbitFinder { catalogue: &setting.knowledge.catalogue, max_traced: MAX_TRACED_SIZE };
-        let room = grid.as_torus().map_or(MIN_STRIDE, |torus| 1 << (torus.shorter_side() / 16).max(1).ilog2());
+        let room =
+            grid.as_torus().map_or(MIN_STRIDE, |torus| 1 << (torus.shorter_side() / 16).max(1).ilog2());
         let min_stride = room.clamp(ROUND as i128, MIN_STRIDE);
         let mut parts = Self {
             setting,
@@ -138,9 +145,12 @@ impl<'a> Parts<'a> {
             passes: Passes::default(),
             simulator: TileSimulator::new(context)?,
             idle_fields: Vec::new(),
+            idle_areas: Vec::new(),
             encounters: None,
             is_exhausted: false,
             work: 0,
+            work_since_skip: 0,
+            vain_skips: 0,
             claim: memory.claim(WHAT, 0)?,
             claimed: 0,
         };

@@ -63,7 +63,8 @@ impl From<Packed> for Event {
             slot: (bits >> 32) as u32,
             stamp: NonZeroU32::new(bits as u32).unwrap_or(NonZeroU32::MIN),
         };
-        let kind = [Kind::Due, Kind::Meet(id(who as u64)), Kind::Edge, Kind::Lookout(who as u32)][when as usize & 3];
+        let kind =
+            [Kind::Due, Kind::Meet(id(who as u64)), Kind::Edge, Kind::Lookout(who as u32)][when as usize & 3];
         Self { time: (when >> 2) as i128, kind, owner: id((who >> 64) as u64) }
     }
 }

@@ -57,7 +57,12 @@ impl<'a> Parts<'a> {
             return self.plan_large(id);
         }
         self.store.remove(id);
-        self.sort_out(cells.to_blocks(context.memory, context.workers)?.into_owned().into_vec(), reviews, true, budget)
+        self.sort_out(
+            cells.to_blocks(context.memory, context.workers)?.into_owned().into_vec(),
+            reviews,
+            true,
+            budget,
+        )
     }
 
     /// Finds the longest stride in which nothing can touch it, and takes in what is too near for any.
@@ -66,7 +71,8 @@ impl<'a> Parts<'a> {
         let Some(large) = self.large(id) else { return Ok(()) };
         let (mut cells, last_stride) = (large.cells_at(now)?, large.stride);
         while let Some(bounds) = cells.bounds() {
-            let shortest = MIN_STRIDE.max(1 << (bounds.rows().max(bounds.cols()) / SIDE_PER_STRIDE).max(1).ilog2());
+            let shortest =
+                MIN_STRIDE.max(1 << (bounds.rows().max(bounds.cols()) / SIDE_PER_STRIDE).max(1).ilog2());
             let mut stride = shortest.max(2 * last_stride).min(1 << 62);
             let (area, until, others) = loop {
                 let (area, until) = (context.grid.clip(bounds.grown(stride)), (now | (stride - 1)) + 1);

@@ -65,7 +65,8 @@ impl Reaction {
         time: i128,
         list: &mut Vec<Block>,
     ) -> Result<()> {
-        let cells = simulator.later(&self.outcome.start, grid.without_seams(), (time - self.start) as u128)?;
+        let cells =
+            simulator.later(&self.outcome.start, grid.without_seams(), (time - self.start) as u128)?;
         cells.push_moved(list, self.offset[0], self.offset[1])
     }
 }
@@ -110,18 +111,28 @@ impl Outcomes {
 
     /// Whether the walls do to an outcome, moved by `offset`, just what they did where it was found.
     pub fn applies(&self, outcome: &Outcome, offset: Point) -> bool {
-        let is_clear = |walls: Rect, axis| [ORIGIN, offset].iter().all(|&by| walls.spans(outcome.reach.shifted(by), axis));
+        let is_clear = |walls: Rect, axis| {
+            [ORIGIN, offset].iter().all(|&by| walls.spans(outcome.reach.shifted(by), axis))
+        };
         self.grid.walls().is_none_or(|walls| (0..2).all(|axis| offset[axis] == 0 || is_clear(walls, axis)))
     }
 
-    pub fn work_out(&mut self, simulator: &mut dyn Simulator, shapes: &mut Shapes<'_>, key: Key) -> Result<Arc<Outcome>> {
+    pub fn work_out(
+        &mut self,
+        simulator: &mut dyn Simulator,
+        shapes: &mut Shapes<'_>,
+        key: Key,
+    ) -> Result<Arc<Outcome>> {
         let (length, stride) = (FIRST_STAGE << key.stage, (ROUND as i128) << key.stage.min(1));
         let (mut cells, mut envelope) = (key.cells.clone(), None::<Rect>);
         let (mut duration, mut parts, mut next_try) = (0, None, 0);
         simulator.load(&cells, self.grid)?;
         while duration < length && parts.is_none() {
             let population = cells.population();
-            envelope = envelope.into_iter().chain(cells.bounds().map(|bounds| bounds.grown(stride))).reduce(Rect::union);
+            envelope = envelope
+                .into_iter()
+                .chain(cells.bounds().map(|bounds| bounds.grown(stride)))
+                .reduce(Rect::union);
             simulator.advance(stride as u128)?;
             (cells, duration) = (simulator.cells()?, duration + stride);
             if cells.is_empty() || cells.population() == population && duration >= next_try {
@@ -133,7 +144,8 @@ impl Outcomes {
             }
         }
         let envelope = self.grid.clip(envelope.unwrap_or(Rect::of_cell(ORIGIN)));
-        let (rest, parts) = (if parts.is_some() { Blocks::default() } else { cells }, parts.unwrap_or_default());
+        let (rest, parts) =
+            (if parts.is_some() { Blocks::default() } else { cells }, parts.unwrap_or_default());
         let reach = parts.iter().map(|part| part.track().at(duration)).fold(envelope, Rect::union).grown(1);
         let lists = 2 * size_of_val(&key.cells[..]) + size_of_val(&rest[..]) + size_of_val(&parts[..]);
         self.bytes += BYTES_PER_OUTCOME + lists as u128;
@@ -152,9 +164,9 @@ impl Outcomes {
     ) -> Result<Option<Vec<Part>>> {
         let (mut parts, effort) = (Vec::new(), Effort { piece: 0, group: 1 });
         let mut rest = shapes.separate(simulator, (cells.to_vec(), time), effort, &|| false, |part| {
-parts.push(part);
-Ok(())
-})?;
+            parts.push(part);
+            Ok(())
+        })?;
         if !rest.is_empty() {
             return Ok(None);
         }
@@ -165,7 +177,8 @@ Ok(())
             is_soon(self.grid.walls().and_then(|walls| track.exit(walls, time)))
                 || others.any(|other| is_soon(track.meeting(&other.track(), self.grid, time)))
         };
-        let is_at_rest = rest.is_empty() && !parts.iter().filter(|part| part.orbit.is_ship()).any(is_reacting);
+        let is_at_rest =
+            rest.is_empty() && !parts.iter().filter(|part| part.orbit.is_ship()).any(is_reacting);
         Ok(is_at_rest.then_some(parts))
     }
 }

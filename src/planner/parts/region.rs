@@ -168,7 +168,12 @@ impl<'a> Region<'a> {
     }
 
     /// Grows the core around all these cells but the ships that are leaving, and returns those.
-    fn enclose(&mut self, cells: &Blocks, simulator: &mut dyn Simulator, shapes: &mut Shapes<'_>) -> Result<Vec<Part>> {
+    fn enclose(
+        &mut self,
+        cells: &Blocks,
+        simulator: &mut dyn Simulator,
+        shapes: &mut Shapes<'_>,
+    ) -> Result<Vec<Part>> {
         let (core, mut ships) = (self.core, Vec::new());
         for piece in cells.pieces() {
             let Some(bounds) = piece.bounds().filter(|&bounds| !core.contains(bounds)) else { continue };
@@ -198,7 +203,9 @@ impl<'a> Region<'a> {
 
     /// Whether a stream may yet bring another ship.
     pub fn is_fed(&self) -> bool {
-        self.feed.is_some_and(|(period, time)| period <= MAX_FEED_PERIOD && self.checked - time <= 2 * period + 256)
+        self.feed.is_some_and(|(period, time)| {
+            period <= MAX_FEED_PERIOD && self.checked - time <= 2 * period + 256
+        })
     }
 
     /// Whether its cells have probably all settled.
@@ -210,7 +217,8 @@ impl<'a> Region<'a> {
     /// unless it is likely to put all to rest.
     pub fn is_due_for_review(&self, patience: u64) -> bool {
         let (tiles, age) = (self.field.tile_count() as u64, self.checked - self.born.0);
-        let visits = (self.field.visits() - self.born.1 + self.strides * VISITS_PER_STRIDE) >> self.reviews.min(20);
+        let visits =
+            (self.field.visits() - self.born.1 + self.strides * VISITS_PER_STRIDE) >> self.reviews.min(20);
         let is_long = visits >= patience * (8 + tiles / 2);
         match self.feed.filter(|_| self.is_fed()) {
             _ if age == 0 => false,

@@ -53,11 +53,18 @@ impl<'a> Parts<'a> {
     }
 
     /// A region for each cluster of `cells`. The `parts` rest, unless they are in the midst of one.
-    pub(super) fn add_regions(&mut self, cells: Vec<Block>, mut parts: Vec<Part>, reviews: u32) -> Result<()> {
+    pub(super) fn add_regions(
+        &mut self,
+        cells: Vec<Block>,
+        mut parts: Vec<Part>,
+        reviews: u32,
+    ) -> Result<()> {
         let clusters = Clusters::new(cells, REGION_DISTANCE, self.context.workers);
         for cluster in clusters.iter() {
             let mut cells = cluster.to_vec();
-            if let Some(core) = Block::bounds_of_all(cluster).filter(|_| clusters.len() <= MAX_REGIONS_TO_REFILL) {
+            if let Some(core) =
+                Block::bounds_of_all(cluster).filter(|_| clusters.len() <= MAX_REGIONS_TO_REFILL)
+            {
                 let now = self.now;
                 let mut inside = parts.extract_if(.., |part| core.overlaps(part.track().at(now)));
                 inside.try_for_each(|part| part.push_at(&mut self.simulator, now, &mut cells))?;
@@ -80,7 +87,11 @@ impl<'a> Parts<'a> {
             let guest = Guest { id: self.add_resting(part.clone(), Some(id))?, part: part.clone() };
             if let Some(region) = self.store.things.region(id) {
                 region.guests.push(guest);
-                region.watch.history.iter_mut().for_each(|history| history.released.push((part.clone(), self.now)));
+                region
+                    .watch
+                    .history
+                    .iter_mut()
+                    .for_each(|history| history.released.push((part.clone(), self.now)));
             }
         }
         Ok(())
@@ -134,9 +145,13 @@ impl<'a> Parts<'a> {
 
     /// Takes out of a region's field the guests that will not touch `area`.
     fn dismiss_guests(&mut self, id: Id, area: Rect, until: i128) -> Result<()> {
-        let Some(region) = self.store.things.region(id).filter(|region| !region.guests.is_empty()) else { return Ok(()) };
-        let (mut guests, mut cells, area) = (std::mem::take(&mut region.guests), Vec::new(), Track::still(area));
-        let gone: Vec<Guest> = guests.extract_if(.., |guest| !self.touches(&guest.part, &area, until)).collect();
+        let Some(region) = self.store.things.region(id).filter(|region| !region.guests.is_empty()) else {
+            return Ok(());
+        };
+        let (mut guests, mut cells, area) =
+            (std::mem::take(&mut region.guests), Vec::new(), Track::still(area));
+        let gone: Vec<Guest> =
+            guests.extract_if(.., |guest| !self.touches(&guest.part, &area, until)).collect();
         for guest in gone {
             guest.part.push_at(&mut self.simulator, self.now, &mut cells)?;
             self.store.things.set_host(guest.id, None);
@@ -151,7 +166,9 @@ impl<'a> Parts<'a> {
     pub(super) fn end_stride(&mut self, id: Id, budget: Budget<'_>) -> Result<()> {
         self.catch_up(id)?;
         self.work += STRIDE_WORK;
-        let Some(region) = self.store.things.region(id).filter(|region| region.due == self.now) else { return Ok(()) };
+        let Some(region) = self.store.things.region(id).filter(|region| region.due == self.now) else {
+            return Ok(());
+        };
         if region.is_due_for_review(self.setting.patience) {
             return self.review(id, budget);
         }
@@ -159,7 +176,9 @@ impl<'a> Parts<'a> {
         let is_crowded = region.guests.len() > 8 + region.field.busy();
         region.stride = match region.stride {
             _ if region.is_fed() || region.departures > 4 && region.reviews > 1 => {
-                1 << (region.core.rows().min(region.core.cols()) / SIDE_PER_STEADY_STRIDE).clamp(1, MAX_STEADY_STRIDE).ilog2()
+                1 << (region.core.rows().min(region.core.cols()) / SIDE_PER_STEADY_STRIDE)
+                    .clamp(1, MAX_STEADY_STRIDE)
+                    .ilog2()
             }
             stride if is_crowded => stride / 2,
             stride if region.is_new() || region.guests.len() > 2 + region.field.busy() / 4 => stride,
@@ -250,7 +269,9 @@ impl<'a> Parts<'a> {
         self.dismiss_guests(id, area, until)?;
         let mut is_regular = true;
         for &guest in parts {
-            let Some(part) = self.store.things.part(guest).filter(|_| self.store.things.host(guest).is_none()) else {
+            let Some(part) =
+                self.store.things.part(guest).filter(|_| self.store.things.host(guest).is_none())
+            else {
                 continue;
             };
             if let Some(&laps) = part.track().laps_near(&Track::still(area), grid, now, until).first() {
@@ -303,11 +324,17 @@ impl<'a> Parts<'a> {
         let Some(mut field) = self.dissolve(id)? else { return Ok(()) };
         let cells = field.to_blocks()?;
         let is_compact = |bounds: Rect| {
-            bounds.rows().max(bounds.cols()) <= MAX_WHOLE_ASH_SIDE && fits(self.context.grid, bounds.grown(MAX_WHOLE_ASH_SIDE))
+            bounds.rows().max(bounds.cols()) <= MAX_WHOLE_ASH_SIDE
+                && fits(self.context.grid, bounds.grown(MAX_WHOLE_ASH_SIDE))
         };
-        let may_rest_whole = seems_settled && self.encounters.is_none() && WHOLE_ASH_BLOCKS.contains(&cells.len());
+        let may_rest_whole = seems_settled
+            && self.store.streams.is_empty()
+            && self.encounters.is_none()
+            && WHOLE_ASH_BLOCKS.contains(&cells.len());
         let later = match cells.bounds().filter(|&bounds| may_rest_whole && is_compact(bounds)) {
-            Some(_) => field.advance(ASH_PERIOD, Budget::UNLIMITED).and_then(|_| field.to_blocks()).map(Some)?,
+            Some(_) => {
+                field.advance(ASH_PERIOD, Budget::UNLIMITED).and_then(|_| field.to_blocks()).map(Some)?
+            }
             None => None,
         };
         self.retire(field);
@@ -322,15 +349,23 @@ impl<'a> Parts<'a> {
 
     /// Lets the parts among these cells rest, and makes regions of the others. Both the search for periods and the
     /// time until the next review double each time, so any period is found at a bounded share of the work.
-    pub(super) fn sort_out(&mut self, cells: Vec<Block>, reviews: u32, seems_settled: bool, budget: Budget<'_>) -> Result<()> {
+    pub(super) fn sort_out(
+        &mut self,
+        cells: Vec<Block>,
+        reviews: u32,
+        seems_settled: bool,
+        budget: Budget<'_>,
+    ) -> Result<()> {
         let _claim = self.context.memory.claim(WHAT, cells.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
         self.work += cells.len() as Work * REVIEW_WORK;
-        let (effort, mut parts) = (Effort { piece: seems_settled.into(), group: 1 << reviews.min(20) }, Vec::new());
+        let (effort, mut parts) =
+            (Effort { piece: seems_settled.into(), group: 1 << reviews.min(20) }, Vec::new());
         let (shapes, simulator, now) = (&mut self.shapes, &mut self.simulator, self.now);
-        let mut rest = shapes.separate(simulator, (cells, now), effort, &|| budget.is_cancelled(), |part| {
-            parts.push(part);
-            Ok(())
-        })?;
+        let mut rest =
+            shapes.separate(simulator, (cells, now), effort, &|| budget.is_cancelled(), |part| {
+                parts.push(part);
+                Ok(())
+            })?;
         let parts = shapes.joined(simulator, parts, now, &mut rest)?;
         self.add_regions(rest, parts, reviews)
     }

@@ -26,7 +26,10 @@ impl Parts<'_> {
             flow.users.iter().for_each(|user| _ = groups.union(places[&id.slot], places[&user.machine.slot]));
         }
         let installations = gather(&mut groups, others.into_iter().enumerate()).into_iter();
-        Ok(Rest { parts, installations: installations.map(|ids| self.installation(ids)).collect::<Result<_>>()? })
+        Ok(Rest {
+            parts,
+            installations: installations.map(|ids| self.installation(ids)).collect::<Result<_>>()?,
+        })
     }
 
     fn installation(&mut self, ids: Vec<Id>) -> Result<Installation> {

@@ -46,15 +46,24 @@ impl Parts<'_> {
         let lookout = Lookout { from: now, until: first, laps: laps as usize };
         let horizon = self.store.search(&track, lookout, |things, other, body, theirs| {
             work += PAIR_WORK;
-            let meeting = (other != id && Some(other) != host).then(|| track.meeting(theirs, grid, now)).flatten();
-            if let Some(time) = meeting.filter(|&time| time < first && body.due().is_none_or(|due| time < due)) {
+            let meeting =
+                (other != id && Some(other) != host).then(|| track.meeting(theirs, grid, now)).flatten();
+            if let Some(time) =
+                meeting.filter(|&time| time < first && body.due().is_none_or(|due| time < due))
+            {
                 match body {
                     Body::Region(_) | Body::Large(_) => regions.push((other, time)),
                     _ if things.host(other) == Some(id) || is_swallowed(things, other, now) => {}
-                    _ => match things.part(id).zip(things.part(other)).map(|pair| passes.end(simulator, pair, grid, time)) {
+                    _ => match things
+                        .part(id)
+                        .zip(things.part(other))
+                        .map(|pair| passes.end(simulator, pair, grid, time))
+                    {
                         None | Some(Ok(None)) => (first, kind) = (time, Kind::Meet(other)),
                         // They may meet on a later lap.
-                        Some(Ok(Some(end))) if grid.has_seams() && end < first => (first, kind) = (end, Kind::Lookout(laps)),
+                        Some(Ok(Some(end))) if grid.has_seams() && end < first => {
+                            (first, kind) = (end, Kind::Lookout(laps))
+                        }
                         Some(Ok(Some(_))) => {}
                         Some(Err(error)) => outcome = Err(error),
                     },
@@ -90,7 +99,8 @@ impl Parts<'_> {
 
     /// The things but streams that may touch `area` at some time from now to `until`, in order.
     pub(super) fn touching(&mut self, area: Rect, until: i128) -> Vec<Id> {
-        let (now, grid, track, until) = (self.now, self.context.grid, Track::still(area), until.min(MAX_TIME));
+        let (now, grid, track, until) =
+            (self.now, self.context.grid, Track::still(area), until.min(MAX_TIME));
         let (mut found, mut work) = (Vec::new(), SEARCH_WORK);
         self.store.search(&track, Lookout::between(now, until), |_, id, _, theirs| {
             work += PAIR_WORK;

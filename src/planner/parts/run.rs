@@ -43,7 +43,8 @@ impl Parts<'_> {
             let event = self.next_event().filter(|event| event.time < end);
             let time = event.map_or(end, |event| event.time);
             let has_news = self.encounters.as_ref().is_some_and(|list| !list.is_empty());
-            if budget.is_cancelled() || time > self.now && (has_news || self.now > start && budget.is_spent()) {
+            if budget.is_cancelled() || time > self.now && (has_news || self.now > start && budget.is_spent())
+            {
                 return Ok(());
             }
             let Some(event) = event else { return self.finish(end, budget) };
@@ -53,7 +54,9 @@ impl Parts<'_> {
             self.now = time;
             self.handle(event, budget)?;
             self.account()?;
-            budget.charge(std::mem::take(&mut self.work) + self.simulator.take_work() + EVENT_WORK);
+            let work = std::mem::take(&mut self.work) + self.simulator.take_work() + EVENT_WORK;
+            budget.charge(work);
+            self.skip_laps(work)?;
         }
         Ok(())
     }
@@ -83,8 +86,13 @@ impl Parts<'_> {
         let (now, workers, regions) = (self.now, self.context.workers, self.store.things.regions(ids));
         let work: Work = regions.iter().map(|region| region.work_until(now)).sum();
         let is_large = work >= MIN_SHARED_WORK && self.context.workers.count() > 1 + budget.busy_threads;
-        let step = |region: &mut Region<'_>| region.step_to(now, budget).inspect(|_| region.prepare_check(workers));
-        self.context.workers.map(is_large, regions, step).into_iter().try_fold(true, |all, own| Ok(all & own?))
+        let step =
+            |region: &mut Region<'_>| region.step_to(now, budget).inspect(|_| region.prepare_check(workers));
+        self.context
+            .workers
+            .map(is_large, regions, step)
+            .into_iter()
+            .try_fold(true, |all, own| Ok(all & own?))
     }
 
     fn handle(&mut self, Event { kind, owner, .. }: Event, budget: Budget<'_>) -> Result<()> {
@@ -100,7 +108,9 @@ impl Parts<'_> {
             (_, Kind::Edge) => self.meet(owner, None),
             (_, Kind::Lookout(laps)) => self.forecast(owner, laps),
             (Some(Body::Reaction(_)), Kind::Due) => self.end_reaction(owner),
-            (Some(Body::Large(large)), Kind::Due) if large.due == self.now => self.end_large_stride(owner, budget),
+            (Some(Body::Large(large)), Kind::Due) if large.due == self.now => {
+                self.end_large_stride(owner, budget)
+            }
             (Some(Body::Machine(_)), Kind::Due) => self.check_supply(owner),
             (_, Kind::Due) => Ok(()),
         }
@@ -109,8 +119,11 @@ impl Parts<'_> {
     /// Handles a batch of the regions that are first in the queue.
     fn end_strides(&mut self, budget: Budget<'_>) -> Result<()> {
         let (now, mut batch, mut work) = (self.now, Vec::new(), 0);
-        while let Some(event) = self.next_event().filter(|event| (event.time, event.kind) == (now, Kind::Due)) {
-            let Some(region) = self.store.things.region(event.owner).filter(|_| work < WORK_PER_BATCH) else { break };
+        while let Some(event) = self.next_event().filter(|event| (event.time, event.kind) == (now, Kind::Due))
+        {
+            let Some(region) = self.store.things.region(event.owner).filter(|_| work < WORK_PER_BATCH) else {
+                break;
+            };
             if region.due == now && batch.last() != Some(&event.owner) {
                 work += region.work_until(now);
                 batch.push(event.owner);
@@ -125,7 +138,9 @@ impl Parts<'_> {
     }
 
     fn fields(&self) -> impl Iterator<Item = &Field<'_>> {
-        let field = |id| if let Body::Region(region) = self.store.things.get(id)? { Some(&region.field) } else { None };
+        let field = |id| {
+            if let Body::Region(region) = self.store.things.get(id)? { Some(&region.field) } else { None }
+        };
         self.store.active().filter_map(field)
     }
 
@@ -135,7 +150,10 @@ impl Parts<'_> {
 
     /// The things whose size changes.
     fn changing(&self) -> impl Iterator<Item = &Body<'_>> {
-        self.store.active().chain(self.store.streams.iter().copied()).filter_map(|id| self.store.things.get(id))
+        self.store
+            .active()
+            .chain(self.store.streams.iter().copied())
+            .filter_map(|id| self.store.things.get(id))
     }
 
     /// About how many cells are alive, and how many more tiles would be awake if all were stepped.
@@ -172,7 +190,8 @@ impl Stepper for Parts<'_> {
                 let encounters = self.encounters.take();
                 *self = Self { encounters, ..Self::new(&self.pattern()?, self.setting)? };
             }
-            let (start, end) = (self.now, self.now + (steps - taken).min((MAX_TIME - self.now) as u128) as i128);
+            let (start, end) =
+                (self.now, self.now + (steps - taken).min((MAX_TIME - self.now) as u128) as i128);
             self.context.workers.enter(busy >= MIN_SHARED_VISITS, || self.run(end, budget))?;
             taken += (self.now - start) as u128;
             if self.now < end {
@@ -198,7 +217,14 @@ impl Stepper for Parts<'_> {
             Body::Stream(flow) => Some(flow.stream.sweep(&flow.stream.ages_between(self.now, self.now))),
             body => Some(body.track()?.at(self.now)),
         };
-        let extent = || self.store.things.sample(EXTENT_SAMPLES).chain(self.changing()).filter_map(place).reduce(Rect::union);
+        let extent = || {
+            self.store
+                .things
+                .sample(EXTENT_SAMPLES)
+                .chain(self.changing())
+                .filter_map(place)
+                .reduce(Rect::union)
+        };
         Activity {
             awake_tiles: busy as f64,
             parts: self.store.len(),

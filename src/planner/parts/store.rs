@@ -46,9 +46,10 @@ impl Body<'_> {
     /// What it adds to the pattern, if that is constant.
     fn load(&self) -> Load {
         let (population, is_awake) = match self {
-            Self::Resting(part) => {
-                (part.orbit.population, part.orbit.is_ship() || !ROUND.is_multiple_of(part.orbit.cycle.period))
-            }
+            Self::Resting(part) => (
+                part.orbit.population,
+                part.orbit.is_ship() || !ROUND.is_multiple_of(part.orbit.cycle.period),
+            ),
             Self::Reaction(reaction) => (reaction.outcome.population(), true),
             Self::Machine(machine) => (machine.history.population(), true),
             Self::Region(_) | Self::Large(_) | Self::Stream(_) => (0, false),
@@ -151,6 +152,9 @@ pub(super) struct Store<'a> {
     pub streams: Vec<Id>,
     /// Of all things but regions and streams.
     pub load: Load,
+    /// The number of resting parts, and of those that move.
+    pub resting: usize,
+    pub ships: usize,
     /// The regions of both kinds.
     active: BTreeSet<Id>,
     index: TrackIndex,
@@ -161,7 +165,17 @@ pub(super) struct Store<'a> {
 impl<'a> Store<'a> {
     pub fn new(grid: Grid) -> Self {
         let (things, streams, load, active, free) = Default::default();
-        Self { things, streams, load, active, index: TrackIndex::new(grid), free, len: 0 }
+        Self {
+            things,
+            streams,
+            load,
+            active,
+            index: TrackIndex::new(grid),
+            free,
+            resting: 0,
+            ships: 0,
+            len: 0,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -178,6 +192,17 @@ impl<'a> Store<'a> {
         self.things.marks.len() as u128 * (size_of::<(Body<'_>, Mark)>() as u128 + TrackIndex::BYTES_PER_BOX)
     }
 
+    fn count(&mut self, body: &Body<'_>, sign: isize) {
+        let (Load { population, tiles }, all) = (body.load(), &mut self.load);
+        all.population = all.population.wrapping_add_signed(population as i128 * sign as i128);
+        all.tiles = all.tiles.wrapping_add_signed(tiles as i128 * sign as i128);
+        self.len = self.len.wrapping_add_signed(sign);
+        if let Body::Resting(part) = body {
+            self.resting = self.resting.wrapping_add_signed(sign);
+            self.ships = self.ships.wrapping_add_signed(sign * isize::from(part.orbit.is_ship()));
+        }
+    }
+
     pub fn insert(&mut self, body: Body<'a>) -> Id {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.things.bodies.push(None);
@@ -189,10 +214,8 @@ impl<'a> Store<'a> {
             None => self.streams.push(self.things.id(slot)),
         }
         self.active.extend(matches!(body, Body::Region(_) | Body::Large(_)).then(|| self.things.id(slot)));
-        let Load { population, tiles } = body.load();
-        self.load = Load { population: self.load.population + population, tiles: self.load.tiles + tiles };
+        self.count(&body, 1);
         self.things.bodies[slot as usize] = Some(body);
-        self.len += 1;
         self.things.id(slot)
     }
 
@@ -209,9 +232,7 @@ impl<'a> Store<'a> {
         if let Body::Region(_) | Body::Large(_) = body {
             self.active.remove(&id);
         }
-        let Load { population, tiles } = body.load();
-        self.load = Load { population: self.load.population - population, tiles: self.load.tiles - tiles };
-        self.len -= 1;
+        self.count(&body, -1);
         Some(body)
     }
 

@@ -57,16 +57,28 @@ impl Parts<'_> {
     }
 
     /// The moves by whole laps that may bring a stream near a target at these times.
-    fn copies(&self, stream: &Stream, target: Target<'_>, times: &RangeInclusive<i128>) -> Result<impl Iterator<Item = Point> + use<>> {
-        let Some((torus, lap)) = self.context.grid.as_torus().zip(self.lap_time()) else { return Ok(Vec::new().into_iter().chain(Some(ORIGIN))) };
-        let (own, mut theirs) = (self.sweeps(Target::Stream(stream), times, lap)?, self.sweeps(target, times, lap)?);
+    fn copies(
+        &self,
+        stream: &Stream,
+        target: Target<'_>,
+        times: &RangeInclusive<i128>,
+    ) -> Result<impl Iterator<Item = Point> + use<>> {
+        let Some((torus, lap)) = self.context.grid.as_torus().zip(self.lap_time()) else {
+            return Ok(Vec::new().into_iter().chain(Some(ORIGIN)));
+        };
+        let (own, mut theirs) =
+            (self.sweeps(Target::Stream(stream), times, lap)?, self.sweeps(target, times, lap)?);
         // Every lap of a stream lies alike to those before it.
         let is_own = matches!(target, Target::Stream(other) if std::ptr::eq(stream, other));
         theirs.truncate(if is_own { 2 } else { usize::MAX });
         let pairs = own.iter().flat_map(|own| theirs.iter().map(move |theirs| (*own, theirs.grown(MIN_GAP))));
         let mut copies: Vec<Point> = pairs.flat_map(|(own, theirs)| torus.laps_onto(own, theirs)).collect();
         if is_own {
-            copies = copies.into_iter().filter(|&laps| laps != ORIGIN).flat_map(|laps| [laps, negated(laps)]).collect();
+            copies = copies
+                .into_iter()
+                .filter(|&laps| laps != ORIGIN)
+                .flat_map(|laps| [laps, negated(laps)])
+                .collect();
         }
         copies.sort_unstable();
         copies.dedup();
@@ -89,7 +101,9 @@ impl Parts<'_> {
 
     /// A stream's members are not near `other` from `from` until this time, or ever if there is none.
     fn crossing(&mut self, id: Id, other: Id, from: i128) -> Result<Option<i128>> {
-        let Some((flow, body)) = self.store.things.flow(id).zip(self.store.things.get(other)) else { return Ok(None) };
+        let Some((flow, body)) = self.store.things.flow(id).zip(self.store.things.get(other)) else {
+            return Ok(None);
+        };
         let (stream, track) = (&flow.stream, body.track());
         let (target, stays) = match (body, &track) {
             (Body::Stream(theirs), _) => (Target::Stream(&theirs.stream), theirs.stream.ages.end != NEVER),
@@ -133,11 +147,15 @@ impl Parts<'_> {
 
     /// Queues the meetings of a new part or machine with all streams.
     pub(super) fn forecast_streams(&mut self, id: Id) -> Result<()> {
-        let Some(track) = self.store.things.get(id).and_then(Body::track).filter(|_| !self.store.streams.is_empty()) else {
+        let Some(track) =
+            self.store.things.get(id).and_then(Body::track).filter(|_| !self.store.streams.is_empty())
+        else {
             return Ok(());
         };
         let (now, has_seams) = (self.now, self.context.grid.has_seams());
-        let may_meet = |&stream: &Id| has_seams || self.store.things.flow(stream).is_some_and(|flow| flow.stream.may_meet(&track, now));
+        let may_meet = |&stream: &Id| {
+            has_seams || self.store.things.flow(stream).is_some_and(|flow| flow.stream.may_meet(&track, now))
+        };
         let streams: Vec<Id> = self.store.streams.iter().copied().filter(may_meet).collect();
         self.work += self.store.streams.len() as Work * GLANCE_WORK;
         streams.into_iter().try_for_each(|stream| self.queue_crossing(stream, id, now))
@@ -149,8 +167,11 @@ impl Parts<'_> {
             return Ok(None);
         }
         let has_seams = self.context.grid.has_seams();
-        let may_meet = |body: &Body<'_>| has_seams || body.track().is_none_or(|track| flow.stream.may_meet(&track, self.now));
-        let mut others: Vec<Id> = self.store.things.iter().filter(|thing| may_meet(thing.1)).map(|thing| thing.0).collect();
+        let may_meet = |body: &Body<'_>| {
+            has_seams || body.track().is_none_or(|track| flow.stream.may_meet(&track, self.now))
+        };
+        let mut others: Vec<Id> =
+            self.store.things.iter().filter(|thing| may_meet(thing.1)).map(|thing| thing.0).collect();
         self.work += self.store.len() as Work * GLANCE_WORK;
         let id = self.store.insert(Body::Stream(Box::new(flow)));
         others.extend(has_seams.then_some(id));
@@ -181,7 +202,10 @@ impl Parts<'_> {
     pub(super) fn reach_edge(&mut self, id: Id) -> Result<()> {
         let Some((flow, time)) = self.store.things.flow(id).zip(self.edge_time(id)) else { return Ok(()) };
         let members = flow.stream.members.clone();
-        if self.context.grid.has_seams() && flow.users.is_empty() && members.end - members.start <= MAX_CIRCLING_MEMBERS {
+        if self.context.grid.has_seams()
+            && flow.users.is_empty()
+            && members.end - members.start <= MAX_CIRCLING_MEMBERS
+        {
             let ships = self.cut(id, members)?.1;
             return ships.into_iter().try_for_each(|ship| self.add_resting(ship, None).map(drop));
         }
@@ -209,7 +233,9 @@ impl Parts<'_> {
     }
 
     fn member_near(&self, id: Id, other: Id) -> Result<Option<i128>> {
-        let Some((flow, body)) = self.store.things.flow(id).zip(self.store.things.get(other)) else { return Ok(None) };
+        let Some((flow, body)) = self.store.things.flow(id).zip(self.store.things.get(other)) else {
+            return Ok(None);
+        };
         let (stream, track, times) = (&flow.stream, body.track(), self.now..=self.now);
         let target = match (body, &track) {
             (Body::Stream(theirs), _) => Target::Stream(&theirs.stream),
@@ -219,12 +245,19 @@ impl Parts<'_> {
         let member = |laps: Point| match target {
             _ if flow.users.iter().any(|user| (user.machine, user.laps) == (other, laps)) => None,
             _ if (id, laps) == (other, ORIGIN) => None,
-            Target::Box(track) => Some(stream.members_near(&track.shifted(negated(laps)), times.clone())?.start),
+            Target::Box(track) => {
+                Some(stream.members_near(&track.shifted(negated(laps)), times.clone())?.start)
+            }
             Target::Stream(theirs) => {
                 let own = stream.shifted(laps);
-                let is_near = |&index: &i128| theirs.members_near(&own.member(index).track(), times.clone()).is_some();
+                let is_near =
+                    |&index: &i128| theirs.members_near(&own.member(index).track(), times.clone()).is_some();
                 let candidates = own.members_crossing(theirs, times.clone())?;
-                candidates.clone().take(MAX_CANDIDATES).find(is_near).or(candidates.clone().nth(MAX_CANDIDATES))
+                candidates
+                    .clone()
+                    .take(MAX_CANDIDATES)
+                    .find(is_near)
+                    .or(candidates.clone().nth(MAX_CANDIDATES))
             }
         };
         Ok(self.copies(stream, target, &times)?.find_map(member))
@@ -242,7 +275,8 @@ impl Parts<'_> {
                 self.add_resting(ship, None)?;
                 continue;
             }
-            let (laps, mut cells) = (self.context.grid.homeward(ship.track().at(self.now).corner()), Vec::new());
+            let (laps, mut cells) =
+                (self.context.grid.homeward(ship.track().at(self.now).corner()), Vec::new());
             ship.shifted(laps).push_at(&mut self.simulator, self.now, &mut cells)?;
             let region = self.add_region(&cells, 0)?.and_then(|region| self.store.things.region(region));
             region.into_iter().for_each(|region| region.feed = feed);
@@ -290,7 +324,8 @@ impl Parts<'_> {
             self.queue_shortages(id);
             return Ok(None);
         }
-        let needs_older = |user: &mut super::machine::User| older.indices_aged(&user.ages, now).start < members.end;
+        let needs_older =
+            |user: &mut super::machine::User| older.indices_aged(&user.ages, now).start < members.end;
         let users = flow.users.extract_if(.., needs_older).collect();
         stream.members.start = members.end;
         // With no sink ahead of them any more, the members go where no forecast has looked.

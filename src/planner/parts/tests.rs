@@ -257,7 +257,8 @@ fn a_crowd_of_ships_and_oscillators_agrees_on_every_grid() {
         let size = (rng.u64(3000..5000), rng.u64(3000..5000));
         let bench = life(if seed % 3 == 0 { Grid::INFINITE } else { finite_grid(rng, size) });
         let part = |_| {
-            let shape = rng.choice([GLIDER, GLIDER, GLIDER, LIGHTWEIGHT_SHIP, BLINKER, PENTADECATHLON]).unwrap();
+            let shape =
+                rng.choice([GLIDER, GLIDER, GLIDER, LIGHTWEIGHT_SHIP, BLINKER, PENTADECATHLON]).unwrap();
             let corner = (rng.i64(20..size.0 as i64 - 20), rng.i64(20..size.1 as i64 - 20));
             place(shape, rng.u128(0..15), corner, random_heading(rng))
         };
@@ -272,9 +273,15 @@ fn a_meeting_on_an_oblong_torus_is_solved_and_not_flown_to() {
         let (bench, laps) = (life(Grid::torus(rows, 1_000_000_007).unwrap()), 400_000);
         // Whole laps of the rows bring the glider to just before the block.
         let col = rows as i64 * laps;
-        let (block, glider) = (place("OO/OO", 0, (40, col + 34 + offset), (1, 1)), |col| place(GLIDER, 0, (5, col), (1, 1)));
-        let (end, work) = run(&bench, &[&block[..], &glider(5)].concat(), &[4 * col as u128 + 150], USUAL_PATIENCE);
-        assert_eq!(end, bench.expected(&[block, glider(col + 5)].concat(), 150), "{rows} rows, offset {offset}");
+        let (block, glider) =
+            (place("OO/OO", 0, (40, col + 34 + offset), (1, 1)), |col| place(GLIDER, 0, (5, col), (1, 1)));
+        let (end, work) =
+            run(&bench, &[&block[..], &glider(5)].concat(), &[4 * col as u128 + 150], USUAL_PATIENCE);
+        assert_eq!(
+            end,
+            bench.expected(&[block, glider(col + 5)].concat(), 150),
+            "{rows} rows, offset {offset}"
+        );
         assert!(work < 5_000_000, "{work}");
     }
 }

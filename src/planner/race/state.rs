@@ -15,6 +15,9 @@ use crate::{ErrorKind, Result};
 
 /// Live cells in a block. Machines and ash have from four to ten.
 const CROWDED: f64 = 16.0;
+/// The same for small soups, whose edges cut most of their blocks. So many blocks are hundreds of them.
+const YOUNG: f64 = 9.0;
+const MIN_YOUNG_BLOCKS: f64 = 2048.0;
 
 impl<'a> Race<'a> {
     /// The cells at [`Self::generation`]. Before the `last` call the other lanes are stopped.
@@ -126,19 +129,22 @@ impl<'a> Race<'a> {
         size.blocks = saved.pattern.rough_block_count();
         size.nodes =
             if let Pattern::Tree(tree) = &**saved.pattern { Some(tree.nodes().len() as f64) } else { None };
-        size.is_crowded = match &**saved.pattern {
-            Pattern::Soup(soup) => 64.0 * soup.density() > CROWDED,
-            Pattern::Tree(_) => false,
-            pattern => pattern.population() as f64 > CROWDED * size.blocks,
+        let fullness = match &**saved.pattern {
+            Pattern::Soup(soup) => 64.0 * soup.density(),
+            Pattern::Tree(_) => 0.0,
+            pattern => pattern.population() as f64 / size.blocks,
         };
+        size.is_crowded = fullness > CROWDED;
         let extent = saved.pattern.extent();
         self.measure_extent(extent);
+        let size = &mut self.now.size;
+        size.has_soups = fullness > YOUNG && size.blocks > MIN_YOUNG_BLOCKS && size.is_scattered();
     }
 
     pub(super) fn measure_extent(&mut self, extent: Option<Rect>) {
         let (grid, size) = (self.setting.context.grid, &mut self.now.size);
         size.grid_cells = grid.rect().map_or(f64::INFINITY, |grid| grid.area() as f64);
-        size.side = extent.map_or(0.0, |extent| extent.rows().max(extent.cols()) as f64);
+        size.side = extent.map_or(size.side, |extent| extent.rows().max(extent.cols()) as f64);
         let patch = extent.map(|extent| area_for(extent, grid, self.now.end));
         (size.dense_cells, size.dense_stay) =
             patch.map_or((f64::INFINITY, 1.0), |(area, stay)| (area.area() as f64, stay.max(1) as f64));

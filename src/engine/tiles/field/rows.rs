@@ -33,7 +33,11 @@ impl Field<'_> {
     }
 
     /// Outside these rows, has only `tiles`. They are from a field that has taken the same steps.
-    pub fn replace_beyond<'t>(&mut self, rows: &Range<i64>, tiles: impl Iterator<Item = &'t Snapshot>) -> Result<()> {
+    pub fn replace_beyond<'t>(
+        &mut self,
+        rows: &Range<i64>,
+        tiles: impl Iterator<Item = &'t Snapshot>,
+    ) -> Result<()> {
         for id in (1..self.places.len()).filter(|&id| !rows.contains(&self.places[id].0)) {
             self.cells.iter_mut().for_each(|cells| cells[id] = Cells::default());
             self.queued[id] = [false; 2];

@@ -25,7 +25,8 @@ fn check_stages(bench: &Bench, cells: &[(i64, i64)], stages: &[u128], case: &str
             stepper.pattern().unwrap()
         });
         assert!(ours.has_same_cells(&theirs), "{case}, stage {stage} of {stages:?}");
-        machines = machines.max(parts.store.things.iter().filter(|(_, body)| matches!(body, Body::Machine(_))).count());
+        machines = machines
+            .max(parts.store.things.iter().filter(|(_, body)| matches!(body, Body::Machine(_))).count());
     }
     machines
 }
@@ -56,7 +57,10 @@ fn a_ship_crosses_a_stream_at_every_phase() {
             let (distance, heading) = (6000 + delay / 4, (-row.signum(), col.signum()));
             let corner = (row / 10 - heading.0 * distance + side, col / 10 - heading.1 * distance);
             let cells = [gun.clone(), place(GLIDER, 3 - delay as u128 % 4, corner, heading)].concat();
-            assert!(check_stages(&bench, &cells, &[20_000, 10_000], &format!("period {period}, delay {delay}")) > 0);
+            assert!(
+                check_stages(&bench, &cells, &[20_000, 10_000], &format!("period {period}, delay {delay}"))
+                    > 0
+            );
             passes += usize::from(run(&bench, &cells, &[30_000], USUAL_PATIENCE).0.len() == alone.len() + 5);
         }
     }
@@ -67,10 +71,22 @@ fn a_ship_crosses_a_stream_at_every_phase() {
 fn a_gun_is_hit_or_just_missed() {
     for (seed, offset) in (0..).zip(-75..75) {
         let rng = &mut Rng::with_seed(seed);
-        let (heading, distance) = (rng.choice([(1, 1), (1, -1), (-1, 1), (-1, -1)]).unwrap(), rng.i64(3000..3030));
-        let ship = place(GLIDER, rng.u128(0..4), (-heading.0 * distance, 18 + offset - heading.1 * distance), heading);
-        let cells = [place(GOSPER_GUN, 0, (0, 0), (1, 1)), place(EATER, 0, (1000, 1014), (1, 1)), ship].concat();
-        check_stages(&life(Grid::INFINITE), &cells, &[11_001, rng.u128(900..1200), 20_000], &format!("seed {seed}"));
+        let (heading, distance) =
+            (rng.choice([(1, 1), (1, -1), (-1, 1), (-1, -1)]).unwrap(), rng.i64(3000..3030));
+        let ship = place(
+            GLIDER,
+            rng.u128(0..4),
+            (-heading.0 * distance, 18 + offset - heading.1 * distance),
+            heading,
+        );
+        let cells =
+            [place(GOSPER_GUN, 0, (0, 0), (1, 1)), place(EATER, 0, (1000, 1014), (1, 1)), ship].concat();
+        check_stages(
+            &life(Grid::INFINITE),
+            &cells,
+            &[11_001, rng.u128(900..1200), 20_000],
+            &format!("seed {seed}"),
+        );
     }
 }
 
@@ -81,7 +97,12 @@ fn a_stream_comes_back_round_a_torus() {
         let rows = rng.u64(2500..3000);
         let bench = life(Grid::torus(rows, rows + rng.u64(0..150)).unwrap());
         let wrap = |(row, col): (i64, i64)| (row.rem_euclid(rows as i64), col);
-        let gun = place([GOSPER_GUN, SIMKIN_GUN][seed as usize % 2], 0, (rng.i64(-30..30), 50), random_heading(rng));
+        let gun = place(
+            [GOSPER_GUN, SIMKIN_GUN][seed as usize % 2],
+            0,
+            (rng.i64(-30..30), 50),
+            random_heading(rng),
+        );
         let cells: CellList = gun.into_iter().map(wrap).collect();
         check_stages(&bench, &cells, &[9001, 3000, rng.u128(10_000..30_000)], &format!("seed {seed}"));
     }
@@ -99,7 +120,8 @@ fn guns_ships_and_ash_in_any_mixture() {
             1 => Grid::torus(4096, 8192).unwrap(),
             _ => Grid::walled(side, side + rng.u64(0..50)).unwrap(),
         };
-        let shapes = [GOSPER_GUN, GOSPER_GUN, SIMKIN_GUN, GLIDER, LIGHTWEIGHT_SHIP, EATER, BLINKER, PENTADECATHLON];
+        let shapes =
+            [GOSPER_GUN, GOSPER_GUN, SIMKIN_GUN, GLIDER, LIGHTWEIGHT_SHIP, EATER, BLINKER, PENTADECATHLON];
         let (count, mut cells) = (rng.usize(2..16), Vec::new());
         for _ in 0..count {
             let corner = (rng.i64(50..side as i64 - 50), rng.i64(50..side as i64 - 50));
