@@ -17,7 +17,8 @@
 //!
 //! A program written against these items keeps working, and what it has stored stays readable. The wording
 //! of messages, the figures in [`Progress`], the choice of engine, and a picture's colours and exact pixels
-//! may change. [`Universe::settle`] may come to prove what it could not before.
+//! may change. [`Universe::settle`] may come to prove what it could not before, and [`Universe::events`] to
+//! recognise parts sooner.
 
 mod analysis;
 #[cfg(feature = "mpi")]
@@ -74,3 +75,7 @@ struct PictureManual;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/analysis.md")]
 struct AnalysisManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/events.md")]
+struct EventsManual;

@@ -6,6 +6,7 @@ mod everyday;
 mod gpu;
 mod grids;
 mod macrocell;
+mod meetings;
 mod patterns;
 mod peak;
 mod peers;
@@ -38,6 +39,8 @@ enum Section {
     Dense,
     /// The planner against the best single engine
     Spread,
+    /// Large sparse grids whose parts meet, and how a meeting's cost grows with their number
+    Meetings,
     /// The GPU engine's cell updates per second
     Gpu,
     /// What progress and a checkpoint cost
@@ -57,7 +60,7 @@ struct Options {
     /// Tiny sizes and one run each: tests the benchmark, measures nothing of use
     #[arg(long)]
     quick: bool,
-    /// Only the rows of `everyday`, `grids`, `patterns`, `spread` and `gpu` whose name contains one of these
+    /// Only the rows of `everyday`, `grids`, `patterns`, `spread`, `meetings` and `gpu` whose name contains one of these
     #[arg(long, value_delimiter = ',', value_name = "TEXT")]
     only: Vec<String>,
     /// The seed of every random input
@@ -172,6 +175,7 @@ fn main() -> Result<()> {
             Section::Patterns => patterns::run(&bench),
             Section::Dense => dense::run(&bench),
             Section::Spread => spread::run(&bench),
+            Section::Meetings => meetings::run(&bench),
             Section::Gpu => gpu::run(&bench),
             Section::Watching => watching::run(&bench),
             Section::Cluster => cluster::run(&bench),

@@ -26,10 +26,10 @@ impl Workload {
 
 pub const HUGE: i64 = 1_000_000_000;
 
-const GLIDER: &str = ".O./..O/OOO";
+pub const GLIDER: &str = ".O./..O/OOO";
 const LIDKA: &str = "......O/......OOO//...OO...O/...O....O/OOO.....O";
 const SWITCH_ENGINE: &str = "......O/....O.OO/....O.O/....O/..O/O.O";
-const GOSPER_GUN: &str = "........................O/......................O.O/............OO......OO............OO/\
+pub const GOSPER_GUN: &str = "........................O/......................O.O/............OO......OO............OO/\
     ...........O...O....OO............OO/OO........O.....O...OO/OO........O...O.OO....O.O/\
     ..........O.....O.......O/...........O...O/............OO";
 
@@ -52,7 +52,7 @@ pub fn places(seed: u64, count: i64, low: i64, high: i64) -> Vec<Cell> {
     (0..count).map(|index| (coordinate(2 * index), coordinate(2 * index + 1))).collect()
 }
 
-fn picture(drawing: &str) -> Vec<Cell> {
+pub fn picture(drawing: &str) -> Vec<Cell> {
     let lines = (0..).zip(drawing.split('/'));
     lines.flat_map(|(row, line)| line.match_indices('O').map(move |(col, _)| (row, col as i64))).collect()
 }
