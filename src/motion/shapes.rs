@@ -15,6 +15,8 @@ const GROUP_DISTANCE: u128 = 16;
 const MAX_REMEMBERED_BLOCKS: usize = 24;
 const MAX_REMEMBERED_SHAPES: usize = 1 << 15;
 const MAX_REMEMBERED_PHASES: usize = 256;
+/// A group whose box has more cells than this for each of its blocks is mostly empty.
+const THIN_CELLS_PER_BLOCK: u128 = 4096;
 /// A shape that has been seen before is searched for at least so many rounds. It is likely to be seen again.
 const ROUNDS_FOR_A_PIECE: u128 = 3;
 const ROUNDS_FOR_A_GROUP: u128 = 32;
@@ -171,8 +173,9 @@ impl<'a> Shapes<'a> {
                 found(part)?;
                 continue;
             }
-            // With no effort to spend, a large group is left whole.
-            if effort.group == 0 && group.len() > MAX_REMEMBERED_BLOCKS || is_cancelled() {
+            // With no effort to spend, a large group is left whole, unless it is as thin as a stream of ships.
+            let is_thin = bounds.area() > group.len() as u128 * THIN_CELLS_PER_BLOCK;
+            if effort.group == 0 && group.len() > MAX_REMEMBERED_BLOCKS && !is_thin || is_cancelled() {
                 rest.extend(group);
                 continue;
             }

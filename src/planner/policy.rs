@@ -7,7 +7,7 @@
 
 use super::lane::{Lane, TRIAL_TURNS};
 use super::method::{Method, SHORT_RUN};
-use super::shares::{Evidence, Shares};
+use super::shares::{CHEAP_START, Evidence, Shares};
 use super::situation::Situation;
 
 /// A round lasts this share of the time spent, which is the most that is lost by the order of its turns.
@@ -143,11 +143,15 @@ impl FairShares {
         let is_untried = |lane: &Lane<'_>| lane.method == Method::HashLife && lane.seconds == 0.0;
         // HashLife's run is the longer one to get going, so with a thread to spare it does not wait for the trial.
         // But a trial shows at once whether a large field dies out, or scattered parts are all formulas.
-        let may_end_soon = method == Method::Dense || now.size.is_scattered();
+        let longest_start = match method {
+            Method::Dense => LONG_LOAD,
+            _ if now.size.is_scattered() => CHEAP_START,
+            _ => f64::INFINITY,
+        };
         if is_first
             && now.threads > 1
             && !now.size.is_crowded
-            && (!may_end_soon || self.evidence.trial_seconds(Method::HashLife, now) < LONG_LOAD)
+            && self.evidence.trial_seconds(Method::HashLife, now) <= longest_start
             && lanes.iter().any(is_untried)
             && self.evidence.is_long_for(method, now)
         {
@@ -187,7 +191,8 @@ impl FairShares {
         match lane.method {
             _ if shares.hashlife.leads || lane.generation() == Some(now.front) => false,
             Method::HashLife => {
-                now.spent > TIME_PER_RESTART * started
+                !shares.hashlife.stays_behind
+                    && now.spent > TIME_PER_RESTART * started
                     && self.evidence.size(now).awake_tiles < awake_tiles.map(|tiles| CALMED * tiles)
             }
             method => {

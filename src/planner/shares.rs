@@ -22,7 +22,7 @@ const HOPEFUL_SHARE: f64 = 2.0 / 3.0;
 const DOUBTFUL_SHARE: f64 = 1.0 / 3.0;
 /// The same for a crowd of parts, whose clusters may yet be alike enough for it to win.
 const CROWD_SHARE: f64 = 1.0 / 8.0;
-/// The same for a large soup. HashLife can win only on its ash, and then needs little time.
+/// The same for a large soup, where it can win only on the ash, and for a crowd on which it has had its chance.
 const SOUP_SHARE: f64 = 1.0 / 16.0;
 /// Hope fades once HashLife has had this much of the time that the favourite still needs, since from its first
 /// signs of reuse it takes about as long again.
@@ -50,8 +50,11 @@ const MAX_SETTLING_GROWTH: f64 = 1.5;
 /// Hardly any machine has this many separate parts. They are ships and soups, which nearly always settle, so
 /// `Parts` then has at least half of the time.
 const CROWD_OF_PARTS: usize = 256;
-/// A crowd that has come this far has skipped nearly all steps, so more awake tiles are one meeting and no trend.
-const LONG_FLIGHT: u128 = 1 << 24;
+/// A crowd that is this many times as fast as its tiles would be is skipping nearly all steps.
+const SKIPPING_GAIN: f64 = 32.0;
+/// Within these times for its start and its run, HashLife takes little from a crowd's run or from the memory.
+pub(super) const CHEAP_START: f64 = 0.04;
+const CHEAP_RUN: f64 = 0.1;
 /// Paces that differ by less than this are noise.
 const INCUMBENCY: f64 = 0.9;
 
@@ -90,6 +93,8 @@ pub(super) struct Stake {
     pub leads: bool,
     /// Whether it and the favourite should each have a thread.
     pub side_by_side: bool,
+    /// Whether the favourite has so many parts that moving HashLife up to it would cost more than it could gain.
+    pub stays_behind: bool,
 }
 
 impl Shares {
@@ -204,7 +209,7 @@ impl Evidence {
         let hashlife = lanes.iter().find(|lane| !lane.method.is_steady());
         let hashlife = match (hashlife, favourite) {
             (Some(hashlife), Some(favourite)) => self.weigh_hashlife(hashlife, favourite, now),
-            (Some(_), None) => Stake { share: 1.0 - MAJOR_FLOOR, leads: true, side_by_side: false },
+            (Some(_), None) => Stake { share: 1.0 - MAJOR_FLOOR, leads: true, ..Stake::default() },
             (None, _) => Stake::default(),
         };
         let seconds_to = |generation| {
@@ -255,13 +260,16 @@ impl Evidence {
         let growth = self.trend.growth_until(horizon);
         let is_level = favourite.method == Method::Parts && growth < MAX_SETTLING_GROWTH;
         let may_settle = is_level && horizon < now.end;
-        let is_crowd = favourite.standing().is_some_and(|own| {
-            own.activity.parts >= CROWD_OF_PARTS
-                && (is_level || own.generation - own.first_generation > LONG_FLIGHT)
-        });
+        let crowd = favourite.standing().filter(|own| own.activity.parts >= CROWD_OF_PARTS);
+        let is_skipping = crowd
+            .is_some_and(|own| SKIPPING_GAIN * own.seconds_per_step < self.size(now).step(Method::Tiles, 1));
+        let is_crowd = crowd.is_some() && is_level || is_skipping;
         let ratio = forecast.map(|seconds| seconds / favourite_to(horizon, growth));
-        // A crowd's cost is in meetings, of which HashLife's jumps say nothing until it has got through them too.
-        let may_lead = !is_crowd || hashlife.generation() >= Some(position);
+        let is_cheap =
+            self.trial_seconds(Method::HashLife, now) < CHEAP_START && hashlife.seconds < CHEAP_RUN;
+        let is_held_back = !is_cheap && (is_skipping || now.size.has_soups);
+        // Such a crowd's cost is in meetings, of which HashLife's jumps say nothing until it has got through them.
+        let may_lead = !is_held_back || hashlife.generation() >= Some(position);
         if let Some(ratio) = ratio.filter(|&ratio| ratio < LEAD && may_lead) {
             let least = if is_crowd {
                 0.5
@@ -271,7 +279,12 @@ impl Evidence {
                 MAJOR_FLOOR
             };
             let rest = (ratio / 2.0).max(least);
-            return Stake { share: 1.0 - rest, leads: true, side_by_side: rest > SETTLING_SHARE };
+            return Stake {
+                share: 1.0 - rest,
+                leads: true,
+                side_by_side: rest > SETTLING_SHARE,
+                stays_behind: false,
+            };
         }
 
         let age = hashlife.standing().map_or(0, |standing| standing.generation - standing.first_generation);
@@ -291,14 +304,20 @@ impl Evidence {
         let share = match (hashlife.seconds + to_come) / favourite_needs {
             END_OF_HOPE.. => 0.0,
             _ if is_soup => SOUP_SHARE,
+            _ if is_held_back => SOUP_SHARE,
             _ if is_crowd => CROWD_SHARE,
             ..HOPE if !self.trend.is_calming() => HOPEFUL_SHARE,
             _ => DOUBTFUL_SHARE,
         };
         let has_idle_thread = favourite.standing().is_some_and(|standing| !standing.activity.uses_threads);
         // A crowd would fill HashLife's memory long before it gained.
-        let side_by_side = has_idle_thread && !is_crowd && !now.size.has_soups || share == HOPEFUL_SHARE;
-        Stake { share: (share * now.hashlife_record).max(MAJOR_FLOOR), leads: false, side_by_side }
+        let side_by_side = has_idle_thread && !is_held_back || share == HOPEFUL_SHARE;
+        Stake {
+            share: (share * now.hashlife_record).max(MAJOR_FLOOR),
+            leads: false,
+            side_by_side,
+            stays_behind: is_held_back,
+        }
     }
 }
 

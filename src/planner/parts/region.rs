@@ -16,6 +16,8 @@ use crate::sys::Workers;
 
 /// A ship that is leaving is recognised with its cells up to this far within the core.
 const RIM: i128 = 12;
+/// One stride that leaves the population as it was is a sign of rest only in so small a region.
+const SMALL_TILES: usize = 48;
 /// The end of a stride costs about as much as this many visits of a tile.
 const VISITS_PER_STRIDE: u64 = 32;
 /// A region that a stream feeds is left whole for this many of its periods, to see whether it repeats.
@@ -39,8 +41,9 @@ pub(super) struct Region<'a> {
     pub reviews: u32,
     born: (i128, u64),
     strides: u64,
-    /// At the ends of the last two strides.
-    pub populations: [u128; 2],
+    /// At the ends of the last strides, the latest first, and how many in a row have brought back an earlier one.
+    populations: [u128; 3],
+    level_strides: u32,
     /// The ships that it has let go.
     pub departures: u32,
     /// The period of the stream that last gave it a ship, and the time.
@@ -74,7 +77,8 @@ impl<'a> Region<'a> {
             stride,
             reviews,
             strides: 0,
-            populations: [0, u128::MAX],
+            populations: [u128::MAX; 3],
+            level_strides: 0,
             departures: 0,
             feed: None,
             watch: Watch::default(),
@@ -163,7 +167,11 @@ impl<'a> Region<'a> {
         }
         self.departures = self.departures.saturating_add(exchange.released.len() as u32);
         (self.checked, self.strides) = (now, self.strides + 1);
-        self.populations = [self.populations[1], population];
+        // Three strides bring a pulsar back.
+        let [last, before, earliest] = self.populations;
+        let is_level = population == last || population == earliest;
+        self.level_strides = if is_level { self.level_strides + 1 } else { 0 };
+        self.populations = [population, last, before];
         Ok(exchange)
     }
 
@@ -194,7 +202,7 @@ impl<'a> Region<'a> {
 
     /// As of the last stride.
     pub fn population(&self) -> u128 {
-        if self.is_new() { self.field.population() } else { self.populations[1] }
+        if self.is_new() { self.field.population() } else { self.populations[0] }
     }
 
     pub fn is_new(&self) -> bool {
@@ -210,16 +218,19 @@ impl<'a> Region<'a> {
 
     /// Whether its cells have probably all settled.
     pub fn seems_settled(&self) -> bool {
-        self.field.awake() == 0 || self.populations[0] == self.populations[1]
+        self.field.awake() == 0 || self.level_strides > u32::from(self.field.tile_count() > SMALL_TILES)
     }
 
-    /// A review costs up to about 60 visits of each tile, and more each time. It waits for several times that,
+    /// A review costs up to about 60 visits of each tile, and more each time. It waits for many times that,
     /// unless it is likely to put all to rest.
     pub fn is_due_for_review(&self, patience: u64) -> bool {
         let (tiles, age) = (self.field.tile_count() as u64, self.checked - self.born.0);
         let visits =
             (self.field.visits() - self.born.1 + self.strides * VISITS_PER_STRIDE) >> self.reviews.min(20);
-        let is_long = visits >= patience * (8 + tiles / 2);
+        let is_long = visits
+            >= patience
+                * (8 + tiles / 2
+                    + if self.is_fed() { 0 } else { 2 * tiles.saturating_sub(2 * SMALL_TILES as u64) });
         match self.feed.filter(|_| self.is_fed()) {
             _ if age == 0 => false,
             Some((period, _)) => is_long && age >= PERIODS_PER_FEED * period,

@@ -21,6 +21,9 @@ const REGION_DISTANCE: u128 = 64;
 const NEIGHBOURHOOD: i128 = 8;
 /// Parts that a review finds among the cells of a region stay there, unless there are more regions than this.
 const MAX_REGIONS_TO_REFILL: usize = 32;
+/// So does the ash this near a region of more than so many blocks.
+const ASH_MARGIN: i128 = 128;
+const LARGE_BLOCKS: usize = 64;
 /// The stride of a region that may be a machine follows the size of its core alone.
 const SIDE_PER_STEADY_STRIDE: i128 = 4;
 const MAX_STEADY_STRIDE: i128 = 128;
@@ -65,8 +68,11 @@ impl<'a> Parts<'a> {
             if let Some(core) =
                 Block::bounds_of_all(cluster).filter(|_| clusters.len() <= MAX_REGIONS_TO_REFILL)
             {
-                let now = self.now;
-                let mut inside = parts.extract_if(.., |part| core.overlaps(part.track().at(now)));
+                // Ash beside a large core would be its guest at every stride, and costs nothing on its tiles.
+                let (now, margin) = (self.now, if cluster.len() > LARGE_BLOCKS { ASH_MARGIN } else { 0 });
+                let mut inside = parts.extract_if(.., |part| {
+                    core.gap(part.track().at(now)) < if part.orbit.is_ship() { 0 } else { margin }
+                });
                 inside.try_for_each(|part| part.push_at(&mut self.simulator, now, &mut cells))?;
             }
             if !self.add_large(&cells, reviews)? {

@@ -41,6 +41,15 @@ impl Parts<'_> {
         let Some(track) = self.store.things.get(id).and_then(Body::track) else { return Ok(()) };
         let (now, grid, host) = (self.now, self.context.grid, self.store.things.host(id));
         let (mut first, mut kind) = (self.exit(&track, now).unwrap_or(NEVER), Kind::Edge);
+        // A guest that is flying into the core needs no forecast beyond there.
+        if let Some(Body::Region(host)) =
+            host.and_then(|host| self.store.things.get(host)).filter(|_| !grid.has_seams())
+        {
+            let inside = track.times_within(host.core);
+            if !inside.is_empty() && (now + 1..first).contains(&inside.start) {
+                (first, kind) = (inside.start, Kind::Lookout(laps));
+            }
+        }
         let (mut work, mut regions) = (SEARCH_WORK, Vec::new());
         let (passes, simulator, mut outcome) = (&mut self.passes, &mut self.simulator, Ok(()));
         let lookout = Lookout { from: now, until: first, laps: laps as usize };

@@ -2,6 +2,7 @@
 
 use super::queue::{Event, Id, Kind, MAX_TIME};
 use super::region::Region;
+use super::resting::is_swallowed;
 use super::store::{Body, Load};
 use super::{Encounter, Parts};
 use crate::Result;
@@ -106,6 +107,7 @@ impl Parts<'_> {
             (Some(Body::Stream(_)), _) => self.reach_edge(owner),
             (_, Kind::Meet(other)) => self.meet(owner, Some(other)),
             (_, Kind::Edge) => self.meet(owner, None),
+            (_, Kind::Lookout(_)) if is_swallowed(&self.store.things, owner, self.now) => Ok(()),
             (_, Kind::Lookout(laps)) => self.forecast(owner, laps),
             (Some(Body::Reaction(_)), Kind::Due) => self.end_reaction(owner),
             (Some(Body::Large(large)), Kind::Due) if large.due == self.now => {
