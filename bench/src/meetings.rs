@@ -41,7 +41,9 @@ pub fn run(bench: &Bench) -> Result<()> {
         scatter(seed, (side, count / divisor + 1), steps, shape)
     };
     let among = |rare, every: u64, common| {
-        move |index: u64| turned(if index % every == 0 { rare } else { common }, index + index / every)
+        move |index: u64| {
+            turned(if index.is_multiple_of(every) { rare } else { common }, index + index / every)
+        }
     };
     let jobs = [
         (

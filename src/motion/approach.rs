@@ -109,7 +109,7 @@ impl Approach {
             (_, true) => b.next(0).and(a.next(0)),
             _ => first_on_both(a, b),
         };
-        wait.map(|wait| from.saturating_add(wait))
+        wait.map(|wait| from.saturating_add(wait).min(i128::MAX - 1))
     }
 }
 

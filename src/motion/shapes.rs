@@ -14,6 +14,8 @@ const GROUP_DISTANCE: u128 = 16;
 /// A larger shape is seldom seen twice.
 const MAX_REMEMBERED_BLOCKS: usize = 24;
 const MAX_REMEMBERED_SHAPES: usize = 1 << 15;
+/// On average, with its share of an orbit.
+const BYTES_PER_SHAPE: u128 = 256;
 const MAX_REMEMBERED_PHASES: usize = 256;
 /// A group whose box has more cells than this for each of its blocks is mostly empty.
 const THIN_CELLS_PER_BLOCK: u128 = 4096;
@@ -134,13 +136,22 @@ impl<'a> Shapes<'a> {
         Ok(())
     }
 
+    pub fn bytes(&self) -> u128 {
+        self.known.len() as u128 * BYTES_PER_SHAPE
+    }
+
+    /// A stream knows its ships by their orbit, so those are kept unless they are very many.
+    pub fn forget(&mut self) {
+        self.known.retain(|_, finding| matches!(finding, Finding::Part(part) if part.orbit.is_ship()));
+        if self.known.len() >= MAX_REMEMBERED_SHAPES / 2 {
+            self.known.clear();
+        }
+        self.known.shrink_to_fit();
+    }
+
     fn remember(&mut self, shape: Shape, finding: Finding) {
         if self.known.len() >= MAX_REMEMBERED_SHAPES {
-            // A stream knows its ships by their orbit, so those are kept longest.
-            self.known.retain(|_, finding| matches!(finding, Finding::Part(part) if part.orbit.is_ship()));
-            if self.known.len() >= MAX_REMEMBERED_SHAPES / 2 {
-                self.known.clear();
-            }
+            self.forget();
         }
         self.known.insert(shape, finding);
     }

@@ -20,7 +20,10 @@ const BLOCK_TRANSFER: f64 = 75e-9;
 const NODE_TRANSFER: f64 = 200e-9;
 /// A block that is far from all others is a part of its own, or a node at each level of empty space around it.
 const LONE_PART: f64 = 2.5e-6;
-const LONE_NODE: f64 = 250e-9;
+const LONE_NODE: f64 = 80e-9;
+/// Each node beyond so many costs this much more, as it misses the cache.
+const CACHED_NODES: f64 = 1e5;
+const NODE_MISS: f64 = 250e-9;
 /// What many small regions that are all awake cost beyond their tiles, over the cost of those.
 const YOUNG_PARTS: f64 = 3.5;
 const DENSE_STEP: f64 = SECONDS_PER_WORK / dense::CELLS_PER_WORK;
@@ -112,7 +115,10 @@ impl Size {
                 Method::Split => lone_parts * LONE_PART,
                 Method::Parts => lone_parts * LONE_PART + shortest_turns(parts::MIN_STRIDE as u128),
                 Method::Tiles => shortest_turns(tiles::FIRST_EPOCH),
-                Method::HashLife if self.nodes.is_none() => self.blocks * empty_levels * LONE_NODE,
+                Method::HashLife if self.nodes.is_none() => {
+                    let nodes = self.blocks * empty_levels;
+                    nodes * LONE_NODE + (nodes - CACHED_NODES).max(0.0) * NODE_MISS
+                }
                 Method::HashLife | Method::Dense | Method::Gpu => 0.0,
             }
     }

@@ -28,7 +28,7 @@ fn aimed(rng: &mut Rng, code: &str, target: (i64, i64), time: i64) -> Cells {
 fn first_difference(grid: Grid, parts: &[Cells], steps: usize) -> Option<(u128, BTreeSet<(i64, i64)>)> {
     let open = if grid.topology() == lifewarp::Topology::Torus { grid } else { Grid::INFINITE };
     let mut alone: Vec<_> =
-        parts.iter().map(|part| generations(on(open, &[part.clone()]), Engine::Count)).collect();
+        parts.iter().map(|part| generations(on(open, std::slice::from_ref(part)), Engine::Count)).collect();
     (0..).zip(generations(on(grid, parts), Engine::Count).take(steps + 1)).find_map(|(generation, whole)| {
         let apart: BTreeSet<_> = alone.iter_mut().flat_map(|part| part.next().unwrap()).collect();
         let differing = &apart ^ &BTreeSet::from_iter(whole);

@@ -9,6 +9,7 @@ mod limits;
 mod long_runs;
 mod random;
 mod shapes;
+mod sparse;
 mod stages;
 mod support;
 mod vast;

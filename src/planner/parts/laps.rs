@@ -22,6 +22,9 @@ impl Parts<'_> {
         {
             return Ok(());
         }
+        if self.queue.first(|id| self.store.things.has(id)).is_none_or(|next| next.time == self.now) {
+            return Ok(());
+        }
         let things = &self.store.things;
         let resting =
             things.iter().filter_map(|(id, _)| Some((id, things.part(id)?.clone().delayed(-self.now))));

@@ -30,8 +30,15 @@ pub(super) struct History {
     edits: Vec<(i128, Vec<Block>)>,
     /// The ships that left the core, and when.
     pub released: Vec<(Part, i128)>,
-    /// The streams that gave ships, and their moves by whole laps to the region.
-    pub feeds: Vec<(Id, Point)>,
+    pub feeds: Vec<Feed>,
+}
+
+/// A stream that has given a region some ships.
+pub(super) struct Feed {
+    pub stream: Id,
+    /// From the stream to the region, on a torus.
+    pub laps: Point,
+    pub count: i128,
 }
 
 impl History {
@@ -74,11 +81,11 @@ impl Watch {
         }
     }
 
-    pub fn note_feed(&mut self, stream: Id, laps: Point) {
-        if let Some(history) =
-            self.history.as_mut().filter(|history| !history.feeds.contains(&(stream, laps)))
-        {
-            history.feeds.push((stream, laps));
+    pub fn note_feed(&mut self, feed: Feed) {
+        let Some(history) = &mut self.history else { return };
+        match history.feeds.iter_mut().find(|own| (own.stream, own.laps) == (feed.stream, feed.laps)) {
+            Some(own) => own.count += feed.count,
+            None => history.feeds.push(feed),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Makes a machine of a region that has repeated, and takes a machine apart when it is disturbed.
 
 use super::Parts;
-use super::machine::{Flow, Machine, Role, User, clear};
+use super::machine::{Feed, Flow, Machine, Role, User, clear};
 use super::queue::Id;
 use super::region::Region;
 use super::store::Body;
@@ -81,11 +81,8 @@ impl Parts<'_> {
         let Some(Body::Region(region)) = self.store.things.get(id) else { return Ok(()) };
         let Some(history) = &region.watch.history else { return Ok(()) };
         let (period, area, things) = (self.now - history.start, region.area, &self.store.things);
-        let feeds: Option<Vec<_>> = history
-            .feeds
-            .iter()
-            .map(|&(stream, laps)| Some((stream, &things.flow(stream)?.stream, laps)))
-            .collect();
+        let feeds: Option<Vec<_>> =
+            history.feeds.iter().map(|feed| Some((feed, &things.flow(feed.stream)?.stream))).collect();
         let companions = region.guests.iter().filter(|guest| !guest.part.orbit.is_ship());
         let periods = feeds.iter().flatten().map(|feed| feed.1.period);
         if periods
@@ -95,10 +92,12 @@ impl Parts<'_> {
             return Ok(());
         }
         let outputs = streams_of(&history.released, period, region);
-        let is_sound = feeds.is_some()
+        // A stream that began within the period has not shown what all its members do.
+        let is_full = |&(feed, stream): &(&Feed, &Stream)| feed.count * stream.period == period;
+        let is_sound = feeds.as_ref().is_some_and(|feeds| feeds.iter().all(is_full))
             && outputs.is_empty() == history.released.is_empty()
             && outputs.len() <= MAX_STREAMS;
-        let input = |(former, stream, laps): (Id, &Stream, Point)| {
+        let input = |(&Feed { stream: former, laps, .. }, stream): (&Feed, &Stream)| {
             let inside = stream.first.track().shifted(laps).times_within(region.core);
             let (role, end) =
                 if inside.is_empty() { (Role::Passer, NEVER) } else { (Role::Sink, inside.start) };

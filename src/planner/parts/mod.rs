@@ -24,6 +24,7 @@ mod region;
 mod regions;
 mod rest;
 mod resting;
+mod reviews;
 mod run;
 mod store;
 mod streams;
@@ -51,9 +52,10 @@ const MIN_TORUS_SIDE: i128 = 32;
 pub(super) const USUAL_PATIENCE: u64 = 768;
 /// A loose hull only wakes a part early, so orbits are traced for no more than about a millisecond.
 const MAX_TRACED_SIZE: u128 = 1 << 15;
-/// Remembered outcomes take at most one part in this many of the memory limit, and at most so many bytes.
-const LIMIT_PER_OUTCOMES: u128 = 8;
-const MAX_OUTCOME_BYTES: u128 = 64 << 20;
+/// Remembered outcomes and shapes take one part in this many of the memory limit, within these bounds.
+const LIMIT_PER_LEARNT: u128 = 8;
+const MIN_LEARNT_BYTES: u128 = 64 << 10;
+const MAX_LEARNT_BYTES: u128 = 64 << 20;
 
 /// What a pattern has become once nothing more can happen.
 pub(crate) struct Rest {
@@ -173,13 +175,16 @@ impl<'a> Parts<'a> {
 
     /// Brings the claim up to date. All threads share the ledger, so it is not written to for every change.
     fn account(&mut self) -> Result<()> {
-        let bytes = self.store.bytes() + self.queue.bytes() + self.outcomes.bytes;
-        if bytes > self.claimed {
-            let limit = || u128::from(self.context.memory.limit()) / LIMIT_PER_OUTCOMES;
-            if self.outcomes.bytes > 1 << 14 && self.outcomes.bytes > MAX_OUTCOME_BYTES.min(limit()) {
+        let learnt = |own: &Self| own.outcomes.bytes + own.shapes.bytes();
+        let bytes = |own: &Self| own.store.bytes() + own.queue.bytes() + learnt(own);
+        if bytes(self) > self.claimed {
+            // Asking for the limit takes time that a small job should not pay.
+            let limit = || u128::from(self.context.memory.limit()) / LIMIT_PER_LEARNT;
+            if learnt(self) > MIN_LEARNT_BYTES && learnt(self) > MAX_LEARNT_BYTES.min(limit()) {
                 self.outcomes.clear();
+                self.shapes.forget();
             }
-            self.claimed = bytes + bytes / 16 + 1024;
+            self.claimed = bytes(self) + bytes(self) / 16;
             self.claim.resize(self.claimed)?;
         }
         Ok(())

@@ -20,10 +20,13 @@ const MAX_WAYS: i128 = 1024;
 const MAX_SIZE: u128 = 1024;
 const MAX_KNOWN: usize = 1 << 14;
 
+/// The addresses of two orbits, and their phases and their offset when they come near.
+type Pass = ([usize; 2], [i128; 2], Point);
+
 #[derive(Default)]
 pub(super) struct Passes {
-    /// By the orbits' addresses, and the phases and the offset at which a pass begins. The orbits are kept alive.
-    known: HashMap<([usize; 2], [i128; 2], Point), (bool, [Arc<Orbit>; 2])>,
+    /// Whether each is harmless. Its orbits are kept, so that their addresses are not used again.
+    known: HashMap<Pass, (bool, [Arc<Orbit>; 2])>,
 }
 
 /// Whether two small parts in open space move along parallel lines, at different velocities. One may stand still.

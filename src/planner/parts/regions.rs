@@ -1,42 +1,27 @@
-//! The events of regions: planning a stride, taking in neighbours, and reviews.
-
-use std::ops::RangeInclusive;
+//! The events of regions: planning a stride, and taking in guests and neighbours.
 
 use super::machine::Guest;
 use super::queue::{Id, Kind};
 use super::region::{Exchange, Region};
 use super::store::Body;
-use super::{Parts, WHAT, fits, too_wide};
+use super::{Parts, fit, fits, too_wide};
 use crate::Result;
-use crate::engine::tiles::Field;
 use crate::engine::{Budget, Work};
 use crate::geometry::point::ORIGIN;
 use crate::geometry::{Point, Rect};
-use crate::motion::{Effort, Orbit, Part, Track};
-use crate::pattern::{Block, Blocks, Clusters};
+use crate::motion::{Part, Track};
+use crate::pattern::{Block, Blocks};
 
-/// Cells nearer than this start as one region, since their areas would touch.
-const REGION_DISTANCE: u128 = 64;
-/// At a review, the guests this near the core count as its own. An oscillator may need them.
-const NEIGHBOURHOOD: i128 = 8;
-/// Parts that a review finds among the cells of a region stay there, unless there are more regions than this.
-const MAX_REGIONS_TO_REFILL: usize = 32;
-/// So does the ash this near a region of more than so many blocks.
-const ASH_MARGIN: i128 = 128;
-const LARGE_BLOCKS: usize = 64;
+/// With guests, or among more than a few things, a wider area would cost more than a longer stride saves.
+const MAX_CROWDED_STRIDE: i128 = 256;
+const FEW_THINGS: usize = 64;
 /// The stride of a region that may be a machine follows the size of its core alone.
 const SIDE_PER_STEADY_STRIDE: i128 = 4;
 const MAX_STEADY_STRIDE: i128 = 128;
-/// Ash of so many blocks and no wider than this rests as one part. A ship that comes near it would likely hit it.
-const WHOLE_ASH_BLOCKS: RangeInclusive<usize> = 8..=256;
-const MAX_WHOLE_ASH_SIDE: i128 = 256;
-const ASH_PERIOD: u128 = 2;
 /// Checking and planning, apart from the searches.
 const STRIDE_WORK: Work = 4000;
-/// Finding the parts among some cells, for each block.
-const REVIEW_WORK: Work = 600;
 
-impl<'a> Parts<'a> {
+impl Parts<'_> {
     /// Its first stride is planned at the present time, like any event.
     pub(super) fn add_region(&mut self, cells: &[Block], reviews: u32) -> Result<Option<Id>> {
         let Some(core) = Block::bounds_of_all(cells) else { return Ok(None) };
@@ -49,41 +34,14 @@ impl<'a> Parts<'a> {
             }
         }
         let region = Region::new(field, core.shifted(laps), self.now, self.min_stride, reviews);
-        super::fit(self.context.grid, region.area)?;
+        fit(self.context.grid, region.area)?;
         let id = self.store.insert(Body::Region(Box::new(region)));
         self.queue.push(self.now, id, Kind::Due);
         Ok(Some(id))
     }
 
-    /// A region for each cluster of `cells`. The `parts` rest, unless they are in the midst of one.
-    pub(super) fn add_regions(
-        &mut self,
-        cells: Vec<Block>,
-        mut parts: Vec<Part>,
-        reviews: u32,
-    ) -> Result<()> {
-        let clusters = Clusters::new(cells, REGION_DISTANCE, self.context.workers);
-        for cluster in clusters.iter() {
-            let mut cells = cluster.to_vec();
-            if let Some(core) =
-                Block::bounds_of_all(cluster).filter(|_| clusters.len() <= MAX_REGIONS_TO_REFILL)
-            {
-                // Ash beside a large core would be its guest at every stride, and costs nothing on its tiles.
-                let (now, margin) = (self.now, if cluster.len() > LARGE_BLOCKS { ASH_MARGIN } else { 0 });
-                let mut inside = parts.extract_if(.., |part| {
-                    core.gap(part.track().at(now)) < if part.orbit.is_ship() { 0 } else { margin }
-                });
-                inside.try_for_each(|part| part.push_at(&mut self.simulator, now, &mut cells))?;
-            }
-            if !self.add_large(&cells, reviews)? {
-                self.add_region(&cells, reviews)?;
-            }
-        }
-        parts.into_iter().try_for_each(|part| self.add_resting(part, None).map(drop))
-    }
-
     /// Brings a region's cells, core and guests up to the present.
-    fn catch_up(&mut self, id: Id) -> Result<()> {
+    pub(super) fn catch_up(&mut self, id: Id) -> Result<()> {
         let Some(region) = self.store.things.region(id) else { return Ok(()) };
         self.work += region.work_until(self.now);
         region.step_to(self.now, Budget::UNLIMITED)?;
@@ -172,6 +130,7 @@ impl<'a> Parts<'a> {
     pub(super) fn end_stride(&mut self, id: Id, budget: Budget<'_>) -> Result<()> {
         self.catch_up(id)?;
         self.work += STRIDE_WORK;
+        let has_company = self.store.len() > FEW_THINGS;
         let Some(region) = self.store.things.region(id).filter(|region| region.due == self.now) else {
             return Ok(());
         };
@@ -179,6 +138,7 @@ impl<'a> Parts<'a> {
             return self.review(id, budget);
         }
         // A machine is found only at one stride. Guests cost steps, and a wider area has more of them.
+        let is_alone = region.guests.is_empty() && !has_company;
         let is_crowded = region.guests.len() > 8 + region.field.busy();
         region.stride = match region.stride {
             _ if region.is_fed() || region.departures > 4 && region.reviews > 1 => {
@@ -188,6 +148,7 @@ impl<'a> Parts<'a> {
             }
             stride if is_crowded => stride / 2,
             stride if region.is_new() || region.guests.len() > 2 + region.field.busy() / 4 => stride,
+            stride if stride >= MAX_CROWDED_STRIDE && !is_alone => MAX_CROWDED_STRIDE,
             stride => 2 * stride,
         }
         .clamp(self.min_stride, self.max_stride);
@@ -305,74 +266,5 @@ impl<'a> Parts<'a> {
         region.guests.push(guest);
         region.watch.note_edit(self.now, &cells);
         region.field.toggle(&cells)
-    }
-
-    /// Ends a region. The guests that are well clear of the core rest on, and its field keeps all other cells.
-    pub(super) fn dissolve(&mut self, id: Id) -> Result<Option<Field<'a>>> {
-        self.catch_up(id)?;
-        let Some(Body::Region(mut region)) = self.store.remove(id) else { return Ok(None) };
-        let mut cells = Vec::new();
-        for Guest { id, part } in &region.guests {
-            if region.core.gap(part.track().at(self.now)) < NEIGHBOURHOOD {
-                self.store.remove(*id);
-            } else {
-                self.store.things.set_host(*id, None);
-                part.push_at(&mut self.simulator, self.now, &mut cells)?;
-            }
-        }
-        region.field.toggle(&cells)?;
-        Ok(Some(region.field))
-    }
-
-    pub(super) fn review(&mut self, id: Id, budget: Budget<'_>) -> Result<()> {
-        let Some(region) = self.store.things.region(id) else { return Ok(()) };
-        let (reviews, seems_settled) = (region.reviews + 1, region.seems_settled());
-        let Some(mut field) = self.dissolve(id)? else { return Ok(()) };
-        let cells = field.to_blocks()?;
-        let is_compact = |bounds: Rect| {
-            bounds.rows().max(bounds.cols()) <= MAX_WHOLE_ASH_SIDE
-                && fits(self.context.grid, bounds.grown(MAX_WHOLE_ASH_SIDE))
-        };
-        let may_rest_whole = seems_settled
-            && self.store.streams.is_empty()
-            && self.encounters.is_none()
-            && WHOLE_ASH_BLOCKS.contains(&cells.len());
-        let later = match cells.bounds().filter(|&bounds| may_rest_whole && is_compact(bounds)) {
-            Some(_) => {
-                field.advance(ASH_PERIOD, Budget::UNLIMITED).and_then(|_| field.to_blocks()).map(Some)?
-            }
-            None => None,
-        };
-        self.retire(field);
-        match later.filter(|later| *later == cells) {
-            Some(_) => {
-                let orbit = Orbit::untraced(cells, self.context.grid.without_seams(), ASH_PERIOD);
-                self.add_resting(Part::from(orbit).delayed(self.now), None).map(drop)
-            }
-            None => self.sort_out(cells.into_vec(), reviews, seems_settled, budget),
-        }
-    }
-
-    /// Lets the parts among these cells rest, and makes regions of the others. Both the search for periods and the
-    /// time until the next review double each time, so any period is found at a bounded share of the work.
-    pub(super) fn sort_out(
-        &mut self,
-        cells: Vec<Block>,
-        reviews: u32,
-        seems_settled: bool,
-        budget: Budget<'_>,
-    ) -> Result<()> {
-        let _claim = self.context.memory.claim(WHAT, cells.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
-        self.work += cells.len() as Work * REVIEW_WORK;
-        let (effort, mut parts) =
-            (Effort { piece: seems_settled.into(), group: 1 << reviews.min(20) }, Vec::new());
-        let (shapes, simulator, now) = (&mut self.shapes, &mut self.simulator, self.now);
-        let mut rest =
-            shapes.separate(simulator, (cells, now), effort, &|| budget.is_cancelled(), |part| {
-                parts.push(part);
-                Ok(())
-            })?;
-        let parts = shapes.joined(simulator, parts, now, &mut rest)?;
-        self.add_regions(rest, parts, reviews)
     }
 }

@@ -13,8 +13,8 @@ use crate::pattern::Pattern;
 
 /// Taking an event from the queue, and moving a part in the index.
 const EVENT_WORK: Work = 600;
-/// A longer stride would save next to nothing, and its area would have more guests.
-const MAX_STRIDE: i128 = 256;
+/// A longer stride would save next to nothing.
+const MAX_STRIDE: i128 = 2048;
 /// A run stops only after all strides that end at one time, which may take one part in this many of a budget.
 const BUDGET_PER_STOP: Work = 4;
 /// Regions whose strides end together are stepped across threads in batches of so much work, which stay in cache.
@@ -150,6 +150,12 @@ impl Parts<'_> {
         self.fields().map(Field::busy).sum()
     }
 
+    /// Whether one field shares its visits, or a batch of regions is large enough to be shared.
+    fn uses_threads(&self, busy: usize) -> bool {
+        let batch = busy as Work * Field::STEP_WORK * self.min_stride as Work;
+        batch >= WORK_PER_BATCH || self.fields().any(|field| field.busy() >= MIN_SHARED_VISITS)
+    }
+
     /// The things whose size changes.
     fn changing(&self) -> impl Iterator<Item = &Body<'_>> {
         self.store
@@ -194,7 +200,7 @@ impl Stepper for Parts<'_> {
             }
             let (start, end) =
                 (self.now, self.now + (steps - taken).min((MAX_TIME - self.now) as u128) as i128);
-            self.context.workers.enter(busy >= MIN_SHARED_VISITS, || self.run(end, budget))?;
+            self.context.workers.enter(self.uses_threads(busy), || self.run(end, budget))?;
             taken += (self.now - start) as u128;
             if self.now < end {
                 break;
@@ -233,7 +239,7 @@ impl Stepper for Parts<'_> {
             resting_tiles: load.tiles as f64,
             population: Some(load.population as f64),
             extent: if busy > 0 { extent() } else { None },
-            uses_threads: busy >= MIN_SHARED_VISITS,
+            uses_threads: self.uses_threads(busy),
             ..Activity::default()
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::machine::{Flow, Guest};
+use super::machine::{Feed, Flow, Guest, User};
 use super::queue::{Id, Kind, MAX_TIME};
 use super::resting::{PAIR_WORK, is_swallowed};
 use super::store::Body;
@@ -295,7 +295,11 @@ impl Parts<'_> {
         if let Some(region) = self.store.things.region(id) {
             region.feed = Some((period, self.now));
             match stream {
-                Some(stream) => region.watch.note_feed(stream, near.laps),
+                Some(stream) => region.watch.note_feed(Feed {
+                    stream,
+                    laps: near.laps,
+                    count: near.members.end - near.members.start,
+                }),
                 None => region.watch.reset(),
             }
         }
@@ -324,8 +328,7 @@ impl Parts<'_> {
             self.queue_shortages(id);
             return Ok(None);
         }
-        let needs_older =
-            |user: &mut super::machine::User| older.indices_aged(&user.ages, now).start < members.end;
+        let needs_older = |user: &mut User| older.indices_aged(&user.ages, now).start < members.end;
         let users = flow.users.extract_if(.., needs_older).collect();
         stream.members.start = members.end;
         // With no sink ahead of them any more, the members go where no forecast has looked.

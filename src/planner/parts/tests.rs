@@ -287,6 +287,32 @@ fn a_meeting_on_an_oblong_torus_is_solved_and_not_flown_to() {
 }
 
 #[test]
+fn ships_that_pass_on_every_lap_are_not_followed_lap_by_lap() {
+    let mut skips = 0;
+    for offset in 0..24 {
+        // They keep level, and so pass twice in every lap of the rows until one reaches the block.
+        let (bench, laps) = (life(Grid::torus(256, 1 << 40).unwrap()), 1 << 30);
+        let cells = |col| {
+            [place(GLIDER, 0, (20, col), (1, 1)), place(GLIDER, 1, (120, col + offset - 12), (-1, 1))]
+                .concat()
+        };
+        let (block, far) = (place("OO/OO", 0, (40, 256 * laps + 125), (1, 1)), 256 * laps + 100);
+        if bench.expected(&cells(100), 1024) == bench.expected(&cells(356), 0) {
+            let (end, work) = run(
+                &bench,
+                &[&block[..], &cells(100)].concat(),
+                &[1024 * laps as u128 + 200],
+                USUAL_PATIENCE,
+            );
+            assert_eq!(end, bench.expected(&[block, cells(far)].concat(), 200), "offset {offset}");
+            assert!(work < 100_000_000, "{work}");
+            skips += 1;
+        }
+    }
+    assert!(skips > 8, "{skips}");
+}
+
+#[test]
 fn a_ship_that_leans_on_a_wall_flies_along_it_by_formula() {
     let ship = |col| place("..O../O...O/.....O/O....O/.OOOOO", 0, (5, col), (-1, 1));
     let bench = life(Grid::walled(1 << 40, 1 << 40).unwrap());

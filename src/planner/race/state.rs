@@ -138,7 +138,7 @@ impl<'a> Race<'a> {
         let extent = saved.pattern.extent();
         self.measure_extent(extent);
         let size = &mut self.now.size;
-        size.has_soups = fullness > YOUNG && size.blocks > MIN_YOUNG_BLOCKS && size.is_scattered();
+        size.has_soups |= fullness > YOUNG && size.blocks > MIN_YOUNG_BLOCKS && size.is_scattered();
     }
 
     pub(super) fn measure_extent(&mut self, extent: Option<Rect>) {

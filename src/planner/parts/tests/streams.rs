@@ -68,6 +68,51 @@ fn a_ship_crosses_a_stream_at_every_phase() {
 }
 
 #[test]
+fn a_stream_grazes_still_lifes_and_oncoming_ships_on_every_near_lane() {
+    let (bench, gun) = (life(Grid::INFINITE), place(GOSPER_GUN, 0, (0, 0), (1, 1)));
+    for (lane, phase) in (-14..=14).flat_map(|lane| (0..4).map(move |phase| (lane, phase))) {
+        let beside = |shape, distance, lane| place(shape, phase, (distance, distance + 14 + lane), (-1, -1));
+        let others = [
+            beside(["OO/OO", BLINKER][phase as usize % 2], 600, lane),
+            beside(GLIDER, 1500, lane),
+            // All three lanes are near at one place and time.
+            [beside(GLIDER, 1500, lane), beside("OO/OO", 500, lane / 2 + 6 * (phase as i64 - 1))].concat(),
+        ];
+        for (index, other) in others.into_iter().enumerate() {
+            check_stages(
+                &bench,
+                &[gun.clone(), other].concat(),
+                &[4001, 1500],
+                &format!("lane {lane}, phase {phase}, case {index}"),
+            );
+        }
+    }
+}
+
+#[test]
+fn two_streams_cross_at_every_timing() {
+    let bench = life(Grid::INFINITE);
+    for (gun, delay) in
+        [GOSPER_GUN, SIMKIN_GUN].into_iter().flat_map(|gun| (0..60).map(move |delay| (gun, delay)))
+    {
+        let cells =
+            [place(gun, 0, (0, 0), (1, 1)), place(gun, delay % 30, (delay as i64 / 30, 1500), (1, -1))]
+                .concat();
+        let stages = [5001, 3000];
+        assert!(check_stages(&bench, &cells, &stages, &format!("delay {delay}")) >= 2);
+    }
+}
+
+#[test]
+fn a_gun_is_found_under_another_rule() {
+    let bench = Bench::new(Grid::INFINITE, "B38/S238".parse().unwrap(), Platform::best(), 1);
+    assert_eq!(
+        check_stages(&bench, &place(GOSPER_GUN, 0, (0, 0), (1, 1)), &[50_001, 1 << 50], "B38/S238"),
+        1
+    );
+}
+
+#[test]
 fn a_gun_is_hit_or_just_missed() {
     for (seed, offset) in (0..).zip(-75..75) {
         let rng = &mut Rng::with_seed(seed);
@@ -110,7 +155,7 @@ fn a_stream_comes_back_round_a_torus() {
 
 #[test]
 fn guns_ships_and_ash_in_any_mixture() {
-    let seeds = std::env::var("SEEDS").map_or(60, |seeds| seeds.parse().unwrap());
+    let seeds = 48 * std::env::var("LIFEWARP_SOAK").map_or(1, |factor| factor.parse().unwrap());
     let mut machines = 0;
     for seed in 0..seeds {
         let rng = &mut Rng::with_seed(seed);
