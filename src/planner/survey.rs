@@ -1,6 +1,6 @@
 //! Runs the method of meetings alone, for analyses that want its findings and not only its cells.
 
-use super::parts::Parts;
+use super::parts::{self, Parts};
 pub(crate) use super::parts::{Encounter, Installation, Rest};
 use super::setting::{Knowledge, Setting};
 use crate::engine::{Budget, Context, Stepper};
@@ -20,7 +20,7 @@ impl<'a> Survey<'a> {
     /// Fails with [`ErrorKind::Unsupported`](crate::ErrorKind::Unsupported), now or later, if the grid or the
     /// pattern has no room for separate parts.
     pub fn new(pattern: &Pattern, context: Context<'a>, knowledge: &'a Knowledge) -> Result<Self> {
-        if !Parts::holds(context.grid, context.rule()) {
+        if !parts::holds(context.grid, context.rule()) {
             return Err(Error::unsupported("the torus is too narrow for separate parts"));
         }
         Parts::new(pattern, Setting::new(context, knowledge)).map(Self)
@@ -28,7 +28,7 @@ impl<'a> Survey<'a> {
 
     /// One that notes each [`Encounter`], and stops just before it.
     pub fn watching(pattern: &Pattern, context: Context<'a>, knowledge: &'a Knowledge) -> Result<Self> {
-        if !Parts::holds(context.grid, context.rule()) {
+        if !parts::holds(context.grid, context.rule()) {
             return Self::new(pattern, context, knowledge);
         }
         let (Context { grid, memory, workers, .. }, mut lifted) = (context, None);

@@ -13,6 +13,7 @@ mod encounter;
 mod export;
 mod laps;
 mod large;
+mod limits;
 mod machine;
 mod machines;
 mod meetings;
@@ -29,25 +30,23 @@ mod run;
 mod store;
 mod streams;
 
+pub(super) use limits::{MIN_STRIDE, holds};
+use limits::{fit, fits, too_wide};
 use passes::Passes;
 use queue::{MAX_TIME, Queue};
 use reaction::Outcomes;
 use store::{Body, Store};
 
 use super::setting::Setting;
-use crate::engine::tiles::{Field, TileSimulator, Tiles};
+use crate::Result;
+use crate::engine::tiles::{Field, TileSimulator};
 use crate::engine::{Context, Work};
 use crate::geometry::{Point, Rect};
-use crate::motion::{self, Effort, MIN_GAP, OrbitFinder, Part, ROUND, Shapes};
+use crate::motion::{Effort, OrbitFinder, Part, ROUND, Shapes};
 use crate::pattern::{Clusters, Pattern};
 use crate::sys::Claim;
-use crate::{Error, Grid, Result, Rule};
 
 const WHAT: &str = "keeping track of the pattern's parts";
-/// A region's shortest stride. In a shorter one, a small region costs more to schedule than to step.
-pub(super) const MIN_STRIDE: i128 = 4 * ROUND as i128;
-/// A narrower torus has no room for a meeting of two gliders and a round's margin.
-const MIN_TORUS_SIDE: i128 = 32;
 /// A small region is reviewed after a few times this many visits of a tile.
 pub(super) const USUAL_PATIENCE: u64 = 768;
 /// A loose hull only wakes a part early, so orbits are traced for no more than about a millisecond.
@@ -115,11 +114,6 @@ pub(super) struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    pub fn holds(grid: Grid, rule: &Rule) -> bool {
-        let has_room = grid.as_torus().is_none_or(|torus| torus.shorter_side() >= MIN_TORUS_SIDE);
-        motion::holds(grid, rule) && Tiles::holds(grid, rule) && has_room
-    }
-
     /// Fails with [`ErrorKind::Unsupported`](crate::ErrorKind::Unsupported), now or later, if something reaches
     /// around a torus.
     pub(super) fn new(pattern: &Pattern, setting: Setting<'a>) -> Result<Self> {
@@ -208,19 +202,6 @@ impl<'a> Parts<'a> {
     pub fn is_final(&mut self) -> bool {
         self.now < MAX_TIME && self.queue.first(|id| self.store.things.has(id)).is_none()
     }
-}
-
-/// Whether a box is clear of its own copies, if the grid is a torus.
-fn fits(grid: Grid, rect: Rect) -> bool {
-    grid.seam_room(rect).is_none_or(|room| 2 * room >= MIN_GAP)
-}
-
-fn fit(grid: Grid, rect: Rect) -> Result<()> {
-    if fits(grid, rect) { Ok(()) } else { Err(too_wide()) }
-}
-
-fn too_wide() -> Error {
-    Error::unsupported("a part reaches around the torus")
 }
 
 #[cfg(test)]

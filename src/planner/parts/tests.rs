@@ -8,9 +8,11 @@ use fastrand::Rng;
 use super::*;
 use crate::engine::hashlife::HashLife;
 use crate::engine::testing::{Bench, CellList, after, finite_grid, pattern_of, soup};
+use crate::engine::tiles::Tiles;
 use crate::engine::{Budget, Stepper};
 use crate::planner::Knowledge;
 use crate::simd::Platform;
+use crate::{Grid, Rule};
 
 mod streams;
 

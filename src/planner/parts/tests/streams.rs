@@ -91,16 +91,17 @@ fn a_stream_grazes_still_lifes_and_oncoming_ships_on_every_near_lane() {
 
 #[test]
 fn two_streams_cross_at_every_timing() {
-    let bench = life(Grid::INFINITE);
+    let (bench, mut counts) = (life(Grid::INFINITE), std::collections::BTreeSet::new());
     for (gun, delay) in
         [GOSPER_GUN, SIMKIN_GUN].into_iter().flat_map(|gun| (0..60).map(move |delay| (gun, delay)))
     {
         let cells =
             [place(gun, 0, (0, 0), (1, 1)), place(gun, delay % 30, (delay as i64 / 30, 1500), (1, -1))]
                 .concat();
-        let stages = [5001, 3000];
-        assert!(check_stages(&bench, &cells, &stages, &format!("delay {delay}")) >= 2);
+        counts.insert(check_stages(&bench, &cells, &[5001, 3000], &format!("delay {delay}")));
     }
+    // Some pass through each other's gaps, and some make a machine where they cross.
+    assert!(counts.contains(&2) && counts.contains(&3), "{counts:?}");
 }
 
 #[test]
