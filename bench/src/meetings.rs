@@ -131,12 +131,13 @@ fn scaling(bench: &Bench) -> Result<()> {
         "Growth",
         "µs a glider, in a crowd",
         "Growth",
-        "Peak bytes a glider",
+        "Bytes a glider at rest",
+        "At the peak",
     ]);
     let mut before = [None; 2];
     for count in if bench.options.quick { [100, 200, 400] } else { [10_000, 100_000, 1_000_000] } {
         let crowd_side = (count as f64 * CELLS_PER_GLIDER).sqrt() as i64;
-        let (mut cells, mut bytes) = (vec![count.to_string()], 0.0);
+        let (mut cells, mut bytes) = (vec![count.to_string()], Vec::new());
         for (before, (side, steps)) in
             before.iter_mut().zip([(count * SIDE_PER_GLIDER, FOR_EVER), (crowd_side, CROWD_STEPS)])
         {
@@ -146,10 +147,16 @@ fn scaling(bench: &Bench) -> Result<()> {
             let each = 1e6 * (measure(bench, &run)?.0 - measure(bench, &idle)?.0) / count as f64;
             cells.extend([significant(each), times(before.replace(each).map(|before: f64| each / before))]);
             if steps == FOR_EVER {
-                bytes = (peak(bench, &run)? - peak(bench, &idle)?) / count as f64;
+                // `events` stops at the first wall, with all else at rest and before any cells are taken out.
+                let resting =
+                    Process::new(&bench.program).args(["events", &bench.file("job.txt"), "--limit", "1"]);
+                for process in [&resting, &run] {
+                    bytes
+                        .push(format!("{:.0}", (peak(bench, process)? - peak(bench, &idle)?) / count as f64));
+                }
             }
         }
-        row(cells.into_iter().chain([format!("{bytes:.0}")]));
+        row(cells.into_iter().chain(bytes));
     }
     Ok(())
 }

@@ -30,10 +30,12 @@ const MAX_KEPT_STORES: usize = 64;
 const FIRST_EPOCH: u128 = 1024;
 /// By then an epoch's length can be foreseen, and little is lost if it is given up.
 const EPOCH_TRIAL: Duration = Duration::from_millis(500);
-/// A split that covers less than one step in this many ends once most soups have settled. Beyond that it would
-/// gain little, and turn a gun's stream into more ships than can be tracked.
-const STEPS_PER_PRELUDE: u128 = 64;
+/// A split that does not last the run may end once most soups have settled. By its own end, a gun or a breeder would
+/// be too vast for its parts to be tracked.
 const MAX_PRELUDE: u128 = 1 << 14;
+/// It does so if it would cover less than one step in this many, or has too many clusters to leave to HashLife.
+const STEPS_PER_PRELUDE: u128 = 64;
+const MAX_HASHED_CLUSTERS: usize = 512;
 const WHAT: &str = "splitting the pattern";
 
 pub(super) struct Split<'a> {
@@ -68,11 +70,13 @@ impl<'a> Split<'a> {
         let seam_room = context.grid.seam_room(bounds).unwrap_or(i128::MAX);
         let mut horizon = steps.min((bounds.rows().max(bounds.cols()) / 4).min(seam_room) as u128);
         while horizon >= MIN_HORIZON.min(steps) {
-            if horizon < steps / STEPS_PER_PRELUDE {
-                horizon = horizon.min(MAX_PRELUDE);
-            }
             let clusters = Clusters::new(blocks.to_vec(), Clusters::safe_distance(horizon), context.workers);
             if clusters.iter().all(|cluster| cluster.len() <= blocks.len() / 4 * 3) {
+                if horizon < steps / STEPS_PER_PRELUDE
+                    || horizon < steps && clusters.len() > MAX_HASHED_CLUSTERS
+                {
+                    horizon = horizon.min(MAX_PRELUDE);
+                }
                 let waiting = Job::all(&clusters, horizon, context)?;
                 log::info!(
                     "{} clusters cannot meet for {horizon} steps, and run as {} jobs",

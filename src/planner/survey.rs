@@ -48,7 +48,7 @@ impl<'a> Survey<'a> {
     pub fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         let taken = self.0.advance(steps, budget)?;
         if self.0.is_exhausted() {
-            Err(Error::unsupported("a large region meets a stream"))
+            Err(Error::unsupported("a large region cannot be followed further"))
         } else {
             Ok(taken)
         }

@@ -19,6 +19,8 @@ pub(super) struct Large<'a> {
     pub reviews: u32,
     /// At the start of the stride.
     pub population: u128,
+    /// The greatest that its longer side has been, and the strides since that last grew.
+    pub widest: (i128, u32),
     race: Race<'a>,
     /// The time of the race's generation 0.
     start: i128,
@@ -31,7 +33,7 @@ impl<'a> Large<'a> {
         let setting = Setting { context, is_whole: false, tracks_parts: false, ..setting };
         let race =
             Race::new(Claimed::new(Arc::new(cells), context.memory)?, setting, Box::<FairShares>::default());
-        Ok(Self { area, due: time, stride: 0, reviews, population: 0, race, start: time })
+        Ok(Self { area, due: time, stride: 0, reviews, population: 0, widest: (0, 0), race, start: time })
     }
 
     /// Of its cells. They are stepped only when they are needed, and so are never ahead of the other things.

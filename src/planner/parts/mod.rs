@@ -158,8 +158,7 @@ impl<'a> Parts<'a> {
             store.insert(Body::Resting(part.homed(grid)));
             if store.len().is_multiple_of(1024) { claim.resize(store.bytes()) } else { Ok(()) }
         })?;
-        let ids: Vec<_> = parts.store.things.iter().map(|(id, _)| id).collect();
-        ids.into_iter().try_for_each(|id| parts.forecast(id, 1))?;
+        parts.forecast_all()?;
         parts.add_regions(rest, Vec::new(), 0)?;
         parts.account()?;
         parts.work = 0;

@@ -18,8 +18,11 @@ const MIN_OTHERS: usize = 32;
 /// It takes in a neighbour sooner than make strides shorter than this share of its side, or than so many steps.
 const SIDE_PER_STRIDE: i128 = 16;
 const MIN_STRIDE: i128 = 256;
-/// It goes back to tiles once a stride changes its population by less than this share.
+/// It goes back to tiles once its population changes by less than this share in as many steps as it is wide.
 const POPULATION_PER_CHANGE: u128 = 64;
+/// It does so too after this many strides without growing. If it has too many blocks for tiles, the method ends.
+const MAX_STAGNANT_STRIDES: u32 = 16;
+const MAX_LISTED_BLOCKS: f64 = 4e6;
 
 impl<'a> Parts<'a> {
     /// Gives the cells a race if that is likely to pay, and returns whether it did.
@@ -51,10 +54,20 @@ impl<'a> Parts<'a> {
         let (now, context) = (self.now, self.context);
         let Some(large) = self.large(id) else { return Ok(()) };
         let cells = large.cells_at(now)?;
-        let (population, reviews) = (cells.population(), large.reviews + 1);
-        let has_calmed = population.abs_diff(large.population) <= population / POPULATION_PER_CHANGE;
-        if !has_calmed || cells.is_vast() || now % large.stride.max(1) != 0 {
+        let (population, reviews) = (cells.population(), large.reviews.min(MIN_REVIEWS) + 1);
+        // A puffer adds only a small share to its trail in a stride that is shorter than that.
+        let strides = (large.area.rows().max(large.area.cols()) / large.stride.max(1)).max(1) as u128;
+        let has_calmed =
+            population.abs_diff(large.population) <= population / POPULATION_PER_CHANGE / strides;
+        let side = cells.bounds().map_or(0, |bounds| bounds.rows().max(bounds.cols()));
+        large.widest = if side > large.widest.0 { (side, 0) } else { (large.widest.0, large.widest.1 + 1) };
+        // Its neighbours keep its strides short, so one that has stopped growing must not stay for ever.
+        if !(has_calmed && now % large.stride.max(1) == 0 || large.widest.1 >= MAX_STAGNANT_STRIDES) {
             return self.plan_large(id);
+        }
+        if cells.rough_block_count() > MAX_LISTED_BLOCKS {
+            self.is_exhausted = true;
+            return Ok(());
         }
         self.store.remove(id);
         self.sort_out(
@@ -90,6 +103,7 @@ impl<'a> Parts<'a> {
                 self.store.set_area(id, area);
                 self.queue.push(until, id, Kind::Due);
                 let population = cells.population();
+                log::debug!("a large region of {population} cells has a race of its own for {stride} steps");
                 let Some(large) = self.large(id) else { break };
                 (large.due, large.stride, large.population) = (until, stride, population);
                 return Ok(());

@@ -18,8 +18,9 @@ use crate::sys::Workers;
 const RIM: i128 = 12;
 /// One stride that leaves the population as it was is a sign of rest only in so small a region.
 const SMALL_TILES: usize = 48;
-/// The end of a stride costs about as much as this many visits of a tile.
+/// The end of a stride costs about as much as this many visits of a tile, and one more for so many tiles.
 const VISITS_PER_STRIDE: u64 = 32;
+const TILES_PER_VISIT: u64 = 4;
 /// A region that a stream feeds is left whole for this many of its periods, to see whether it repeats.
 const PERIODS_PER_FEED: i128 = 256;
 /// After a sparser stream, a region does not wait for the next ship.
@@ -40,7 +41,8 @@ pub(super) struct Region<'a> {
     /// The reviews that its cells have been through, and the time and the field's visits at the last.
     pub reviews: u32,
     born: (i128, u64),
-    strides: u64,
+    /// What its strides have cost apart from stepping, in visits.
+    overhead: u64,
     /// At the ends of the last strides, the latest first, and how many in a row have brought back an earlier one.
     populations: [u128; 3],
     level_strides: u32,
@@ -76,7 +78,7 @@ impl<'a> Region<'a> {
             due: time,
             stride,
             reviews,
-            strides: 0,
+            overhead: 0,
             populations: [u128::MAX; 3],
             level_strides: 0,
             departures: 0,
@@ -166,7 +168,8 @@ impl<'a> Region<'a> {
             exchange.released = self.enclose(&rim, simulator, shapes)?;
         }
         self.departures = self.departures.saturating_add(exchange.released.len() as u32);
-        (self.checked, self.strides) = (now, self.strides + 1);
+        self.overhead += VISITS_PER_STRIDE + self.field.tile_count() as u64 / TILES_PER_VISIT;
+        self.checked = now;
         // Three strides bring a pulsar back.
         let [last, before, earliest] = self.populations;
         let is_level = population == last || population == earliest;
@@ -206,7 +209,7 @@ impl<'a> Region<'a> {
     }
 
     pub fn is_new(&self) -> bool {
-        self.strides == 0
+        self.overhead == 0
     }
 
     /// Whether a stream may yet bring another ship.
@@ -214,6 +217,12 @@ impl<'a> Region<'a> {
         self.feed.is_some_and(|(period, time)| {
             period <= MAX_FEED_PERIOD && self.checked - time <= 2 * period + 256
         })
+    }
+
+    /// Whether it is worth watching for a repeat, which takes a pass over all its tiles at each stride.
+    pub fn may_be_machine(&self) -> bool {
+        self.is_fed()
+            || self.reviews > 1 && (self.departures > 0 || self.field.tile_count() <= 8 * self.field.busy())
     }
 
     /// Whether its cells have probably all settled.
@@ -225,12 +234,12 @@ impl<'a> Region<'a> {
     /// unless it is likely to put all to rest.
     pub fn is_due_for_review(&self, patience: u64) -> bool {
         let (tiles, age) = (self.field.tile_count() as u64, self.checked - self.born.0);
-        let visits =
-            (self.field.visits() - self.born.1 + self.strides * VISITS_PER_STRIDE) >> self.reviews.min(20);
-        let is_long = visits
-            >= patience
-                * (8 + tiles / 2
-                    + if self.is_fed() { 0 } else { 2 * tiles.saturating_sub(2 * SMALL_TILES as u64) });
+        let [visits, overhead] = [self.field.visits() - self.born.1 + self.overhead, self.overhead]
+            .map(|sum| sum >> self.reviews.min(20));
+        // Ash that is let rest soon comes back as guests, so a large region waits longer, unless it is nearly all ash.
+        let extra = if self.is_fed() { 0 } else { 2 * tiles.saturating_sub(2 * SMALL_TILES as u64) };
+        let is_long = visits >= patience * (8 + tiles / 2 + extra)
+            || !self.is_fed() && overhead >= patience * (8 + tiles / 16);
         match self.feed.filter(|_| self.is_fed()) {
             _ if age == 0 => false,
             Some((period, _)) => is_long && age >= PERIODS_PER_FEED * period,

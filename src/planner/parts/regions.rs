@@ -252,7 +252,7 @@ impl Parts<'_> {
         self.queue.push(until, id, Kind::Due);
         if !is_regular || until - now != region.stride {
             region.watch.reset();
-        } else if (region.is_fed() || region.reviews > 1) && region.watch.observe(now, area, &region.field)? {
+        } else if region.may_be_machine() && region.watch.observe(now, area, &region.field)? {
             self.try_machine(id)?;
         }
         Ok(())

@@ -12,6 +12,8 @@ use crate::pattern::Block;
 /// A search of the index, and deciding on one thing that it offers.
 const SEARCH_WORK: Work = 1000;
 pub(super) const PAIR_WORK: Work = 50;
+/// A search ends after so many harmless passes, since something else may happen to the part first.
+const MAX_PASSES: usize = 16;
 
 /// Whether a part is a guest that its host's core has swallowed, and so has no future of its own.
 pub(super) fn is_swallowed(things: &Things<'_>, id: Id, now: i128) -> bool {
@@ -50,7 +52,7 @@ impl Parts<'_> {
                 (first, kind) = (inside.start, Kind::Lookout(laps));
             }
         }
-        let (mut work, mut regions) = (SEARCH_WORK, Vec::new());
+        let (mut work, mut regions, mut harmless) = (SEARCH_WORK, Vec::new(), 0);
         let (passes, simulator, mut outcome) = (&mut self.passes, &mut self.simulator, Ok(()));
         let lookout = Lookout { from: now, until: first, laps: laps as usize };
         let horizon = self.store.search(&track, lookout, |things, other, body, theirs| {
@@ -69,11 +71,13 @@ impl Parts<'_> {
                         .map(|pair| passes.end(simulator, pair, grid, time))
                     {
                         None | Some(Ok(None)) => (first, kind) = (time, Kind::Meet(other)),
-                        // They may meet on a later lap.
-                        Some(Ok(Some(end))) if grid.has_seams() && end < first => {
-                            (first, kind) = (end, Kind::Lookout(laps))
+                        Some(Ok(Some(end))) => {
+                            harmless += 1;
+                            // On a torus they may meet on a later lap.
+                            if end < first && (grid.has_seams() || harmless > MAX_PASSES) {
+                                (first, kind) = (end, Kind::Lookout(laps));
+                            }
                         }
-                        Some(Ok(Some(_))) => {}
                         Some(Err(error)) => outcome = Err(error),
                     },
                 }
@@ -88,6 +92,21 @@ impl Parts<'_> {
         }
         self.work += work;
         outcome
+    }
+
+    /// Forecasts for parts that have all been added at once. The ships then see everything that they will meet.
+    pub(super) fn forecast_all(&mut self) -> Result<()> {
+        for id in self.store.things.iter().map(|(id, _)| id).collect::<Vec<_>>() {
+            let Some(hull) = self.store.things.part(id).filter(|part| !part.orbit.is_ship()).map(Part::hull)
+            else {
+                self.forecast(id, 1)?;
+                continue;
+            };
+            if self.touching(hull, self.now).len() > 1 {
+                self.forecast(id, 1)?;
+            }
+        }
+        Ok(())
     }
 
     /// Makes a region's stride end by `time`, so that it sees what is coming.

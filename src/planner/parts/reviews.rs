@@ -52,6 +52,10 @@ impl<'a> Parts<'a> {
         let (reviews, seems_settled) = (region.reviews + 1, region.seems_settled());
         let Some(mut field) = self.dissolve(id)? else { return Ok(()) };
         let cells = field.to_blocks()?;
+        // A puffer is best given its race together with its trail.
+        if !seems_settled && self.add_large(&cells, reviews)? {
+            return Ok(());
+        }
         let is_compact = |bounds: Rect| {
             bounds.rows().max(bounds.cols()) <= MAX_WHOLE_ASH_SIDE
                 && fits(self.context.grid, bounds.grown(MAX_WHOLE_ASH_SIDE))

@@ -344,3 +344,13 @@ fn a_growing_region_has_its_own_race_among_resting_parts() {
         assert!(races > 0, "seed {seed}: {races}");
     }
 }
+
+#[test]
+fn a_large_region_that_has_settled_comes_to_rest() {
+    let (rng, bench) = (&mut Rng::with_seed(1), life(Grid::walled(1 << 17, 1 << 17).unwrap()));
+    let mut cells = soup(rng, (60_000, 60_000), (400, 400));
+    cells.extend((0..100).flat_map(|index| place("OO/OO", 0, (9, 1000 * index), (1, 1))));
+    let (end, work) = run(&bench, &cells, &[1 << 80], USUAL_PATIENCE);
+    assert_eq!(end, after(&mut HashLife::new(&pattern_of(&cells), bench.context()).unwrap(), 1 << 80));
+    assert!(work < 5_000_000_000, "{work}");
+}
