@@ -263,7 +263,11 @@ impl Evidence {
         let crowd = favourite.standing().filter(|own| own.activity.parts >= CROWD_OF_PARTS);
         let is_skipping = crowd
             .is_some_and(|own| SKIPPING_GAIN * own.seconds_per_step < self.size(now).step(Method::Tiles, 1));
-        let is_crowd = crowd.is_some() && is_level || is_skipping;
+        // Parts that started from HashLife's cells are mostly the ships of streams, which it has no trouble with.
+        let has_led = crowd.zip(hashlife.standing()).is_some_and(|(own, theirs)| {
+            (theirs.first_generation + 1..=theirs.generation).contains(&own.first_generation)
+        });
+        let is_crowd = crowd.is_some() && is_level && !has_led || is_skipping;
         let ratio = forecast.map(|seconds| seconds / favourite_to(horizon, growth));
         let is_cheap =
             self.trial_seconds(Method::HashLife, now) < CHEAP_START && hashlife.seconds < CHEAP_RUN;

@@ -46,6 +46,10 @@ impl Parts<'_> {
             let has_news = self.encounters.as_ref().is_some_and(|list| !list.is_empty());
             if budget.is_cancelled() || time > self.now && (has_news || self.now > start && budget.is_spent())
             {
+                // With no region to step, the time up to the next event is free.
+                if !has_news && self.store.active().next().is_none() {
+                    self.now = time;
+                }
                 return Ok(());
             }
             let Some(event) = event else { return self.finish(end, budget) };
