@@ -24,7 +24,7 @@ pub(crate) use finder::{Catalogue, OrbitFinder};
 pub(crate) use index::{Lookout, TrackIndex};
 pub(crate) use landmark::CycleFinder;
 pub(crate) use orbit::{Orbit, Part};
-pub(crate) use shapes::{Effort, Shapes};
+pub(crate) use shapes::{Effort, ShapeLibrary, Shapes};
 pub(crate) use simulator::{ROUND, Simulator};
 pub(crate) use stream::{NEVER, Stream, overlap};
 pub(crate) use track::{MIN_GAP, Track, Velocity};

@@ -1,5 +1,7 @@
 //! Tells the parts that repeat among some cells, and remembers every phase of those that it has seen.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use hashbrown::HashMap;
 use petgraph::unionfind::UnionFind;
 
@@ -16,9 +18,13 @@ const MAX_REMEMBERED_BLOCKS: usize = 24;
 const MAX_REMEMBERED_SHAPES: usize = 1 << 15;
 /// On average, with its share of an orbit.
 const BYTES_PER_SHAPE: u128 = 256;
+/// Between two users, no memory is claimed for them.
+const MAX_LENT_SHAPES: usize = 1 << 12;
 const MAX_REMEMBERED_PHASES: usize = 256;
 /// A group whose box has more cells than this for each of its blocks is mostly empty.
 const THIN_CELLS_PER_BLOCK: u128 = 4096;
+/// A larger group that is not thin is never cut into pieces. A soup's ash costs far less as one part than as many.
+const MAX_CUT_BLOCKS: usize = 4096;
 /// A shape that has been seen before is searched for at least so many rounds. It is likely to be seen again.
 const ROUNDS_FOR_A_PIECE: u128 = 3;
 const ROUNDS_FOR_A_GROUP: u128 = 32;
@@ -50,8 +56,19 @@ enum Finding {
     Unsettled(u128),
 }
 
+/// What [`Shapes`] that are gone knew, for others under the same rule. A split makes hundreds, one after another.
+#[derive(Default)]
+pub(crate) struct ShapeLibrary(Mutex<Vec<HashMap<Shape, Finding>>>);
+
+impl ShapeLibrary {
+    fn shelves(&self) -> MutexGuard<'_, Vec<HashMap<Shape, Finding>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 pub(crate) struct Shapes<'a> {
     finder: OrbitFinder<'a>,
+    library: &'a ShapeLibrary,
     grid: Grid,
     known: HashMap<Shape, Finding>,
 }
@@ -72,9 +89,23 @@ fn shape_of(simulator: &dyn Simulator, cells: &[Block], bounds: Rect) -> Result<
     Ok(Some(Shape::Larger(Blocks::new(cells.to_vec(), workers).moved(down, right, workers)?)))
 }
 
+impl Drop for Shapes<'_> {
+    fn drop(&mut self) {
+        if self.known.len() > MAX_LENT_SHAPES {
+            self.forget();
+        }
+        self.library.shelves().push(std::mem::take(&mut self.known));
+    }
+}
+
 impl<'a> Shapes<'a> {
-    pub fn new(finder: OrbitFinder<'a>, grid: Grid) -> Self {
-        Self { finder, grid: grid.without_seams(), known: HashMap::new() }
+    pub fn new(finder: OrbitFinder<'a>, library: &'a ShapeLibrary, grid: Grid) -> Self {
+        Self {
+            finder,
+            library,
+            grid: grid.without_seams(),
+            known: library.shelves().pop().unwrap_or_default(),
+        }
     }
 
     /// The part that these cells are from `time` on, if they are known to be one.
@@ -191,7 +222,9 @@ impl<'a> Shapes<'a> {
                 continue;
             }
             let (mut parts, mut unsettled) = (Vec::new(), Vec::new());
-            let pieces = Blocks::new(group.to_vec(), simulator.workers()).pieces();
+            let is_cut = is_thin || group.len() <= MAX_CUT_BLOCKS;
+            let pieces =
+                if is_cut { Blocks::new(group.to_vec(), simulator.workers()).pieces() } else { Vec::new() };
             for piece in pieces.iter().filter(|_| pieces.len() > 1) {
                 match self.identify(
                     simulator,

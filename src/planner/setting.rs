@@ -6,13 +6,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::method::Method;
 use crate::Result;
 use crate::engine::{Context, Stepper};
-use crate::motion::Catalogue;
+use crate::motion::{Catalogue, ShapeLibrary};
 use crate::pattern::Pattern;
 
 /// What the races of one run learn together.
 #[derive(Default)]
 pub(crate) struct Knowledge {
     pub(super) catalogue: Catalogue,
+    pub(super) shapes: ShapeLibrary,
     pub(super) record: Record,
 }
 

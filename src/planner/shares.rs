@@ -41,6 +41,8 @@ const FORESIGHT: u128 = 16;
 const LEAD: f64 = 2.0 / 3.0;
 /// Bookkeeping takes up to a third of the time of `Parts`, and in a longer run it may skip most of the rest.
 const SKIPPING_BONUS: f64 = 1.5;
+/// The same for small regions, whose first strides are mostly bookkeeping and whose ships `Tiles` would go on stepping.
+const SCATTERED_BONUS: f64 = 3.5;
 /// The same where all but the start of the run is beyond the forecasts. Many small parts that are all still
 /// active cost up to three times what their tiles do.
 const LONG_SKIPPING_BONUS: f64 = 4.0;
@@ -179,6 +181,7 @@ impl Evidence {
                 // A failure is no guess, and outweighs any estimate.
                 _ if !live && lane.failed_at.is_some() => return f64::MAX,
                 Method::Tiles if horizon(now.front, now) < now.end => LONG_SKIPPING_BONUS,
+                Method::Tiles if now.left() > SHORT_RUN && now.size.is_scattered() => SCATTERED_BONUS,
                 Method::Tiles if now.left() > SHORT_RUN => SKIPPING_BONUS,
                 Method::Parts if now.left() <= SHORT_RUN => SKIPPING_BONUS,
                 _ => 1.0,

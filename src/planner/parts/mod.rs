@@ -136,7 +136,7 @@ impl<'a> Parts<'a> {
             overtime: 0,
             min_stride,
             max_stride: min_stride,
-            shapes: Shapes::new(finder, grid),
+            shapes: Shapes::new(finder, &setting.knowledge.shapes, grid),
             outcomes: Outcomes::new(grid),
             passes: Passes::default(),
             simulator: TileSimulator::new(context)?,

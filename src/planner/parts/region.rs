@@ -164,8 +164,10 @@ impl<'a> Region<'a> {
         let disturbed = exchange.released.drain(..).map(|part| part.track().at(now));
         self.core = disturbed.fold(core, Rect::union);
         rim.subtract(&intact);
-        if rim.iter().any(|block| outside(block) != 0) {
-            exchange.released = self.enclose(&rim, simulator, shapes)?;
+        let strays =
+            rim.iter().map(|block| Block { bits: outside(block), ..*block }).filter(|block| block.bits != 0);
+        if let Some(bounds) = strays.map(|block| block.bounds()).reduce(Rect::union) {
+            exchange.released = self.enclose(&rim.cropped(bounds.grown(RIM)), simulator, shapes)?;
         }
         self.departures = self.departures.saturating_add(exchange.released.len() as u32);
         self.overhead += VISITS_PER_STRIDE + self.field.tile_count() as u64 / TILES_PER_VISIT;

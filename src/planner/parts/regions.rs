@@ -15,6 +15,10 @@ use crate::pattern::{Block, Blocks};
 /// With guests, or among more than a few things, a wider area would cost more than a longer stride saves.
 const MAX_CROWDED_STRIDE: i128 = 256;
 const FEW_THINGS: usize = 64;
+/// A ship that leaves is stepped until it is out of the area. So the area is narrow while ships are a good part
+/// of what is awake.
+const SHEDDING_STRIDE: i128 = 64;
+const TILES_PER_SHIP: usize = 24;
 /// The stride of a region that may be a machine follows the size of its core alone.
 const SIDE_PER_STEADY_STRIDE: i128 = 4;
 const MAX_STEADY_STRIDE: i128 = 128;
@@ -138,7 +142,8 @@ impl Parts<'_> {
             return self.review(id, budget);
         }
         // A machine is found only at one stride. Guests cost steps, and a wider area has more of them.
-        let is_alone = region.guests.is_empty() && !has_company;
+        let is_alone = region.guests.is_empty() && !has_company && region.reviews > 1;
+        let ships = region.guests.iter().filter(|guest| guest.part.orbit.is_ship()).count();
         let is_crowded = region.guests.len() > 8 + region.field.busy();
         region.stride = match region.stride {
             _ if region.is_fed() || region.departures > 4 && region.reviews > 1 => {
@@ -147,6 +152,7 @@ impl Parts<'_> {
                     .ilog2()
             }
             stride if is_crowded => stride / 2,
+            stride if ships * TILES_PER_SHIP > region.field.busy() => stride.min(SHEDDING_STRIDE),
             stride if region.is_new() || region.guests.len() > 2 + region.field.busy() / 4 => stride,
             stride if stride >= MAX_CROWDED_STRIDE && !is_alone => MAX_CROWDED_STRIDE,
             stride => 2 * stride,

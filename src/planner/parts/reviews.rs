@@ -9,9 +9,8 @@ use super::{Parts, WHAT, fits};
 use crate::Result;
 use crate::engine::tiles::Field;
 use crate::engine::{Budget, Work};
-use crate::geometry::Rect;
 use crate::motion::{Effort, Orbit, Part};
-use crate::pattern::{Block, Clusters};
+use crate::pattern::{Block, Blocks, Clusters};
 
 /// Cells nearer than this start as one region, since their areas would touch.
 const REGION_DISTANCE: u128 = 64;
@@ -26,6 +25,11 @@ const LARGE_BLOCKS: usize = 64;
 const WHOLE_ASH_BLOCKS: RangeInclusive<usize> = 8..=256;
 const MAX_WHOLE_ASH_SIDE: i128 = 256;
 const ASH_PERIOD: u128 = 2;
+/// So does a field of ash that has so many blocks, and is no emptier than this.
+const MIN_FIELD_BLOCKS: usize = 1024;
+const MAX_FIELD_CELLS_PER_BLOCK: u128 = 1024;
+/// A field is likely to have a pulsar.
+const FIELD_PERIOD: u128 = 24;
 /// Finding the parts among some cells, for each block.
 const REVIEW_WORK: Work = 600;
 
@@ -56,28 +60,34 @@ impl<'a> Parts<'a> {
         if !seems_settled && self.add_large(&cells, reviews)? {
             return Ok(());
         }
-        let is_compact = |bounds: Rect| {
-            bounds.rows().max(bounds.cols()) <= MAX_WHOLE_ASH_SIDE
-                && fits(self.context.grid, bounds.grown(MAX_WHOLE_ASH_SIDE))
+        let Some(period) = self.whole_period(&cells, seems_settled) else {
+            self.retire(field);
+            return self.sort_out(cells.into_vec(), reviews, seems_settled, budget);
         };
-        let may_rest_whole = seems_settled
-            && self.store.streams.is_empty()
-            && self.encounters.is_none()
-            && WHOLE_ASH_BLOCKS.contains(&cells.len());
-        let later = match cells.bounds().filter(|&bounds| may_rest_whole && is_compact(bounds)) {
-            Some(_) => {
-                field.advance(ASH_PERIOD, Budget::UNLIMITED).and_then(|_| field.to_blocks()).map(Some)?
-            }
-            None => None,
-        };
+        field.advance(period, Budget::UNLIMITED)?;
+        let repeats = field.to_blocks()? == cells;
         self.retire(field);
-        match later.filter(|later| *later == cells) {
-            Some(_) => {
-                let orbit = Orbit::untraced(cells, self.context.grid.without_seams(), ASH_PERIOD);
-                self.add_resting(Part::from(orbit).delayed(self.now), None).map(drop)
-            }
-            None => self.sort_out(cells.into_vec(), reviews, seems_settled, budget),
+        if repeats {
+            let orbit = Orbit::untraced(cells, self.context.grid.without_seams(), period);
+            return self.add_resting(Part::from(orbit).delayed(self.now), None).map(drop);
         }
+        self.sort_out(cells.into_vec(), reviews, seems_settled, budget)
+    }
+
+    /// The period to try, if these cells are ash that is best let rest as one part.
+    fn whole_period(&self, cells: &Blocks, seems_settled: bool) -> Option<u128> {
+        let bounds = cells.bounds().filter(|_| seems_settled && self.encounters.is_none())?;
+        // A stream would be stopped by its whole box.
+        if !self.store.streams.is_empty() || !fits(self.context.grid, bounds.grown(MAX_WHOLE_ASH_SIDE)) {
+            return None;
+        }
+        if cells.len() >= MIN_FIELD_BLOCKS && bounds.area() <= cells.len() as u128 * MAX_FIELD_CELLS_PER_BLOCK
+        {
+            return Some(FIELD_PERIOD);
+        }
+        let is_small =
+            WHOLE_ASH_BLOCKS.contains(&cells.len()) && bounds.rows().max(bounds.cols()) <= MAX_WHOLE_ASH_SIDE;
+        is_small.then_some(ASH_PERIOD)
     }
 
     /// Lets the parts among these cells rest, and makes regions of the others. Both the search for periods and the

@@ -17,6 +17,8 @@ const EVENT_WORK: Work = 600;
 const MAX_STRIDE: i128 = 2048;
 /// A run stops only after all strides that end at one time, which may take one part in this many of a budget.
 const BUDGET_PER_STOP: Work = 4;
+/// It may take this much under any budget. Shorter strides would make a short turn look slow.
+const MIN_STOP_WORK: Work = 500_000;
 /// Regions whose strides end together are stepped across threads in batches of so much work, which stay in cache.
 const WORK_PER_BATCH: Work = 2_000_000;
 const MIN_SHARED_WORK: Work = 400_000;
@@ -189,7 +191,8 @@ impl Parts<'_> {
 impl Stepper for Parts<'_> {
     fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         let busy = self.busy_tiles();
-        let affordable = budget.room() / BUDGET_PER_STOP / (busy.max(1) as Work * Field::STEP_WORK);
+        let affordable =
+            (budget.room() / BUDGET_PER_STOP).max(MIN_STOP_WORK) / (busy.max(1) as Work * Field::STEP_WORK);
         self.max_stride = (1 << affordable.max(1).ilog2()).clamp(self.min_stride, MAX_STRIDE);
         // Parts that are all formulas still cost the call.
         budget.charge(VISIT_WORK);
