@@ -15,6 +15,9 @@ use crate::resources::Resources;
 use crate::stepping;
 use crate::watch::Watch;
 
+/// Those of Python's `Event`, in order.
+type EventFields = (u128, i64, i64, Vec<String>);
+
 /// Listing this many cells takes a few milliseconds.
 const CELLS_PER_CHECK: usize = 1 << 20;
 /// Making a soup of more cells takes long enough for Ctrl-C to be missed.
@@ -137,14 +140,13 @@ impl State {
         Ok(Some(fields))
     }
 
-    /// The fields of Python's `Event`s.
     fn events(
         &self,
         py: Python<'_>,
         max_steps: u128,
         limit: u128,
         resources: &Resources,
-    ) -> PyResult<Vec<(u128, i64, i64, Vec<String>)>> {
+    ) -> PyResult<Vec<EventFields>> {
         let (options, max_steps) = (resources.shared(py), if limit == 0 { 0 } else { max_steps });
         Watch::over(py, |watch| {
             let mut events = Vec::new();
