@@ -4,7 +4,7 @@
 
 use super::lane::TRIAL_TURNS;
 use super::method::{MIN_HORIZON, Method, SHORT_RUN};
-use super::parts;
+use super::parts::MIN_STRIDE;
 use crate::engine::{SECONDS_PER_WORK, dense, tiles};
 use crate::pattern::Clusters;
 
@@ -113,7 +113,7 @@ impl Size {
         self.start(method, steps)
             + match method {
                 Method::Split => lone_parts * LONE_PART,
-                Method::Parts => lone_parts * LONE_PART + shortest_turns(parts::MIN_STRIDE as u128),
+                Method::Parts => lone_parts * LONE_PART + shortest_turns(MIN_STRIDE as u128),
                 Method::Tiles => shortest_turns(tiles::FIRST_EPOCH),
                 Method::HashLife if self.nodes.is_none() => {
                     let nodes = self.blocks * empty_levels;

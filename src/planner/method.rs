@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::parts;
+use super::parts::holds as parts_hold;
 use super::patch::Patch;
 use super::plane::OnPlane;
 use crate::engine::hashlife::HashLife;
@@ -33,7 +33,7 @@ impl Method {
     pub fn candidates(grid: Grid, rule: &Rule, is_whole: bool) -> impl Iterator<Item = Self> {
         let applies = move |method: &Self| match method {
             Self::Split => is_whole,
-            Self::Parts => parts::holds(grid, rule),
+            Self::Parts => parts_hold(grid, rule),
             Self::Tiles => Tiles::holds(grid, rule),
             Self::Dense => Patch::holds(grid, rule),
             Self::Gpu => false,
