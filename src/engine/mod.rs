@@ -80,6 +80,8 @@ pub(crate) struct Activity {
     pub extent: Option<Rect>,
     /// Whether the engine is sharing its work among threads.
     pub uses_threads: bool,
+    /// Whether it steps only the tiles that are awake, though its method may step more at other times.
+    pub skips_quiet_tiles: bool,
     pub jumps: Jumps,
 }
 
@@ -97,9 +99,19 @@ pub(crate) trait Stepper: Send {
     /// The present cells.
     fn pattern(&mut self) -> Result<Pattern>;
 
+    /// As [`Self::pattern`], perhaps with less memory. The stepper must then be dropped.
+    fn last_pattern(&mut self) -> Result<Pattern> {
+        self.pattern()
+    }
+
     /// For a display of progress, so it may be an estimate. A failure leaves the stepper usable.
     fn population(&mut self) -> Result<u128> {
         Ok(self.pattern()?.population())
+    }
+
+    /// A cheap number that depends only on the cells of the last few generations, so that it repeats once they do.
+    fn digest(&mut self) -> Result<u128> {
+        self.population()
     }
 
     /// The exact population and bounds, if they are much cheaper to find than [`Self::pattern`].

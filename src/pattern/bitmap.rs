@@ -10,6 +10,7 @@ use crate::sys::{Memory, Pages, Workers};
 pub(crate) struct Bitmap {
     rect: Rect,
     words: Pages<u64>,
+    population: Option<u128>,
 }
 
 impl Bitmap {
@@ -21,30 +22,14 @@ impl Bitmap {
         let bytes = Self::bytes_for(rect);
         memory.check("a bitmap of the pattern", bytes)?;
         let rect = if bytes == 0 { Rect::at(0, 0, 0, 0) } else { rect };
-        Ok(Self { rect, words: Pages::recycled(usize::try_from(bytes / 8).unwrap_or(usize::MAX))? })
+        let words = Pages::recycled(usize::try_from(bytes / 8).unwrap_or(usize::MAX))?;
+        Ok(Self { rect, words, population: None })
     }
 
-    /// A bitmap whose words the caller will all overwrite, in the memory of `old` if that is enough.
-    pub fn in_place_of(old: Option<Pages<u64>>, rect: Rect, memory: &Memory) -> Result<Self> {
-        let len = Self::bytes_for(rect) / 8;
-        match old.filter(|old| old.len() as u128 >= len) {
-            Some(old) => Ok(Self { rect, words: old.truncated(len as usize) }),
-            None => Self::empty(rect, memory),
-        }
-    }
-
-    pub fn from_blocks(blocks: &Blocks, memory: &Memory) -> Result<Self> {
-        let rect = blocks.iter().map(Block::rect).reduce(Rect::union).unwrap_or(Rect::at(0, 0, 0, 0));
-        let mut bitmap = Self::empty(rect, memory)?;
-        let stride = bitmap.words_per_row();
-        for block in blocks.iter() {
-            let at = block.rect().moved(-rect.top, -rect.left);
-            let (top, left) = (at.top as usize, at.left as usize);
-            for (line, byte) in block.bits.to_le_bytes().into_iter().enumerate() {
-                bitmap.words[(top + line) * stride + left / 64] |= u64::from(byte) << (left % 64);
-            }
-        }
-        Ok(bitmap)
+    /// For a caller who has counted the cells as it wrote them.
+    pub fn with_population(self, population: u128) -> Self {
+        debug_assert_eq!(population, self.population());
+        Self { population: Some(population), ..self }
     }
 
     /// All rows, end to end.
@@ -53,11 +38,12 @@ impl Bitmap {
     }
 
     pub fn words_mut(&mut self) -> &mut [u64] {
+        self.population = None;
         &mut self.words
     }
 
     pub fn population(&self) -> u128 {
-        crate::simd::count_ones(&self.words).into()
+        self.population.unwrap_or_else(|| crate::simd::count_ones(&self.words).into())
     }
 
     /// The part in `rect`, which is some of its whole rows.
@@ -68,7 +54,7 @@ impl Bitmap {
         if start > 0 {
             self.words.copy_within(start..start + len, 0);
         }
-        Self { rect, words: self.words.truncated(len) }
+        Self { rect, words: self.words.truncated(len), population: None }
     }
 
     pub fn moved(self, rows: i128, cols: i128) -> Self {

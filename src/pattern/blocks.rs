@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::sort::sort_by_place;
-use super::{Block, Strip};
+use super::{Block, Rows, Strip};
 use crate::geometry::point::ORIGIN;
 use crate::geometry::{Point, Rect, Torus};
 use crate::sys::{Memory, Workers};
@@ -182,6 +182,11 @@ impl Blocks {
         self.0.retain(|block| block.bits != 0);
     }
 
+    pub fn as_rows(&self) -> impl Rows {
+        let rect = self.iter().map(Block::rect).reduce(Rect::union).unwrap_or(Rect::at(0, 0, 0, 0));
+        BlockRows { blocks: self, rect }
+    }
+
     pub(super) fn strips(&self) -> impl Iterator<Item = Strip> + Send {
         let mut bands = self.chunk_by(|a, b| a.row == b.row);
         let (mut band, mut unread): (&[Block], &[Block]) = (&[], &[]);
@@ -209,6 +214,27 @@ impl Blocks {
                 unread = band;
             }
         })
+    }
+}
+
+struct BlockRows<'a> {
+    blocks: &'a [Block],
+    rect: Rect,
+}
+
+impl Rows for BlockRows<'_> {
+    fn rect(&self) -> Rect {
+        self.rect
+    }
+
+    fn read_row(&self, index: usize, words: &mut [u64]) {
+        let (row, left) = ((self.rect.top >> 3) as i64 + index as i64 / 8, (self.rect.left >> 3) as i64);
+        words.fill(0);
+        let band = &self.blocks[self.blocks.partition_point(|block| block.row < row)..];
+        for block in band.iter().take_while(|block| block.row == row) {
+            let byte = (block.col - left) as usize;
+            words[byte / 8] |= (block.bits >> (index % 8 * 8) & 0xff) << (byte % 8 * 8);
+        }
     }
 }
 

@@ -24,11 +24,14 @@ fn forms(cells: &CellSet) -> [Pattern; 3] {
     let (memory, workers, pattern) = (Memory::default(), Workers::exactly(1), collect(cells));
     let blocks = pattern.to_blocks(&memory, &workers).unwrap().into_owned();
     let tree = pattern.to_tree(&memory, &workers).unwrap().into_owned();
-    [
-        Pattern::Bitmap(Bitmap::from_blocks(&blocks, &memory).unwrap()),
-        Pattern::Blocks(blocks),
-        Pattern::Tree(tree),
-    ]
+    let mut bitmap = Bitmap::empty(blocks.as_rows().rect(), &memory).unwrap();
+    let stride = bitmap.words_per_row().max(1);
+    bitmap
+        .words_mut()
+        .chunks_mut(stride)
+        .enumerate()
+        .for_each(|(row, words)| blocks.as_rows().read_row(row, words));
+    [Pattern::Bitmap(bitmap), Pattern::Blocks(blocks), Pattern::Tree(tree)]
 }
 
 /// A filled square of side 2^`level`.

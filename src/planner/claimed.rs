@@ -39,12 +39,6 @@ impl<'a> Claimed<'a> {
         Ok(())
     }
 
-    /// Gives up its claim, for `dense` to take over. That uses only half of its own until the first pass,
-    /// and by then the pattern must have been dropped or claimed again.
-    pub fn release(&mut self) {
-        self.claim = None;
-    }
-
     pub fn share(&self) -> Arc<Pattern> {
         self.pattern.clone()
     }

@@ -26,13 +26,17 @@ const CACHED_NODES: f64 = 1e5;
 const NODE_MISS: f64 = 250e-9;
 /// What many small regions that are all awake cost beyond their tiles, over the cost of those.
 const YOUNG_PARTS: f64 = 3.5;
+/// Making the tiles of a large field, stepping them all once, and at last finding its parts, for each block.
+const FIELD_BLOCK: f64 = 500e-9;
+const MIN_FIELD_BLOCKS: f64 = 4096.0;
+const MAX_FIELD_CELLS_PER_BLOCK: f64 = 576.0;
 const DENSE_STEP: f64 = SECONDS_PER_WORK / dense::CELLS_PER_WORK;
 /// A thread pays only on about this many cells.
 const DENSE_CELLS_PER_THREAD: f64 = 5e5;
 /// Moving a cell into the dense layout or out of it.
-const DENSE_TRANSFER: f64 = 12.0 * DENSE_STEP;
+const DENSE_TRANSFER: f64 = 8.0 * DENSE_STEP;
 /// Moving a cell out of a patch and into the next, whose pages are fresh.
-const PATCH_RENEWAL: f64 = 5.0 * DENSE_TRANSFER;
+const PATCH_RENEWAL: f64 = 8.0 * DENSE_TRANSFER;
 /// A card that is not several times as fast as a core is seldom worth having.
 const CARD_STEP: f64 = DENSE_STEP / 16.0;
 /// Moving a cell to a card or back.
@@ -70,6 +74,11 @@ impl Size {
         self.nodes.is_some_and(|nodes| self.blocks > 4.0 * nodes)
     }
 
+    /// Whether there is life nearly all over a large, finite grid.
+    fn is_field(&self) -> bool {
+        self.blocks >= MIN_FIELD_BLOCKS && self.grid_cells <= self.blocks * MAX_FIELD_CELLS_PER_BLOCK
+    }
+
     /// Taking the cells out of a method.
     pub fn export(&self, method: Method) -> f64 {
         match method {
@@ -88,13 +97,16 @@ impl Size {
                     f64::INFINITY
                 }
                 Method::Gpu => CARD_START,
+                Method::Parts if self.is_field() => self.blocks * FIELD_BLOCK,
                 _ => 0.0,
             }
     }
 
     /// The levels of a tree that are empty around each block, if the blocks are spread evenly.
     fn empty_levels(&self) -> f64 {
-        (self.side / (8.0 * self.blocks.max(1.0).sqrt())).log2().max(0.0)
+        // A strip's blocks are spread along it, not over a square.
+        let side = self.side.min(self.grid_cells.sqrt());
+        (side / (8.0 * self.blocks.max(1.0).sqrt())).log2().max(0.0)
     }
 
     /// About what share of the blocks are far from all others.
@@ -164,7 +176,7 @@ impl Size {
     pub fn min_bytes(&self, method: Method) -> f64 {
         match method {
             Method::Split | Method::Parts | Method::Tiles => self.blocks * Clusters::BYTES_PER_BLOCK as f64,
-            Method::Dense => self.dense_cells / 4.0,
+            Method::Dense => self.dense_cells / 8.0,
             // A tree may be tiny whatever its size, and a card has memory of its own.
             Method::Gpu | Method::HashLife => 0.0,
         }

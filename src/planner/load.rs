@@ -2,6 +2,7 @@
 
 use num_integer::Integer;
 
+use super::ageing::Ageing;
 use super::method::Method;
 use super::parts::{Parts, USUAL_PATIENCE};
 use super::patch::Patch;
@@ -47,7 +48,13 @@ impl Method {
             }
             // About as long as its own epochs on a torus.
             Self::Tiles => watched(Box::new(Tiles::new(pattern, context)?), rows.min(cols) >> 13, context)?,
-            Self::Dense => watched(Box::new(Patch::new(pattern, context, steps)?), 1, context)?,
+            Self::Dense => {
+                let mut patch = Box::new(Patch::new(pattern, context, steps)?);
+                match patch.take_whole() {
+                    Some(dense) => Watched::boxed(Box::new(Ageing::new(dense, context)), 1, context)?,
+                    None => watched(patch, 1, context)?,
+                }
+            }
             Self::Gpu => return Err(Error::unsupported("only a card that is open can take a pattern")),
             Self::HashLife if HashLife::holds(context.grid, context.rule()) => {
                 Box::new(HashLife::new(pattern, context)?)

@@ -4,6 +4,7 @@
 //! the time in [`shares`] that follow the evidence and never fall to zero. One of the methods is a [`split`],
 //! which gives each far-apart cluster a race of its own.
 
+mod ageing;
 pub(crate) mod brief;
 mod card;
 mod claimed;
@@ -38,6 +39,7 @@ use race::Race;
 pub(crate) use setting::Knowledge;
 use setting::Setting;
 pub(crate) use survey::{Encounter, Installation, Rest, Survey};
+use watched::Watched;
 
 use crate::engine::count::Count;
 use crate::engine::dense::Dense;
@@ -113,10 +115,7 @@ impl<'a> Plan<'a> {
 
     fn load(&self, start: Arc<Pattern>) -> Result<Stage<'a>> {
         let context = self.setting.context;
-        let mut start = Claimed::new(start, context.memory)?;
-        if self.engine == Engine::Dense && !start.is_shared() {
-            start.release();
-        }
+        let start = Claimed::new(start, context.memory)?;
         let stepper: Box<dyn Stepper> = match self.engine {
             Engine::Auto => {
                 return Ok(Stage::Race(Box::new(Race::new(
@@ -128,7 +127,7 @@ impl<'a> Plan<'a> {
             Engine::Naive => Box::new(Naive::new(&start, context)?),
             Engine::Count => Box::new(Count::new(&start, context)?),
             Engine::Tiles => Box::new(Tiles::new(&start, context)?),
-            Engine::Dense => Box::new(Dense::new(&start, context)?),
+            Engine::Dense => Watched::boxed(Box::new(Dense::new(&start, context)?), 1, context)?,
             Engine::HashLife => Box::new(HashLife::new(&start, context)?),
             Engine::Gpu => gpu::load(&start, context)?,
         };
@@ -136,10 +135,11 @@ impl<'a> Plan<'a> {
         Ok(Stage::Asked { stepper, taken: 0, claimed: Some(start).filter(Claimed::is_shared) })
     }
 
-    /// The cells at [`Self::generation`]. If it is the `last` call, memory is freed first.
+    /// The cells at [`Self::generation`]. If it is the `last` call, memory is freed first, and the plan must then be dropped.
     pub fn pattern(&mut self, last: bool) -> Result<Arc<Pattern>> {
         match &mut self.stage {
             Stage::Waiting(start) => Ok(start.clone()),
+            Stage::Asked { stepper, .. } if last => stepper.last_pattern().map(Arc::new),
             Stage::Asked { stepper, .. } => stepper.pattern().map(Arc::new),
             Stage::Race(race) => race.pattern(last),
         }

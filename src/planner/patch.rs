@@ -54,6 +54,11 @@ impl<'a> Patch<'a> {
         Ok(patch)
     }
 
+    /// Its engine, if that has the whole grid.
+    pub fn take_whole(&mut self) -> Option<Dense<'a>> {
+        self.dense.take_if(|dense| Some(dense.area()) == self.context.grid.rect())
+    }
+
     fn load(&mut self, pattern: &Pattern, steps: u128) -> Result<()> {
         let grid = self.context.grid;
         // A soup's bounds would take a pass over all of it.
@@ -82,7 +87,7 @@ impl Stepper for Patch<'_> {
                 self.safe_steps = steps_left(dense, self.context.grid);
             }
             if self.safe_steps == 0 {
-                let pattern = dense.pattern()?;
+                let pattern = dense.last_pattern()?;
                 self.dense = None;
                 let _claim = self.context.memory.claim("the pattern", pattern.bytes())?;
                 self.load(&pattern, (steps - taken).saturating_add(budget.further_steps))?;
@@ -93,6 +98,10 @@ impl Stepper for Patch<'_> {
 
     fn pattern(&mut self) -> Result<Pattern> {
         self.dense.as_mut().map_or_else(|| Ok(Pattern::default()), Stepper::pattern)
+    }
+
+    fn last_pattern(&mut self) -> Result<Pattern> {
+        self.dense.as_mut().map_or_else(|| Ok(Pattern::default()), Stepper::last_pattern)
     }
 
     fn population(&mut self) -> Result<u128> {

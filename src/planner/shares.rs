@@ -46,6 +46,8 @@ const SCATTERED_BONUS: f64 = 3.5;
 /// The same where all but the start of the run is beyond the forecasts. Many small parts that are all still
 /// active cost up to three times what their tiles do.
 const LONG_SKIPPING_BONUS: f64 = 4.0;
+/// The ships of a soup in open space widen its patch, while ever fewer of its tiles are awake.
+const SPREADING_BONUS: f64 = 1.5;
 /// The least share of `Parts` while it may yet settle beyond the forecasts, since its cost is not growing.
 const SETTLING_SHARE: f64 = 1.0 / 8.0;
 const MAX_SETTLING_GROWTH: f64 = 1.5;
@@ -180,6 +182,17 @@ impl Evidence {
             let handicap = match lane.method {
                 // A failure is no guess, and outweighs any estimate.
                 _ if !live && lane.failed_at.is_some() => return f64::MAX,
+                // What stays awake for long on a whole grid is oscillators and ships.
+                Method::Dense if lane.standing().is_some_and(|own| own.activity.skips_quiet_tiles) => {
+                    if horizon(now.front, now) < now.end && !self.trend.is_calming() {
+                        LONG_SKIPPING_BONUS
+                    } else {
+                        1.0
+                    }
+                }
+                Method::Dense if now.size.dense_cells < now.size.grid_cells && self.trend.has_decayed() => {
+                    SPREADING_BONUS
+                }
                 Method::Tiles if horizon(now.front, now) < now.end => LONG_SKIPPING_BONUS,
                 Method::Tiles if now.left() > SHORT_RUN && now.size.is_scattered() => SCATTERED_BONUS,
                 Method::Tiles if now.left() > SHORT_RUN => SKIPPING_BONUS,

@@ -1,11 +1,11 @@
-//! Finds that a whole torus repeats. On other grids HashLife and resting parts see to that.
+//! Finds that a whole grid repeats, for the methods that would not notice.
 
-use crate::Result;
 use crate::engine::hashlife::HashLife;
 use crate::engine::{Activity, Budget, Context, Stepper};
 use crate::motion::CycleFinder;
 use crate::pattern::Pattern;
 use crate::sys::Claim;
+use crate::{ErrorKind, Result};
 
 /// A multiple of the common periods, and long enough that a snapshot costs little beside it.
 const STRIDE_UNIT: u128 = 480;
@@ -31,13 +31,29 @@ impl PartialEq for Snapshot {
     }
 }
 
-/// Compares snapshots at a fixed stride, so any period is found within a few times that many strides.
+/// Snapshots take time and memory, so they are compared only at times that have the same [digest](Stepper::digest).
+enum Search {
+    Digests(CycleFinder<u128>),
+    /// It is given up at the step `until`, in case the digest came up twice by chance.
+    Snapshots {
+        digest: u128,
+        cycles: CycleFinder<Snapshot>,
+        last: u128,
+        until: u128,
+    },
+    Found {
+        period: u128,
+    },
+}
+
+/// Looks at a fixed stride, so any period is found within a few times that many strides.
 pub(super) struct Watched<'a> {
     inner: Box<dyn Stepper + 'a>,
     stride: u128,
-    since_snapshot: u128,
-    cycles: CycleFinder<Snapshot>,
-    period: Option<u128>,
+    /// The steps taken, and those at the last look.
+    taken: u128,
+    looked: u128,
+    search: Search,
     claim: Claim<'a>,
 }
 
@@ -50,25 +66,45 @@ impl<'a> Watched<'a> {
     ) -> Result<Box<dyn Stepper + 'a>> {
         let (stride, claim) =
             (units.max(1).saturating_mul(STRIDE_UNIT), context.memory.claim("a snapshot", 0)?);
-        Ok(Box::new(Self {
-            inner,
-            stride,
-            since_snapshot: 0,
-            cycles: CycleFinder::default(),
-            period: None,
-            claim,
-        }))
+        let search = Search::Digests(CycleFinder::default());
+        Ok(Box::new(Self { inner, stride, taken: 0, looked: 0, search, claim }))
     }
 
-    fn compare(&mut self) -> Result<()> {
-        self.period =
-            self.cycles.observe(std::mem::take(&mut self.since_snapshot), Snapshot(self.inner.pattern()?));
-        let bytes = self.cycles.landmark_mut().map_or(0, |landmark| landmark.0.bytes());
-        if self.claim.resize(bytes).is_err() {
-            // Without room for a landmark the run goes on unwatched, and tries again later.
-            (self.cycles, self.stride) = (CycleFinder::default(), self.stride.saturating_mul(2));
+    /// `left` steps are still to come.
+    fn look(&mut self, left: u128) -> Result<()> {
+        let (now, present) = (self.taken, self.inner.digest()?);
+        let steps = now - std::mem::replace(&mut self.looked, now);
+        if let Search::Digests(digests) = &mut self.search
+            && digests.observe(steps, present).is_some_and(|period| left / 2 > period)
+        {
+            let until = now.saturating_mul(4);
+            self.search =
+                Search::Snapshots { digest: present, cycles: CycleFinder::default(), last: now, until };
         }
-        Ok(())
+        let Search::Snapshots { digest, cycles, last, until } = &mut self.search else { return Ok(()) };
+        if present != *digest {
+            return if now > *until { self.start_again() } else { Ok(()) };
+        }
+        let outcome = self.inner.pattern().and_then(|pattern| {
+            let period = cycles.observe(now - std::mem::replace(last, now), Snapshot(pattern));
+            let bytes =
+                cycles.landmark_mut().filter(|_| period.is_none()).map_or(0, |landmark| landmark.0.bytes());
+            self.claim.resize(bytes).map(|()| period)
+        });
+        match outcome {
+            Err(error) if error.kind() == ErrorKind::Memory => {
+                // Without room for a landmark the run goes on, and tries again less often.
+                self.stride = self.stride.saturating_mul(2);
+                self.start_again()
+            }
+            outcome => outcome
+                .map(|period| period.into_iter().for_each(|period| self.search = Search::Found { period })),
+        }
+    }
+
+    fn start_again(&mut self) -> Result<()> {
+        self.search = Search::Digests(CycleFinder::default());
+        self.claim.resize(0)
     }
 }
 
@@ -76,14 +112,17 @@ impl Stepper for Watched<'_> {
     fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
         let mut left = steps;
         while left > 0 {
-            if let Some(period) = self.period {
+            if let Search::Found { period } = self.search {
                 left %= period;
                 return Ok(steps - left + self.inner.advance(left, budget)?);
             }
-            let taken = self.inner.advance(left.min(self.stride - self.since_snapshot), budget)?;
-            (left, self.since_snapshot) = (left - taken, self.since_snapshot + taken);
-            if self.since_snapshot == self.stride {
-                self.compare()?;
+            let stretch = left.min(self.stride - (self.taken - self.looked));
+            let mut ahead = budget;
+            ahead.further_steps = budget.further_steps.saturating_add(left - stretch);
+            let taken = self.inner.advance(stretch, ahead)?;
+            (left, self.taken) = (left - taken, self.taken + taken);
+            if self.taken - self.looked == self.stride {
+                self.look(left.saturating_add(budget.further_steps))?;
             }
             if budget.is_spent() || self.inner.is_exhausted() {
                 break;
@@ -93,7 +132,20 @@ impl Stepper for Watched<'_> {
     }
 
     fn pattern(&mut self) -> Result<Pattern> {
-        self.inner.pattern()
+        match self.inner.pattern() {
+            Err(error)
+                if error.kind() == ErrorKind::Memory && matches!(self.search, Search::Snapshots { .. }) =>
+            {
+                self.start_again()?;
+                self.inner.pattern()
+            }
+            pattern => pattern,
+        }
+    }
+
+    fn last_pattern(&mut self) -> Result<Pattern> {
+        self.start_again()?;
+        self.inner.last_pattern()
     }
 
     fn population(&mut self) -> Result<u128> {

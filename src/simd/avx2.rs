@@ -53,9 +53,16 @@ impl Vector for Avx2 {
             let quad = if index == 0 { _mm256_castsi256_si128(self.0) } else { _mm256_extracti128_si256::<1>(self.0) };
             transmute::<__m128i, Quad>(quad)
         }
-        fn is_zero(self) -> bool { _mm256_testz_si256(self.0, self.0) == 1 }
+        fn transposed(vectors: [Self; MAX_QUADS]) -> [Self; MAX_QUADS] {
+            let [Self(a), Self(b), c, d] = vectors;
+            [Self(_mm256_permute2x128_si256::<0x20>(a, b)), Self(_mm256_permute2x128_si256::<0x31>(a, b)), c, d]
+        }
+        fn nonzero_lanes(self) -> u32 {
+            _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()))) as u32 ^ 0xff
+        }
         fn shl32(self, count: u32) -> Self { Self(_mm256_sll_epi32(self.0, _mm_cvtsi32_si128(count as i32))) }
         fn shr32(self, count: u32) -> Self { Self(_mm256_srl_epi32(self.0, _mm_cvtsi32_si128(count as i32))) }
+        fn sign32(self) -> Self { Self(_mm256_srai_epi32::<31>(self.0)) }
         fn shl64(self, count: u32) -> Self { Self(_mm256_sll_epi64(self.0, _mm_cvtsi32_si128(count as i32))) }
         fn shr64(self, count: u32) -> Self { Self(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(count as i32))) }
         fn lanes_up(self, count: u32) -> Self {

@@ -48,9 +48,21 @@ impl Vector for Avx512 {
                 _ => _mm512_extracti32x4_epi32::<3>(self.0),
             })
         }
-        fn is_zero(self) -> bool { _mm512_test_epi64_mask(self.0, self.0) == 0 }
+        fn transposed(vectors: [Self; MAX_QUADS]) -> [Self; MAX_QUADS] {
+            let [Self(a), Self(b), Self(c), Self(d)] = vectors;
+            let (ab_low, ab_high) = (_mm512_shuffle_i64x2::<0x44>(a, b), _mm512_shuffle_i64x2::<0xee>(a, b));
+            let (cd_low, cd_high) = (_mm512_shuffle_i64x2::<0x44>(c, d), _mm512_shuffle_i64x2::<0xee>(c, d));
+            [
+                Self(_mm512_shuffle_i64x2::<0x88>(ab_low, cd_low)),
+                Self(_mm512_shuffle_i64x2::<0xdd>(ab_low, cd_low)),
+                Self(_mm512_shuffle_i64x2::<0x88>(ab_high, cd_high)),
+                Self(_mm512_shuffle_i64x2::<0xdd>(ab_high, cd_high)),
+            ]
+        }
+        fn nonzero_lanes(self) -> u32 { _mm512_test_epi32_mask(self.0, self.0).into() }
         fn shl32(self, count: u32) -> Self { Self(_mm512_sll_epi32(self.0, _mm_cvtsi32_si128(count as i32))) }
         fn shr32(self, count: u32) -> Self { Self(_mm512_srl_epi32(self.0, _mm_cvtsi32_si128(count as i32))) }
+        fn sign32(self) -> Self { Self(_mm512_srai_epi32::<31>(self.0)) }
         fn shl64(self, count: u32) -> Self { Self(_mm512_sll_epi64(self.0, _mm_cvtsi32_si128(count as i32))) }
         fn shr64(self, count: u32) -> Self { Self(_mm512_srl_epi64(self.0, _mm_cvtsi32_si128(count as i32))) }
         fn lanes_up(self, count: u32) -> Self {

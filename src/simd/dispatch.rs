@@ -149,11 +149,20 @@ mod tests {
             let (a, b) = (V::load(&words), V::from_quads([&quads[4], &quads[5], &quads[6], &quads[7]]));
             let mut stored = [0; 8];
             b.store(&mut stored);
-            assert!(!a.is_zero() && a.xor(a).is_zero());
+            for lane in 0..4 * V::QUADS {
+                let mut one_bit = [0; 8];
+                one_bit[lane / 2] = 1 << (lane % 2 * 32 + 31 - 2 * lane);
+                assert_eq!(V::load(&one_bit).nonzero_lanes(), 1 << lane);
+            }
+            let rows = [a, b, a.xor(b), a.and(b)];
+            for (i, column) in V::transposed(rows).into_iter().enumerate().take(V::QUADS) {
+                (0..V::QUADS).for_each(|j| assert_eq!(column.quad(j), rows[j].quad(i)));
+            }
             let mut results = vec![a.and(b), a.or(b), a.xor(b), a.and_not(b), V::splat(7), V::load(&stored)];
             results.extend([
                 a.low_words(b),
                 a.high_words(b),
+                a.sign32(),
                 V::ternary::<0x6d>(a, b, V::load(&words[16..])),
             ]);
             for count in 1..4 {

@@ -37,12 +37,20 @@ impl Vector for Scalar {
         fn store(self, words: &mut [u64]) { (words[0], words[1]) = (self.0, self.1) }
         fn from_quads(quads: [&Quad; MAX_QUADS]) -> Self { Self(quads[0][0], quads[0][1]) }
         fn quad(self, _index: usize) -> Quad { [self.0, self.1] }
-        fn is_zero(self) -> bool { self.0 | self.1 == 0 }
+        fn transposed(vectors: [Self; MAX_QUADS]) -> [Self; MAX_QUADS] { vectors }
+        fn nonzero_lanes(self) -> u32 {
+            let pair = |word: u64| u32::from(word as u32 != 0) | u32::from(word >> 32 != 0) << 1;
+            pair(self.0) | pair(self.1) << 2
+        }
         fn shl32(self, count: u32) -> Self {
             self.shl64(count).and(Self::splat(u64::from(u32::MAX << count) * EACH_LANE))
         }
         fn shr32(self, count: u32) -> Self {
             self.shr64(count).and(Self::splat(u64::from(u32::MAX >> count) * EACH_LANE))
+        }
+        fn sign32(self) -> Self {
+            let filled = |word: u64| (word >> 31 & EACH_LANE) * u64::from(u32::MAX);
+            Self(filled(self.0), filled(self.1))
         }
         fn shl64(self, count: u32) -> Self { Self(self.0 << count, self.1 << count) }
         fn shr64(self, count: u32) -> Self { Self(self.0 >> count, self.1 >> count) }
@@ -95,7 +103,7 @@ mod wide {
         const QUADS: usize = MAX_QUADS;
 
         by_quad! {
-            shl32(; count) shr32(; count) shl64(; count) shr64(; count)
+            shl32(; count) shr32(; count) sign32(;) shl64(; count) shr64(; count)
             lanes_up(; count) lanes_down(; count) low_words(other;) high_words(other;)
         }
 
@@ -115,8 +123,12 @@ mod wide {
             self.0[index].quad(0)
         }
 
-        fn is_zero(self) -> bool {
-            self.0.into_iter().all(Scalar::is_zero)
+        fn transposed(vectors: [Self; MAX_QUADS]) -> [Self; MAX_QUADS] {
+            from_fn(|i| Self(from_fn(|j| vectors[j].0[i])))
+        }
+
+        fn nonzero_lanes(self) -> u32 {
+            self.0.into_iter().rfold(0, |lanes, quad| lanes << 4 | quad.nonzero_lanes())
         }
     }
 }

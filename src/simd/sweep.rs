@@ -1,131 +1,128 @@
-//! The kernel for dense grids: one generation of two rows of vectors.
+//! The kernel for dense grids: one generation of a rectangle of vectors, in place.
 //!
 //! Each bit position of a vector is a separate piece of the grid, so a cell's neighbours are the same
 //! bit of the neighbouring vectors and the loop needs no shifts. As in the window kernel, results
 //! drift: new vector (r, c) is the successor of old vector (r + 1, c + 1). That lets a row be
 //! overwritten while it is read.
 
-use std::cell::Cell;
-use std::marker::PhantomData;
+use std::ops::Range;
 
 use super::circuit::Line;
-use super::{Circuit, Vector};
+use super::{Circuit, Vector, prefetch};
 
-/// A row to read, which may be one that is being written.
-#[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
-    start: *const u64,
-    words: usize,
-    row: PhantomData<&'a [Cell<u64>]>,
+/// A rectangle of vectors in an array. With `BACK`, rows and columns count from its last vector, so results
+/// drift the other way. That turns each neighbourhood by 180°, which the rule must not notice.
+pub(crate) struct Sheet<'a, const BACK: bool> {
+    words: &'a mut [u64],
+    /// The words from one row to the next.
+    stride: usize,
+    rows: usize,
+    columns: usize,
 }
 
-impl<'a> From<&'a [u64]> for Source<'a> {
+impl<'a, const BACK: bool> Sheet<'a, BACK> {
+    /// It starts with the first of `words`.
     #[inline(always)]
-    fn from(row: &'a [u64]) -> Self {
-        Self { start: row.as_ptr(), words: row.len(), row: PhantomData }
-    }
-}
-
-impl<'a> From<&'a [Cell<u64>]> for Source<'a> {
-    #[inline(always)]
-    fn from(row: &'a [Cell<u64>]) -> Self {
-        Self { start: row.as_ptr().cast(), words: row.len(), row: PhantomData }
-    }
-}
-
-impl Source<'_> {
-    #[inline(always)]
-    pub fn get<V: Vector>(self, index: usize) -> V {
-        assert!(index < self.words / V::WORDS);
-        // SAFETY: checked just above.
-        unsafe { self.get_unchecked(index) }
+    pub fn new<V: Vector>(words: &'a mut [u64], stride: usize, rows: usize, columns: usize) -> Self {
+        assert!(columns * V::WORDS <= stride);
+        Self { words: &mut words[..(rows - 1) * stride + columns * V::WORDS], stride, rows, columns }
     }
 
-    /// # Safety
-    /// The row must hold more than `index` vectors.
+    /// The first word of a vector.
     #[inline(always)]
-    unsafe fn get_unchecked<V: Vector>(self, index: usize) -> V {
-        // SAFETY: the words are in bounds, and nothing writes them while this short borrow lasts:
-        // a row of cells cannot be shared with another thread.
-        V::load(unsafe { std::slice::from_raw_parts(self.start.add(index * V::WORDS), V::WORDS) })
+    fn index<V: Vector>(&self, row: usize, column: usize) -> usize {
+        let offset = row * self.stride + column * V::WORDS;
+        if BACK { self.words.len() - V::WORDS - offset } else { offset }
     }
-}
 
-#[inline(always)]
-pub(crate) fn set<V: Vector>(row: &[Cell<u64>], index: usize, value: V) {
-    assert!(index < row.len() / V::WORDS);
-    // SAFETY: checked just above.
-    unsafe { set_unchecked(row, index, value) }
-}
-
-/// # Safety
-/// The row must hold more than `index` vectors.
-#[inline(always)]
-unsafe fn set_unchecked<V: Vector>(row: &[Cell<u64>], index: usize, value: V) {
-    // SAFETY: the words are in bounds, cells may be written through a shared reference, and no other
-    // borrow of their contents exists while this short one lasts.
-    let words =
-        unsafe { std::slice::from_raw_parts_mut(row.as_ptr().add(index * V::WORDS) as *mut u64, V::WORDS) };
-    value.store(words);
-}
-
-/// Writes `width` vectors, an even number, of two rows, from `width + 2` vectors of four rows.
-/// The targets may be the first two sources.
-#[inline(always)]
-pub(crate) fn step_rows<V: Vector, C: Circuit>(
-    circuit: &C,
-    sources: [Source<'_>; 4],
-    targets: [&[Cell<u64>]; 2],
-    width: usize,
-) {
-    let [a, b, c, d] = sources;
-    let readable = a.words.min(b.words).min(c.words).min(d.words) / V::WORDS;
-    let writable = targets[0].len().min(targets[1].len()) / V::WORDS;
-    assert!(width.is_multiple_of(2) && width <= writable && width + 2 <= readable);
-    // One row at a time keeps everything in registers, and two turns a loop need no moves between them.
-    for (rows, target) in [([a, b, c], targets[0]), ([b, c, d], targets[1])] {
-        // SAFETY: reads stay below `width + 2` and writes below `width`, which the assertion allows.
-        unsafe {
-            let (mut behind, mut x) = ([line::<V>(rows, 0), line(rows, 1)], 0);
-            while x + 4 <= width {
-                behind = step_two(circuit, rows, target, x, behind);
-                behind = step_two(circuit, rows, target, x + 2, behind);
-                x += 4;
+    /// Keeps only the bits of `mask` in some vectors.
+    #[inline(always)]
+    pub fn keep<V: Vector>(&mut self, mask: V, rows: Range<usize>, columns: Range<usize>) {
+        for row in rows {
+            for column in columns.clone() {
+                let index = self.index::<V>(row, column);
+                V::load(&self.words[index..]).and(mask).store(&mut self.words[index..]);
             }
-            if x < width {
-                step_two(circuit, rows, target, x, behind);
+        }
+    }
+
+    /// Writes an even number of columns of some rows. It also reads the two rows and columns after them.
+    #[inline(always)]
+    pub fn step<V: Vector, C: Circuit>(&mut self, circuit: &C, rows: Range<usize>, columns: Range<usize>) {
+        let width = columns.len();
+        assert!(
+            width.is_multiple_of(2) && rows.end + 2 <= self.rows && columns.start + width + 2 <= self.columns
+        );
+        assert!(self.words.len() == (self.rows - 1) * self.stride + self.columns * V::WORDS);
+        let down = if BACK { -(self.stride as isize) } else { self.stride as isize };
+        for row in rows {
+            let first = self.index::<V>(row, columns.start);
+            // The next generation starts two columns back, which the processor cannot foresee.
+            for back in (8..=2 * V::WORDS.max(4)).step_by(8) {
+                prefetch(self.words, if BACK { first + back } else { first.wrapping_sub(back) });
+            }
+            // SAFETY: each row is read below column `width + 2` from here, and the first is written below
+            // `width`. The assertions keep all that within the words, which are borrowed mutably.
+            unsafe {
+                let start = self.words.as_mut_ptr().add(first);
+                let mut at = Rows::<BACK>([start, start.offset(down), start.offset(2 * down)]);
+                let mut behind = [at.line::<V>(0), at.line(1)];
+                // Two turns a loop need no moves between registers.
+                for _ in 0..width / 4 {
+                    behind = at.step_two(circuit, behind);
+                    behind = at.step_two(circuit, behind);
+                }
+                if !width.is_multiple_of(4) {
+                    at.step_two(circuit, behind);
+                }
             }
         }
     }
 }
 
-/// Writes vectors `x` and `x + 1`, given the lines at those places, and returns the next two lines.
-///
-/// # Safety
-/// Each source must hold `x + 4` vectors, and the target `x + 2`.
-#[inline(always)]
-unsafe fn step_two<V: Vector, C: Circuit>(
-    circuit: &C,
-    rows: [Source<'_>; 3],
-    target: &[Cell<u64>],
-    x: usize,
-    behind: [Line<V>; 2],
-) -> [Line<V>; 2] {
-    // SAFETY: the caller's promise.
-    unsafe {
-        let ahead = [line(rows, x + 2), line(rows, x + 3)];
-        let centres = [rows[1].get_unchecked(x + 1), rows[1].get_unchecked(x + 2)];
-        let next = circuit.next([behind[0], behind[1], ahead[0], ahead[1]], centres);
-        set_unchecked(target, x, next[0]);
-        set_unchecked(target, x + 1, next[1]);
-        ahead
-    }
-}
+/// A place in three rows that follow each other.
+struct Rows<const BACK: bool>([*mut u64; 3]);
 
-/// # Safety
-/// Each row must hold more than `x` vectors.
-#[inline(always)]
-unsafe fn line<V: Vector>([above, middle, below]: [Source<'_>; 3], x: usize) -> Line<V> {
-    // SAFETY: the caller's promise.
-    unsafe { Line::of(above.get_unchecked(x), middle.get_unchecked(x), below.get_unchecked(x)) }
+impl<const BACK: bool> Rows<BACK> {
+    /// # Safety
+    /// The rows must hold this column.
+    #[inline(always)]
+    unsafe fn at<V: Vector>(&self, row: usize, column: usize) -> *mut u64 {
+        // SAFETY: the caller's promise.
+        unsafe { if BACK { self.0[row].sub(column * V::WORDS) } else { self.0[row].add(column * V::WORDS) } }
+    }
+
+    /// # Safety
+    /// As [`Self::at`].
+    #[inline(always)]
+    unsafe fn get<V: Vector>(&self, row: usize, column: usize) -> V {
+        // SAFETY: the words are in bounds, and nothing writes them while this short borrow lasts.
+        V::load(unsafe { std::slice::from_raw_parts(self.at::<V>(row, column), V::WORDS) })
+    }
+
+    /// # Safety
+    /// As [`Self::at`].
+    #[inline(always)]
+    unsafe fn line<V: Vector>(&self, column: usize) -> Line<V> {
+        // SAFETY: the caller's promise.
+        unsafe { Line::of(self.get(0, column), self.get(1, column), self.get(2, column)) }
+    }
+
+    /// Writes two vectors of the first row, given the lines there, moves past them and returns the next two lines.
+    ///
+    /// # Safety
+    /// The rows must hold four more columns.
+    #[inline(always)]
+    unsafe fn step_two<V: Vector, C: Circuit>(&mut self, circuit: &C, behind: [Line<V>; 2]) -> [Line<V>; 2] {
+        // SAFETY: the caller's promise. No other borrow of the words exists while the short ones last.
+        unsafe {
+            let ahead = [self.line(2), self.line(3)];
+            let next =
+                circuit.next([behind[0], behind[1], ahead[0], ahead[1]], [self.get(1, 1), self.get(1, 2)]);
+            next[0].store(std::slice::from_raw_parts_mut(self.at::<V>(0, 0), V::WORDS));
+            next[1].store(std::slice::from_raw_parts_mut(self.at::<V>(0, 1), V::WORDS));
+            self.0 = [self.at::<V>(0, 2), self.at::<V>(1, 2), self.at::<V>(2, 2)];
+            ahead
+        }
+    }
 }

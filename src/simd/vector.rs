@@ -21,14 +21,25 @@ pub(crate) trait Vector: Bits {
     /// The first [`Self::WORDS`] of `words`.
     fn load(words: &[u64]) -> Self;
     fn store(self, words: &mut [u64]);
+    /// From a bit of the first word on. It reads one word more.
+    #[inline(always)]
+    fn load_from_bit(words: &[u64], bit: u32) -> Self {
+        let words = &words[..=Self::WORDS];
+        Self::load(words).shr64(bit).or(Self::load(&words[1..]).shl64(1).shl64(63 - bit))
+    }
     /// The first [`Self::QUADS`] of `quads`.
     fn from_quads(quads: [&Quad; MAX_QUADS]) -> Self;
     fn quad(self, index: usize) -> Quad;
-    fn is_zero(self) -> bool;
+    /// For the first [`Self::QUADS`] of `vectors`, swaps quad `i` of vector `j` with quad `j` of vector `i`.
+    fn transposed(vectors: [Self; MAX_QUADS]) -> [Self; MAX_QUADS];
+    /// A bit for each 32-bit lane, set unless the lane is zero.
+    fn nonzero_lanes(self) -> u32;
 
     /// Shifts each 32-bit lane by less than 32.
     fn shl32(self, count: u32) -> Self;
     fn shr32(self, count: u32) -> Self;
+    /// Fills each 32-bit lane with its top bit.
+    fn sign32(self) -> Self;
     /// Shifts each word by less than 64.
     fn shl64(self, count: u32) -> Self;
     fn shr64(self, count: u32) -> Self;

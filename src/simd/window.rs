@@ -8,7 +8,7 @@
 //! `n` of them the valid square of side 32 − 2n thus starts at the corner, ready to be stored.
 
 use super::circuit::Line;
-use super::{Circuit, MAX_QUADS, Quad, Vector};
+use super::{Circuit, Quad, Vector};
 use crate::geometry::Rect;
 
 pub(crate) type Window = [Quad; 8];
@@ -25,10 +25,14 @@ macro_rules! each_quad {
 }
 pub(crate) use each_quad;
 
-/// Quad `j` of each window.
+/// Turns vectors that each hold some quads of one window into vectors that hold one quad of each, and back.
+/// In the first form, vector `j` has window `j % QUADS`, from quad `j - j % QUADS` on.
 #[inline(always)]
-pub(crate) fn gather<V: Vector>(windows: [&Window; MAX_QUADS], j: usize) -> V {
-    V::from_quads([&windows[0][j], &windows[1][j], &windows[2][j], &windows[3][j]])
+pub(crate) fn regrouped<V: Vector>(vectors: [V; 8]) -> [V; 8] {
+    each_quad!(j => {
+        let first = j - j % V::QUADS;
+        V::transposed(each_quad!(i => vectors[(first + i) % 8]; 0 1 2 3))[j % V::QUADS]
+    })
 }
 
 /// The rows and the columns of a square that lie within the walls, one bit each.
@@ -44,13 +48,15 @@ pub(crate) fn inside_of(walls: Rect, top: i128, left: i128, side: i128) -> Insid
 /// For each window, the cells that lie within the walls.
 #[inline(always)]
 pub(crate) fn inside_masks<V: Vector>(windows: &[Inside]) -> [V; 8] {
-    let mut masks = [Window::default(); MAX_QUADS];
-    for (mask, &(rows, columns)) in masks.iter_mut().zip(&windows[..V::QUADS]) {
-        // Rows `j` and `j + 8`, or `j + 16` and `j + 24`, at bit `j` of a word's two lanes.
-        let pairs = [rows, rows >> 16].map(|rows| u64::from(rows & 0xff) | u64::from(rows >> 8 & 0xff) << 32);
-        *mask = each_quad!(j => pairs.map(|pair| (pair >> j & (1 << 32 | 1)) * u64::from(columns)));
-    }
-    each_quad!(j => gather([&masks[0], &masks[1], &masks[2], &masks[3]], j))
+    // Rows `8i` to `8i + 7` in the low byte of lane `i`, and the columns in every lane.
+    let quads = each_quad!(i => {
+        let (rows, columns) = (u64::from(windows[i % V::QUADS].0), u64::from(windows[i % V::QUADS].1));
+        let pair = |rows: u64| rows & 0xff | (rows & 0xff00) << 24;
+        [[pair(rows), pair(rows >> 16)], [columns | columns << 32; 2]]
+    }; 0 1 2 3);
+    let rows = V::from_quads(each_quad!(i => &quads[i][0]; 0 1 2 3));
+    let columns = V::from_quads(each_quad!(i => &quads[i][1]; 0 1 2 3));
+    each_quad!(j => rows.shl32(31 - j as u32).sign32().and(columns))
 }
 
 /// Takes `generations` steps, then drifts on until the cells have moved by `drift` in all.

@@ -42,6 +42,10 @@ unsafe impl<T: Send> Send for Pages<T> {}
 unsafe impl<T: Sync> Sync for Pages<T> {}
 
 impl<T> Pages<T> {
+    pub fn can_release(&self) -> bool {
+        cfg!(unix) && matches!(self.backing, Backing::Mapped(_))
+    }
+
     /// Gives the memory behind the items from `start` on back to the system, if it can. Those items
     /// may become zero.
     pub fn release_from(&mut self, start: usize) {
@@ -78,14 +82,20 @@ impl<T: Zeroable> Pages<T> {
         if len < HUGE_PAGE / size_of::<T>() { Self::on_heap(len) } else { Self::zeroed(len) }
     }
 
-    /// For a table that is read all over before it is written. Each page would fault for the read and again
-    /// for the write, so all are fetched at once, and as a huge page if they are a good part of one.
-    pub fn for_table(len: usize) -> Result<Self> {
+    /// As [`Self::zeroed`], with a whole huge page for an array that is a good part of one. Faults on that
+    /// many small pages would take longer.
+    pub fn in_huge_pages(len: usize) -> Result<Self> {
         let huge = HUGE_PAGE / size_of::<T>();
-        let pages = Self::zeroed(if len >= huge / 2 { len.max(huge) } else { len })?.truncated(len);
+        Ok(Self::zeroed(if len >= huge / 2 { len.max(huge) } else { len })?.truncated(len))
+    }
+
+    /// For a table that is read all over before it is written. Each page would fault for the read and again
+    /// for the write, so all are fetched at once.
+    pub fn for_table(len: usize) -> Result<Self> {
+        let pages = Self::in_huge_pages(len)?;
         // A large table's pages are left to faults, which can be interrupted. A refusal only costs speed.
         #[cfg(target_os = "linux")]
-        if let (Backing::Mapped(map), true) = (&pages.backing, len <= 16 * huge) {
+        if let (Backing::Mapped(map), true) = (&pages.backing, len <= 16 * HUGE_PAGE / size_of::<T>()) {
             let offset = pages.start.addr() - map.as_ptr().addr();
             let _ = map.advise_range(memmap2::Advice::PopulateWrite, offset, len * size_of::<T>());
         }

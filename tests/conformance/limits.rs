@@ -39,7 +39,7 @@ fn a_dense_grid_too_large_is_refused_with_its_size() {
     let start = Universe::soup(Grid::walled(side, side).unwrap(), (side, side), 0.5, 0).unwrap();
     let message =
         refusal(&start, 1, &Options::new().engine(Engine::Dense).memory(1 << 30), ErrorKind::Memory);
-    assert!(message.contains("needs at least 256G, and the memory limit is 1G"), "{message}");
+    assert!(message.contains("needs at least 128G, and the memory limit is 1G"), "{message}");
 }
 
 #[test]

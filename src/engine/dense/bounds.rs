@@ -1,15 +1,16 @@
 //! Finds the bounds of the live cells without moving them out of the layout.
 
+use super::band::{Band, row_of};
 use super::edges::{Mask, masks_of};
 use super::layout::{Axis, Layout};
 use crate::geometry::Rect;
 
 /// Counted from the first cell of the first piece. On a torus they may include copies beyond the seam.
-pub(super) fn bounds(layout: &Layout, cells: &[u64]) -> Option<Rect> {
-    let Layout { down, across, depth, words, .. } = *layout;
+pub(super) fn bounds(layout: &Layout, bands: &[Band]) -> Option<Rect> {
+    let Layout { down, across, words, .. } = *layout;
     let (mut rows, mut columns) = (vec![0; down.span * words], vec![0; across.span * words]);
     for (row, union) in rows.chunks_exact_mut(words).enumerate() {
-        let vectors = &cells[(row + depth) * layout.stride() + layout.first_column()..][..columns.len()];
+        let vectors = row_of(bands, row);
         add(&mut columns, vectors);
         vectors.chunks_exact(words).for_each(|vector| add(union, vector));
     }

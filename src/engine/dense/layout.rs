@@ -1,16 +1,20 @@
-//! How a grid is laid out as an array of vectors, and cut into blocks.
+//! How a grid is laid out as an array of vectors, and cut into bands.
 //!
 //! The grid is cut into as many equal *pieces* as a vector has bits, numbered in reading order. Vector
-//! (r, c) of the array holds cell (r, c) of every piece. Around the array is a margin `depth` vectors
-//! wide that holds what lies around each piece, so `depth` generations need nothing else.
+//! (r, c) of the array holds cell (r, c) of every piece. The array is cut into *bands* of rows, each in
+//! memory of its own. Around a band is a margin `depth` vectors wide that holds what lies around it, so
+//! `depth` generations need nothing else. Beyond that is room for the cells to drift by as much.
 
 use std::ops::Range;
 
-/// With the deepest pass, a block's live rows take about a quarter of a 512 KiB cache.
-const MAX_BLOCK_WIDTH: usize = 256;
-/// Taller bands waste less on overlap; shorter ones balance threads and find quiet regions.
-const MAX_BAND_HEIGHT: usize = 512;
-const DEPTHS: [usize; 6] = [1, 2, 4, 6, 8, 12];
+/// Each divides the stride at which a run is watched for repeats.
+const DEPTHS: [usize; 8] = [1, 2, 4, 6, 8, 12, 16, 24];
+/// More bands than threads even out the threads' speeds. At this height for each generation they cost little.
+const SPARE_BAND_ROWS: usize = 256;
+const MAX_BANDS_PER_THREAD: usize = 4;
+/// A layout may take a bit a cell, one part in this many more, and the bytes after it.
+const CELLS_PER_SPARE_CELL: u128 = 10;
+const SPARE_BYTES: u128 = 8 << 20;
 
 /// One direction of the layout.
 #[derive(Clone, Copy, Debug)]
@@ -18,27 +22,15 @@ pub(super) struct Axis {
     /// The grid's side.
     pub cells: usize,
     pub pieces: usize,
-    /// A piece's side: even, as the kernel works on 2×2 vectors.
+    /// A piece's side: even, as the kernel works on pairs of vectors.
     pub span: usize,
     /// How far apart in a vector the bits of neighbouring pieces are.
     pub bit_step: usize,
-    pub blocks: usize,
 }
 
 impl Axis {
     fn new(cells: usize, pieces: usize, bit_step: usize) -> Self {
-        Self { cells, pieces, span: cells.div_ceil(pieces).next_multiple_of(2), bit_step, blocks: 1 }
-    }
-
-    /// Blocks are of even size, and as equal as that allows.
-    pub fn block(&self, index: usize) -> Range<usize> {
-        let edge = |index: usize| self.span / 2 * index / self.blocks * 2;
-        edge(index)..edge(index + 1)
-    }
-
-    /// At least `wanted` blocks, unless they would be thinner than the margin.
-    fn cut(self, wanted: usize, depth: usize) -> Self {
-        Self { blocks: wanted.min(self.span / depth.next_multiple_of(2)).max(1), ..self }
+        Self { cells, pieces, span: cells.div_ceil(pieces).next_multiple_of(2), bit_step }
     }
 }
 
@@ -46,91 +38,104 @@ impl Axis {
 pub(super) struct Layout {
     pub down: Axis,
     pub across: Axis,
-    /// Generations in a pass.
+    /// The most generations in a pass.
     pub depth: usize,
     /// Words in a vector.
     pub words: usize,
-    /// Whether passes are shared among threads.
-    pub shared: bool,
+    /// If there are several, they are shared among threads.
+    pub bands: usize,
 }
 
 impl Layout {
-    /// The layout with the least estimated cost.
-    pub fn choose(rows: usize, cols: usize, words: usize, threads: usize) -> Self {
+    /// The layout with the least estimated cost among those that take at most `max_bytes`, or else the smallest.
+    pub fn choose(rows: usize, cols: usize, words: usize, threads: usize, max_bytes: u128) -> Self {
+        let bytes = rows as u128 * cols as u128 / 8;
+        let max_bytes = max_bytes.min(bytes + bytes / CELLS_PER_SPARE_CELL + SPARE_BYTES);
         let shapes = (0..=(64 * words).ilog2()).flat_map(|log| DEPTHS.map(|depth| (1 << log, depth)));
         let layouts = shapes.flat_map(|(pieces_across, depth)| {
-            [1, threads].map(|threads| {
-                let layout = Self::new(rows, cols, words, pieces_across, depth);
-                let bands = layout.down.span.div_ceil(MAX_BAND_HEIGHT).next_multiple_of(threads);
-                let layout = layout.cut(bands, layout.across.span.div_ceil(MAX_BLOCK_WIDTH));
-                let threads = threads.min(layout.down.blocks);
-                (layout.cost(threads), Self { shared: threads > 1, ..layout })
-            })
+            let whole = Self::new(rows, cols, words, pieces_across, depth);
+            let each = (whole.down.span / (threads * depth * SPARE_BAND_ROWS)).clamp(1, MAX_BANDS_PER_THREAD);
+            // A grid that cannot keep all the threads busy may keep some.
+            let counts = std::iter::successors(Some(threads), |&count| (count > 1).then_some(count / 2));
+            counts
+                .map(move |count| whole.cut(if count == threads && count > 1 { count * each } else { count }))
         });
-        let cheapest = layouts.min_by(|a, b| a.0.total_cmp(&b.0));
-        cheapest.map_or_else(|| Self::new(rows, cols, words, 1, 1), |(_, layout)| layout)
+        let rank = |layout: Self| (layout.bytes().saturating_sub(max_bytes), layout.cost(threads), layout);
+        let cheapest = layouts.map(rank).min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        cheapest.map_or_else(|| Self::new(rows, cols, words, 1, 1), |(.., layout)| layout)
     }
 
-    /// One block. `pieces_across` is a power of two.
+    /// One band. `pieces_across` is a power of two.
     pub fn new(rows: usize, cols: usize, words: usize, pieces_across: usize, depth: usize) -> Self {
         let down = Axis::new(rows, 64 * words / pieces_across, pieces_across);
-        Self { down, across: Axis::new(cols, pieces_across, 1), depth, words, shared: false }
+        Self { down, across: Axis::new(cols, pieces_across, 1), depth, words, bands: 1 }
     }
 
-    pub fn cut(self, bands: usize, blocks_across: usize) -> Self {
-        Self {
-            down: self.down.cut(bands, self.depth),
-            across: self.across.cut(blocks_across, self.depth),
-            ..self
-        }
+    pub fn cut(self, bands: usize) -> Self {
+        Self { bands: bands.min(self.down.span), ..self }
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.bands > 1
+    }
+
+    /// The rows of the array that a band has.
+    pub fn band(&self, index: usize) -> Range<usize> {
+        let edge = |index: usize| self.down.span * index / self.bands;
+        edge(index)..edge(index + 1)
     }
 
     /// The time of a generation, in units of stepping one vector.
-    pub fn cost(&self, threads: usize) -> f64 {
-        const ROW_START: f64 = 4.0;
-        const MARGIN_VECTOR: f64 = 2.0;
-        const FORK_AND_JOIN: f64 = 3000.0;
-        let [height, width, bands, blocks, depth] =
-            [self.down.span, self.across.span, self.down.blocks, self.across.blocks, self.depth]
-                .map(|n| n as f64);
+    fn cost(&self, threads: usize) -> f64 {
+        const ROW_START: f64 = 3.0;
+        const MARGIN_VECTOR: f64 = 1.5;
+        /// One that comes from another core's cache.
+        const SHARED_MARGIN_VECTOR: f64 = 4.0;
+        const PASS_START: f64 = 60.0;
+        const FORK_AND_JOIN: f64 = 8000.0;
+        let [height, width, bands, depth] =
+            [self.down.span.div_ceil(self.bands), self.across.span, self.bands, self.depth].map(|n| n as f64);
+        let threads = threads.min(self.bands);
         // Reading and writing a vector once a pass, from the level of the hierarchy that holds it.
-        let transfer = match self.bytes() {
-            0..0x4_0000 => 0.0,
-            0x4_0000..0x80_0000 => 0.3,
-            _ => 2.0,
+        let transfer = match self.bytes() / threads as u128 {
+            0..0x8_0000 => 0.1,
+            0x8_0000..0x80_0000 => 0.7,
+            _ => 3.0,
         };
-        let stepping = (height + bands * (depth - 1.0)) * (width + blocks * (depth - 1.0 + ROW_START));
-        let shared = stepping + 2.0 * height * MARGIN_VECTOR + height * width * transfer / depth;
-        let waiting = if threads > 1 { FORK_AND_JOIN / depth } else { 0.0 };
-        // With an odd depth, blinkers make a quiet grid look busy.
-        let blindness = if self.depth.is_multiple_of(2) { 1.0 } else { 1.15 };
-        (shared / threads as f64 + 2.0 * width * MARGIN_VECTOR + waiting) * blindness
+        let stepping = (height + depth - 1.0) * (width + depth - 1.0 + ROW_START);
+        let (margin, start) =
+            if threads > 1 { (SHARED_MARGIN_VECTOR, FORK_AND_JOIN) } else { (MARGIN_VECTOR, PASS_START) };
+        let margins = 2.0 * (height * MARGIN_VECTOR + (width + 2.0 * depth) * margin);
+        (stepping + margins + height * width * transfer / depth) * bands / threads as f64 + start / depth
     }
 
-    /// The words from one row of the array to the next. A spare vector at each end lets shifted reads
-    /// overhang, and an odd number of cache lines keeps rows from sharing cache sets.
+    /// As [`Self::cost`], summed over as many threads as there are bands.
+    pub fn total_cost(&self) -> f64 {
+        self.cost(self.bands) * self.bands as f64
+    }
+
+    /// The words from one row of a band to the next.
     pub fn stride(&self) -> usize {
-        (((self.across.span + 2 * self.depth + 2) * self.words).div_ceil(8) | 1) * 8
+        /// Counts of cache lines, modulo the sets, that spread a pane's rows evenly over the first-level cache.
+        const SPREADING: [usize; 8] = [11, 19, 25, 29, 35, 39, 45, 53];
+        let lines = ((self.across.span + 3 * self.depth) * self.words).div_ceil(8);
+        8 * (lines..).find(|lines| *lines < 48 || SPREADING.contains(&(lines % 64))).unwrap_or(lines)
     }
 
-    /// The words of one array.
-    pub fn len(&self) -> usize {
-        (self.down.span + 2 * self.depth).saturating_mul(self.stride())
+    /// The words of a band with this many rows. The last vector lets shifted reads overhang.
+    pub fn band_len(&self, rows: usize) -> usize {
+        (rows + 3 * self.depth).saturating_mul(self.stride()).saturating_add(self.words)
     }
 
+    /// The words of a row and its margins.
+    pub fn row_len(&self) -> usize {
+        (self.across.span + 2 * self.depth) * self.words
+    }
+
+    /// At least what the bands take, with two copies of the rows that they post. A seam needs up to three margins.
     pub fn bytes(&self) -> u128 {
-        (self.down.span + 2 * self.depth) as u128 * self.stride() as u128 * 8
-    }
-
-    /// The word within a row at which the pieces' first column starts.
-    pub fn first_column(&self) -> usize {
-        (self.depth + 1) * self.words
-    }
-
-    /// The rows of `array` without its top and bottom margins, cut into bands.
-    pub fn bands<'a>(&self, array: &'a mut [u64]) -> Vec<&'a mut [u64]> {
-        let mut rest = &mut array[self.depth * self.stride()..];
-        let band = |index| rest.split_off_mut(..self.down.block(index).len() * self.stride());
-        (0..self.down.blocks).filter_map(band).collect()
+        let rows = self.down.span + 3 * self.depth * self.bands;
+        let posted = self.down.span.min(self.depth * (2 * self.bands + 3));
+        8 * (rows as u128 * self.stride() as u128 + 2 * posted as u128 * self.row_len() as u128)
     }
 }

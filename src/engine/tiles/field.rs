@@ -6,14 +6,17 @@
 //! and a tile that does not exist is simply an empty one that sleeps. Tiles link to their neighbours;
 //! the hash map is used only to create and free them.
 
+mod linked;
 mod rows;
 
 use hashbrown::HashMap;
+use linked::Linked;
 pub(super) use rows::Snapshot;
 
 use super::sharing::{MIN_SHARED_VISITS, Share, visit_in_parallel};
 use super::span::{Place, Span};
 use super::tile::*;
+use super::visit::Visits;
 use crate::Result;
 use crate::engine::{Budget, Context, Work};
 use crate::geometry::Rect;
@@ -25,7 +28,7 @@ use crate::sys::Claim;
 pub(crate) const GENERATIONS_PER_ROUND: u128 = 2 * GENERATIONS_PER_VISIT as u128;
 
 /// One visit of one tile, with waking its neighbours.
-pub(crate) const VISIT_WORK: Work = 50;
+pub(crate) const VISIT_WORK: Work = 40;
 /// Making a tile: seven look-ups in the map.
 const CREATION_WORK: Work = 200;
 /// Passing over a tile in a scan of all.
@@ -262,7 +265,7 @@ impl<'a> Field<'a> {
         self.work += self.links.len() as Work * SCAN_WORK;
         let occupied = (0..).zip(&self.cells[OUTWARD]).filter(|(_, cells)| !cells.is_empty());
         self.queues[HOMEWARD].extend(occupied.map(|(id, _)| id));
-        let seen = |&id: &TileId| seen_by(HOMEWARD, self.cells[OUTWARD][id as usize].union());
+        let seen = |&id: &TileId| seen_by(self.cells[OUTWARD][id as usize].union());
         self.changes.clear();
         self.changes.extend(self.queues[HOMEWARD].iter().map(seen));
         self.steady = true;
@@ -297,18 +300,8 @@ impl<'a> Field<'a> {
         self.work += (queue.len() as Work + 1) * VISIT_WORK;
         let (links, inside, logic) = (&self.links[..], &self.inside[..], self.context.logic);
         let run = |queue: &[TileId], changes: &mut Vec<Seen>, targets: &mut [Cells], first_target| {
-            changes.resize(queue.len(), 0);
-            logic.run(Visits {
-                phase: PHASE,
-                queue,
-                links,
-                inside,
-                source,
-                targets,
-                first_target,
-                changes,
-                generations,
-            });
+            let sites = Linked::<PHASE> { links, inside, source, targets, first_target };
+            logic.run(Visits { sites, queue, changes, generations });
         };
         match self.context.workers.pool_if(self.shares_visits && queue.len() >= MIN_SHARED_VISITS) {
             Some(pool) => visit_in_parallel(pool, &mut self.shares, queue, changes, targets, run),

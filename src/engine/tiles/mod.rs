@@ -3,21 +3,27 @@
 //! Time passes in *epochs*. Each splits the pattern into clusters that cannot meet before it ends, and
 //! takes one cluster after another through the whole epoch while it is in cache, on all threads.
 //! Once everything is one cluster, a single [`Field`] keeps it, or [`Stripes`] while it is large and busy.
+//!
+//! A pattern that is all over a finite grid has no clusters to speak of, and gets a [`Lattice`] instead.
 
 mod field;
+mod lattice;
 mod sharing;
 mod simulator;
 mod span;
 mod stripes;
 mod tile;
 mod torus;
+mod visit;
 
 use std::sync::Mutex;
 
 pub(crate) use field::{Field, GENERATIONS_PER_ROUND, VISIT_WORK};
+pub(crate) use lattice::VISIT_WORK as LATTICE_VISIT_WORK;
 pub(crate) use sharing::MIN_SHARED_VISITS;
 pub(crate) use simulator::TileSimulator;
 
+use lattice::Lattice;
 use stripes::Stripes;
 
 use super::{Activity, Budget, Context, Stepper, Work};
@@ -45,11 +51,14 @@ const MIN_SHARED_WORK: u128 = 20_000;
 const MIN_STRIPED_STEPS: u128 = 256;
 /// Several times what a block takes if it has a few tiles to itself.
 const BYTES_PER_STRIPED_BLOCK: u64 = 8192;
+/// With so few tiles for each block that has life, a lattice takes less memory than a field.
+const MAX_TILES_PER_BLOCK: f64 = 1.0;
 
 enum State<'a> {
     Apart(Blocks),
     Together(Box<Field<'a>>),
     Striped(Stripes<'a>),
+    Covered(Lattice<'a>),
 }
 
 pub(crate) struct Tiles<'a> {
@@ -78,17 +87,43 @@ impl<'a> Tiles<'a> {
 
     pub fn new(pattern: &Pattern, context: Context<'a>) -> Result<Self> {
         context.require(Self::holds, "the tiles engine cannot hold this grid and rule")?;
+        if Self::suits_lattice(context.grid, || pattern.rough_block_count())
+            && let Some(tiles) = Self::covering(pattern, context)
+        {
+            return Ok(tiles);
+        }
         let blocks = pattern.to_blocks(context.memory, context.workers)?;
         let claim =
             context.memory.claim("the tiles engine", blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
         Ok(Self { context, state: State::Apart(blocks.into_owned()), epoch: FIRST_EPOCH, awake: 0, claim })
     }
 
+    /// Whether a pattern of so many blocks is best kept in tiles that cover the whole grid.
+    pub fn suits_lattice(grid: Grid, blocks: impl FnOnce() -> f64) -> bool {
+        Lattice::tile_count(grid).is_some_and(|tiles| tiles as f64 <= MAX_TILES_PER_BLOCK * blocks())
+    }
+
+    /// The tiles that cover a grid, and the memory that they need, if any can.
+    pub fn lattice_size(grid: Grid) -> Option<(u128, u128)> {
+        Lattice::tile_count(grid).zip(Lattice::bytes(grid))
+    }
+
+    /// With tiles that cover the whole grid, if any can and they fit the memory limit.
+    pub fn covering(pattern: &Pattern, context: Context<'a>) -> Option<Self> {
+        let claim = context.memory.claim("the tiles engine", 0).ok()?;
+        let state = State::Covered(Lattice::new(pattern, context)?);
+        Some(Self { context, state, epoch: FIRST_EPOCH, awake: 0, claim })
+    }
+
     fn to_blocks(&self) -> Result<Blocks> {
+        let Context { memory, workers, .. } = self.context;
         match &self.state {
             State::Apart(blocks) => Ok(blocks.clone()),
             State::Together(field) => field.to_blocks(),
             State::Striped(stripes) => stripes.to_blocks(),
+            State::Covered(lattice) => {
+                Ok(Pattern::Bitmap(lattice.to_bitmap()?).to_blocks(memory, workers)?.into_owned())
+            }
         }
     }
 
@@ -97,6 +132,7 @@ impl<'a> Tiles<'a> {
             State::Apart(blocks) => blocks.population(),
             State::Together(field) => field.population(),
             State::Striped(stripes) => stripes.population(),
+            State::Covered(lattice) => lattice.rough_population(),
         }
     }
 
@@ -177,7 +213,10 @@ impl<'a> Tiles<'a> {
             State::Striped(stripes) if !budget.is_cancelled() => {
                 return stripes.advance(left, budget).map(Some);
             }
-            State::Striped(_) => return Ok(None),
+            State::Covered(lattice) if !budget.is_cancelled() => {
+                return Ok(Some(lattice.advance(left, budget)));
+            }
+            State::Striped(_) | State::Covered(_) => return Ok(None),
             State::Apart(blocks) => blocks,
         };
         let torus = grid.as_torus();
@@ -224,20 +263,30 @@ impl<'a> Tiles<'a> {
 
 impl Stepper for Tiles<'_> {
     fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
-        let mut taken = 0;
-        while taken < steps && (taken == 0 || !budget.is_spent()) {
-            let Some(more) = self.run_epoch(steps - taken, budget)? else { break };
-            taken += more;
-        }
-        Ok(taken)
+        let is_shared = matches!(&self.state, State::Covered(lattice) if lattice.uses_threads());
+        self.context.workers.enter(is_shared, || {
+            let mut taken = 0;
+            while taken < steps && (taken == 0 || !budget.is_spent()) {
+                let Some(more) = self.run_epoch(steps - taken, budget)? else { break };
+                taken += more;
+            }
+            Ok(taken)
+        })
     }
 
     fn pattern(&mut self) -> Result<Pattern> {
-        self.to_blocks().map(Pattern::Blocks)
+        match &self.state {
+            State::Covered(lattice) => lattice.to_bitmap().map(Pattern::Bitmap),
+            _ => self.to_blocks().map(Pattern::Blocks),
+        }
     }
 
     fn population(&mut self) -> Result<u128> {
         Ok(self.count())
+    }
+
+    fn digest(&mut self) -> Result<u128> {
+        Ok(if let State::Covered(lattice) = &self.state { lattice.digest() } else { self.count() })
     }
 
     fn activity(&self) -> Activity {
@@ -247,6 +296,7 @@ impl Stepper for Tiles<'_> {
             State::Striped(stripes) => {
                 (stripes.awake(), stripes.fields().filter_map(Field::extent).reduce(Rect::union), true)
             }
+            State::Covered(lattice) => (lattice.awake(), self.context.grid.rect(), lattice.uses_threads()),
         };
         let population = Some(self.count() as f64);
         Activity { awake_tiles: awake as f64, population, extent, uses_threads, ..Activity::default() }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::tile::{Cells, Seen, TileId};
 
 /// Fewer visits than this take less time than handing half of them to another thread.
-pub(crate) const MIN_SHARED_VISITS: usize = 384;
+pub(crate) const MIN_SHARED_VISITS: usize = 768;
 const SAMPLES_PER_SHARE: usize = 32;
 
 /// One thread's part of a queue, and the changes that it found.

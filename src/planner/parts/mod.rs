@@ -35,6 +35,7 @@ use limits::{fit, fits, too_wide};
 use passes::Passes;
 use queue::{MAX_TIME, Queue};
 use reaction::Outcomes;
+use reviews::take_fields;
 use store::{Body, Store};
 
 use super::setting::Setting;
@@ -150,15 +151,21 @@ impl<'a> Parts<'a> {
             claim: memory.claim(WHAT, 0)?,
             claimed: 0,
         };
-        let blocks = pattern.to_blocks(memory, workers)?.into_owned().into_vec();
+        let mut blocks = pattern.to_blocks(memory, workers)?.into_owned().into_vec();
         let _claim = memory.claim(WHAT, blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
+        let fields = if pattern.as_rows().is_some() && effort.group == 0 {
+            take_fields(&mut blocks, workers)
+        } else {
+            Vec::new()
+        };
         let Self { store, shapes, simulator, claim, .. } = &mut parts;
-        let rest = shapes.separate(simulator, (blocks, 0), effort, &|| false, |part| {
+        let mut rest = shapes.separate(simulator, (blocks, 0), effort, &|| false, |part| {
             fit(grid, part.hull())?;
             store.insert(Body::Resting(part.homed(grid)));
             if store.len().is_multiple_of(1024) { claim.resize(store.bytes()) } else { Ok(()) }
         })?;
         parts.forecast_all()?;
+        rest.extend(fields);
         parts.add_regions(rest, Vec::new(), 0)?;
         parts.account()?;
         parts.work = 0;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Race;
 use super::saved::{Saved, lost};
-use crate::engine::{Budget, SECONDS_PER_WORK, Work};
+use crate::engine::{Budget, SECONDS_PER_WORK, Stepper, Work};
 use crate::geometry::Rect;
-use crate::pattern::Pattern;
+use crate::pattern::{Bitmap, Pattern};
 use crate::planner::claimed::Claimed;
 use crate::planner::lane::Lane;
 use crate::planner::method::Method;
@@ -20,7 +20,8 @@ const YOUNG: f64 = 9.0;
 const MIN_YOUNG_BLOCKS: f64 = 2048.0;
 
 impl<'a> Race<'a> {
-    /// The cells at [`Self::generation`]. Before the `last` call the other lanes are stopped.
+    /// The cells at [`Self::generation`]. Before the `last` call the other lanes are stopped, and after it
+    /// the race must be dropped.
     pub fn pattern(&mut self, last: bool) -> Result<Arc<Pattern>> {
         let generation = self.generation();
         if let Some(method) = self.leader().map(|lane| lane.method).filter(|_| last) {
@@ -29,7 +30,7 @@ impl<'a> Race<'a> {
         }
         while let Some(method) = self.leader().map(|lane| lane.method) {
             let start = (self.setting.clock)();
-            let outcome = self.save();
+            let outcome = self.save_with(if last { Stepper::last_pattern } else { Stepper::pattern });
             let seconds = (self.setting.clock)() - start;
             self.charge(method, seconds);
             self.turn.iter_mut().for_each(|turn| turn.seconds -= seconds);
@@ -89,10 +90,14 @@ impl<'a> Race<'a> {
 
     /// Takes the state out of the furthest lane, if that is ahead of the saved one. It is not yet claimed.
     pub(super) fn save(&mut self) -> Result<()> {
+        self.save_with(Stepper::pattern)
+    }
+
+    fn save_with(&mut self, take: fn(&mut (dyn Stepper + 'a)) -> Result<Pattern>) -> Result<()> {
         let clock = self.setting.clock;
         let Some(lane) = self.leader() else { return Ok(()) };
         let (start, generation) = (clock(), lane.generation().unwrap_or(0));
-        let pattern = match lane.stepper().ok_or_else(lost)?.pattern() {
+        let pattern = match take(lane.stepper().ok_or_else(lost)?) {
             Err(error) if lane.method == Method::Gpu && error.kind() != ErrorKind::Memory => {
                 self.lose_card(&error);
                 return self.save();
@@ -184,19 +189,10 @@ impl<'a> Race<'a> {
             self.save()?;
             self.stop_all_but(method);
         }
-        if method == Method::Dense {
-            // Until its first pass `dense` uses only half of what it claims, so it can take over the saved
-            // state's share. A job that fits `dense` thus always fits it again.
-            self.saved
-                .iter_mut()
-                .filter(|saved| !saved.is_pinned())
-                .for_each(|saved| saved.pattern.release());
-        } else {
-            if matches!(method, Method::Split | Method::Parts | Method::Tiles) {
-                self.saved.iter_mut().try_for_each(|saved| saved.draw_soup(self.setting.context))?;
-            }
-            self.claim_saved()?;
+        if matches!(method, Method::Split | Method::Parts | Method::Tiles) {
+            self.saved.iter_mut().try_for_each(|saved| saved.draw_soup(self.setting.context))?;
         }
+        self.claim_saved()?;
         let (setting, saved) = (self.setting, self.saved.as_ref().ok_or_else(lost)?);
         let (pattern, steps) = (&**saved.pattern, self.now.end - saved.generation);
         let lane = self.lanes.iter_mut().find(|lane| lane.method == method).ok_or_else(lost)?;
@@ -204,9 +200,12 @@ impl<'a> Race<'a> {
             Method::Gpu => self.card.load(pattern, setting.context),
             _ => (setting.load)(method, pattern, setting, steps),
         })?;
-        // `dense` cannot fail once it has the whole grid, so it needs nothing to fall back on.
+        // `dense` cannot fail once it has the whole grid and room to give it out, so it needs nothing to fall back on.
         if method == Method::Dense && self.now.size.dense_cells == self.now.size.grid_cells {
-            self.saved.take_if(|saved| !saved.is_pinned());
+            let (memory, bitmap) =
+                (setting.context.memory, setting.context.grid.rect().map_or(0, Bitmap::bytes_for));
+            let has_room = |freed: u128| memory.check("the pattern", bitmap.saturating_sub(freed)).is_ok();
+            self.saved.take_if(|saved| !saved.is_pinned() && has_room(saved.pattern.bytes()));
         }
         Ok(())
     }

@@ -40,10 +40,9 @@ impl<B: Bits> Line<B> {
     #[inline(always)]
     pub fn of(first: B, centre: B, last: B) -> Self {
         if B::TERNARY {
-            Self {
-                odd: B::ternary::<0x96>(first, centre, last),
-                mixed: B::ternary::<0xe8>(first, centre, last),
-            }
+            // A gate overwrites an input. With the carry taken from `odd`, neither gate needs a copy of one.
+            let odd = B::ternary::<0x96>(first, centre, last);
+            Self { odd, mixed: B::ternary::<0xd4>(last, centre, odd) }
         } else {
             let step = first.xor(centre);
             Self { odd: step.xor(last), mixed: step.or(centre.xor(last)) }
