@@ -14,10 +14,15 @@ pub(super) struct Site {
     /// The tile whose cells its window also has, and how many cells apart their corners are.
     pub near: u32,
     pub distance: u8,
-    /// Whether the tile that reads its result is less than a side away, and so sees more than its edge.
-    pub is_overlapped: bool,
     /// The lines of its window that are within the walls.
     pub inside: u32,
+}
+
+impl Site {
+    /// The `near` tile also reads this one's result. If they overlap, it sees more than the edge.
+    pub fn is_overlapped(&self) -> bool {
+        usize::from(self.distance) < TILE
+    }
 }
 
 pub(super) struct Axis {
@@ -41,21 +46,16 @@ impl Axis {
         let pitch = |index: usize| axis.start(index + 1, count) - axis.start(index, count);
         let site = |phase: usize, index: usize| {
             let (before, after) = ((index + count - 1) % count, (index + 1) % count);
-            let (near, distance, reader_distance, back) = if phase == OUTWARD {
-                (after, pitch(index), pitch(before), 0)
+            let (near, distance, back) = if phase == OUTWARD {
+                (after, pitch(index), 0)
             } else {
-                (before, pitch(before), pitch(index), GENERATIONS_PER_VISIT as usize)
+                (before, pitch(before), GENERATIONS_PER_VISIT as usize)
             };
             let is_inside = |line: &usize| ((index + count) * TILE + line - back) % (count * TILE) < cells;
             let is_inland = wraps || index > 0 && index + 3 < count;
             let inside =
                 if is_inland { u32::MAX } else { (0..32).filter(is_inside).map(|line| 1 << line).sum() };
-            Site {
-                near: near as u32,
-                distance: distance as u8,
-                is_overlapped: reader_distance < TILE,
-                inside,
-            }
+            Site { near: near as u32, distance: distance as u8, inside }
         };
         axis.sites = [0, 1].map(|phase| (0..count).map(|index| site(phase, index)).collect());
         axis

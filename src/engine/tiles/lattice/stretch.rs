@@ -74,7 +74,8 @@ impl<'a> Stretch<'a> {
             let sites = Arrayed::<PHASE> { source, targets, rows, columns };
             logic.run(Visits { sites, queue, changes: &mut self.changes, generations });
             for (&(row, column), &seen) in queue.iter().zip(&self.changes) {
-                let is_overlapped = rows[row as usize].is_overlapped | columns[column as usize].is_overlapped;
+                let is_overlapped =
+                    rows[row as usize].is_overlapped() | columns[column as usize].is_overlapped();
                 targets[row as usize]
                     .note(column as usize, if is_overlapped { (seen & 1) * 15 } else { seen });
             }
