@@ -100,7 +100,7 @@ fn far_apart_guns_stay_a_tree() {
 #[test]
 fn a_soup_that_fits_dense_alone_is_finished_whatever_else_is_tried() {
     let grid = Grid::walled(2048, 2048).unwrap();
-    let job = Job { start: Universe::soup(grid, (2048, 2048), 0.5, 0).unwrap(), steps: 3000, seed: 0 };
+    let job = Job { start: Universe::soup(grid, (2048, 2048), 0.5, 0).unwrap(), steps: 6000, seed: 0 };
     let end = job.run(&Options::new().memory(1500 << 10));
     assert!(end.cells().eq(job.cells_by(Engine::Dense)));
 }

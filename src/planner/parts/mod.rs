@@ -11,6 +11,7 @@
 
 mod encounter;
 mod export;
+mod fields;
 mod laps;
 mod large;
 mod limits;
@@ -30,12 +31,12 @@ mod run;
 mod store;
 mod streams;
 
+use fields::take_fields;
 pub(super) use limits::{MIN_STRIDE, holds};
 use limits::{fit, fits, too_wide};
 use passes::Passes;
 use queue::{MAX_TIME, Queue};
 use reaction::Outcomes;
-use reviews::take_fields;
 use store::{Body, Store};
 
 use super::setting::Setting;

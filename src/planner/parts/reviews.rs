@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::fields::is_field;
 use super::machine::Guest;
 use super::queue::Id;
 use super::store::Body;
@@ -9,10 +10,8 @@ use super::{Parts, WHAT, fits};
 use crate::Result;
 use crate::engine::tiles::Field;
 use crate::engine::{Budget, Work};
-use crate::geometry::Rect;
 use crate::motion::{Effort, Orbit, Part};
 use crate::pattern::{Block, Blocks, Clusters};
-use crate::sys::Workers;
 
 /// Cells nearer than this start as one region, since their areas would touch.
 const REGION_DISTANCE: u128 = 64;
@@ -27,30 +26,10 @@ const LARGE_BLOCKS: usize = 64;
 const WHOLE_ASH_BLOCKS: RangeInclusive<usize> = 8..=256;
 const MAX_WHOLE_ASH_SIDE: i128 = 256;
 const ASH_PERIOD: u128 = 2;
-/// So does a field of ash that has so many blocks, and is no emptier than this.
-const MIN_FIELD_BLOCKS: usize = 1024;
-const MAX_FIELD_CELLS_PER_BLOCK: u128 = 1024;
-const FIELD_DISTANCE: u128 = 32;
-/// A field is likely to have a pulsar.
+/// So does a field of ash, which is likely to have a pulsar.
 const FIELD_PERIOD: u128 = 24;
 /// Finding the parts among some cells, for each block.
 const REVIEW_WORK: Work = 600;
-
-/// Takes the large, crowded clusters out of a list. Their ash would rest only to come back as guests.
-pub(super) fn take_fields(blocks: &mut Vec<Block>, workers: &Workers) -> Vec<Block> {
-    let mut fields = Vec::new();
-    if blocks.len() >= MIN_FIELD_BLOCKS {
-        for cluster in Clusters::new(std::mem::take(blocks), FIELD_DISTANCE, workers).iter() {
-            if is_field(cluster) { &mut fields } else { &mut *blocks }.extend_from_slice(cluster);
-        }
-    }
-    fields
-}
-
-fn is_field(cells: &[Block]) -> bool {
-    let is_crowded = |bounds: Rect| bounds.area() <= cells.len() as u128 * MAX_FIELD_CELLS_PER_BLOCK;
-    cells.len() >= MIN_FIELD_BLOCKS && Block::bounds_of_all(cells).is_some_and(is_crowded)
-}
 
 impl<'a> Parts<'a> {
     /// Ends a region. The guests that are well clear of the core rest on, and its field keeps all other cells.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Race;
 use super::saved::{Saved, lost};
-use crate::engine::{Budget, SECONDS_PER_WORK, Stepper, Work};
+use crate::engine::{Budget, Context, SECONDS_PER_WORK, Stepper, Work};
 use crate::geometry::Rect;
 use crate::pattern::{Bitmap, Pattern};
 use crate::planner::claimed::Claimed;
@@ -95,7 +95,9 @@ impl<'a> Race<'a> {
 
     fn save_with(&mut self, take: fn(&mut (dyn Stepper + 'a)) -> Result<Pattern>) -> Result<()> {
         let clock = self.setting.clock;
-        let Some(lane) = self.leader() else { return Ok(()) };
+        let Some(method) = self.leader().map(|lane| lane.method) else { return Ok(()) };
+        self.drop_saved_beside(method);
+        let lane = self.lane(method);
         let (start, generation) = (clock(), lane.generation().unwrap_or(0));
         let pattern = match take(lane.stepper().ok_or_else(lost)?) {
             Err(error) if lane.method == Method::Gpu && error.kind() != ErrorKind::Memory => {
@@ -200,14 +202,18 @@ impl<'a> Race<'a> {
             Method::Gpu => self.card.load(pattern, setting.context),
             _ => (setting.load)(method, pattern, setting, steps),
         })?;
-        // `dense` cannot fail once it has the whole grid and room to give it out, so it needs nothing to fall back on.
+        self.drop_saved_beside(method);
+        Ok(())
+    }
+
+    /// `dense` cannot fail once it has the whole grid and room to give it out, so it needs nothing to fall back on.
+    fn drop_saved_beside(&mut self, method: Method) {
+        let Context { grid, memory, .. } = self.setting.context;
         if method == Method::Dense && self.now.size.dense_cells == self.now.size.grid_cells {
-            let (memory, bitmap) =
-                (setting.context.memory, setting.context.grid.rect().map_or(0, Bitmap::bytes_for));
+            let bitmap = grid.rect().map_or(0, Bitmap::bytes_for);
             let has_room = |freed: u128| memory.check("the pattern", bitmap.saturating_sub(freed)).is_ok();
             self.saved.take_if(|saved| !saved.is_pinned() && has_room(saved.pattern.bytes()));
         }
-        Ok(())
     }
 
     /// Frees a lane. The others may yet fail, so if there is no state to fall back on, it leaves its own.
