@@ -13,6 +13,8 @@ pub(super) trait Sites {
     type Id: Copy;
     const PHASE: usize;
 
+    /// Starts to fetch what a visit in the next batch will read.
+    fn look_ahead(&self, _: Self::Id) {}
     /// Returns whether a wall crosses it.
     fn make_window<V: Vector>(&self, id: Self::Id, window: &mut Cells) -> bool;
     fn inside(&self, id: Self::Id) -> Inside;
@@ -42,6 +44,9 @@ impl<S: Sites> Kernel for Visits<'_, S> {
                 at_walls |= u32::from(self.sites.make_window::<V>(tile, window)) << slot;
             }
             for (first, tiles) in (0..).step_by(V::QUADS).zip(batch.chunks(V::QUADS)) {
+                for &later in self.queue.iter().skip((index + 1) * BATCH + first).take(V::QUADS) {
+                    self.sites.look_ahead(later);
+                }
                 let at_wall = at_walls >> first & ((1 << V::QUADS) - 1) != 0;
                 let seen = self.visit::<V, C>(circuit, tiles, &windows[first..][..V::QUADS], at_wall);
                 self.changes[index * BATCH + first..][..V::QUADS]

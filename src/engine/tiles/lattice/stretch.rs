@@ -118,6 +118,16 @@ impl<const PHASE: usize> Sites for Arrayed<'_, '_, PHASE> {
     const PHASE: usize = PHASE;
 
     #[inline(always)]
+    fn look_ahead(&self, (row, column): Id) {
+        let (row, column) = (row as usize, column as usize);
+        let beside = if PHASE == OUTWARD { column + 1 } else { column.wrapping_sub(1) };
+        for line in [&self.source[row], &self.source[self.rows[row].near as usize]] {
+            fetch(&line.tiles, column);
+            fetch(&line.tiles, beside);
+        }
+    }
+
+    #[inline(always)]
     fn make_window<V: Vector>(&self, id: Id, window: &mut Cells) -> bool {
         let (row, column) = (id.0 as usize, id.1 as usize);
         let (down, across) = (&self.rows[row], &self.columns[column]);
