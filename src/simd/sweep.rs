@@ -67,17 +67,34 @@ impl<'a, const BACK: bool> Sheet<'a, BACK> {
                 let start = self.words.as_mut_ptr().add(first);
                 let mut at = Rows::<BACK>([start, start.offset(down), start.offset(2 * down)]);
                 let mut behind = [at.line::<V>(0), at.line(1)];
-                // Two turns a loop need no moves between registers.
-                for _ in 0..width / 4 {
+                // Two turns need no moves between registers.
+                for _ in 0..width / 8 {
+                    at.0 = [opaque(at.0[0]), opaque(at.0[1]), opaque(at.0[2])];
+                    behind = at.step_two(circuit, behind);
+                    behind = at.step_two(circuit, behind);
                     behind = at.step_two(circuit, behind);
                     behind = at.step_two(circuit, behind);
                 }
-                if !width.is_multiple_of(4) {
-                    at.step_two(circuit, behind);
+                for _ in 0..width % 8 / 2 {
+                    behind = at.step_two(circuit, behind);
                 }
             }
         }
     }
+}
+
+/// Keeps a pointer in a register of its own. The compiler would give all three rows one index, which is slower.
+#[inline(always)]
+fn opaque(pointer: *mut u64) -> *mut u64 {
+    #[cfg(target_arch = "x86_64")]
+    {
+        let mut address = pointer.addr();
+        // SAFETY: it has no instructions.
+        unsafe { std::arch::asm!("/* {} */", inout(reg) address, options(pure, nomem, nostack, preserves_flags)) };
+        pointer.with_addr(address)
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    pointer
 }
 
 /// A place in three rows that follow each other.

@@ -44,7 +44,7 @@ impl Pass<'_> {
         // What the first generation writes.
         let [height, width] = size.map(|side| side + 2 * generations - 2);
         let mut sheet = Sheet::<BACK>::new::<V>(self.words, self.stride, height + 2, width + 2);
-        let pane_width = width.div_ceil(width.div_ceil(PANE_WORDS / V::WORDS)).next_multiple_of(4);
+        let pane_width = width.div_ceil(width.div_ceil(PANE_WORDS / V::WORDS)).next_multiple_of(8);
         for strip in (0..width).step_by(PANES_PER_STRIP * pane_width) {
             for top in (0..height).step_by(PANE_ROWS) {
                 for left in (strip..width).step_by(pane_width).take(PANES_PER_STRIP) {
