@@ -90,7 +90,9 @@ fn opaque(pointer: *mut u64) -> *mut u64 {
     {
         let mut address = pointer.addr();
         // SAFETY: it has no instructions.
-        unsafe { std::arch::asm!("/* {} */", inout(reg) address, options(pure, nomem, nostack, preserves_flags)) };
+        unsafe {
+            std::arch::asm!("/* {} */", inout(reg) address, options(pure, nomem, nostack, preserves_flags))
+        };
         pointer.with_addr(address)
     }
     #[cfg(not(target_arch = "x86_64"))]

@@ -15,10 +15,12 @@ use crate::pattern::{Block, Blocks};
 /// With guests, or among more than a few things, a wider area would cost more than a longer stride saves.
 const MAX_CROWDED_STRIDE: i128 = 256;
 const FEW_THINGS: usize = 64;
-/// A ship that leaves is stepped until it is out of the area. So the area is narrow while ships are a good part
-/// of what is awake.
+/// A ship that leaves is stepped until it is out of the area. So among many things the area is narrow while ships
+/// are a good part of what is awake.
 const SHEDDING_STRIDE: i128 = 64;
 const TILES_PER_SHIP: usize = 24;
+/// Stepping one ship so far costs about as much as the end of a stride.
+const MAX_SHIP_STEPS: i128 = 192;
 /// The stride of a region that may be a machine follows the size of its core alone.
 const SIDE_PER_STEADY_STRIDE: i128 = 4;
 const MAX_STEADY_STRIDE: i128 = 128;
@@ -152,7 +154,11 @@ impl Parts<'_> {
                     .ilog2()
             }
             stride if is_crowded => stride / 2,
-            stride if ships * TILES_PER_SHIP > region.field.busy() => stride.min(SHEDDING_STRIDE),
+            stride if has_company && ships * TILES_PER_SHIP > region.field.busy() => {
+                stride.min(SHEDDING_STRIDE)
+            }
+            stride if !has_company && ships as i128 * stride > 4 * MAX_SHIP_STEPS => stride / 2,
+            stride if !has_company && ships as i128 * stride > MAX_SHIP_STEPS => stride,
             stride if region.is_new() || region.guests.len() > 2 + region.field.busy() / 4 => stride,
             stride if stride >= MAX_CROWDED_STRIDE && !is_alone => MAX_CROWDED_STRIDE,
             stride => 2 * stride,

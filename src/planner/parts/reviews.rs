@@ -19,7 +19,7 @@ const REGION_DISTANCE: u128 = 64;
 const NEIGHBOURHOOD: i128 = 8;
 /// Parts that a review finds among the cells of a region stay there, unless there are more regions than this.
 const MAX_REGIONS_TO_REFILL: usize = 32;
-/// So does the ash this near a region of more than so many blocks.
+/// So does the ash this near a region of more than so many blocks, or near a young one that is the only one.
 const ASH_MARGIN: i128 = 128;
 const LARGE_BLOCKS: usize = 64;
 /// Ash of so many blocks and no wider than this rests as one part. A ship that comes near it would likely hit it.
@@ -118,13 +118,15 @@ impl<'a> Parts<'a> {
         reviews: u32,
     ) -> Result<()> {
         let clusters = Clusters::new(cells, REGION_DISTANCE, self.context.workers);
+        let is_alone = (1..=2).contains(&reviews) && self.store.active().next().is_none();
         for cluster in clusters.iter() {
             let mut cells = cluster.to_vec();
             if let Some(core) =
                 Block::bounds_of_all(cluster).filter(|_| clusters.len() <= MAX_REGIONS_TO_REFILL)
             {
                 // Ash beside a large core would be its guest at every stride, and costs nothing on its tiles.
-                let (now, margin) = (self.now, if cluster.len() > LARGE_BLOCKS { ASH_MARGIN } else { 0 });
+                let (now, margin) =
+                    (self.now, if is_alone || cluster.len() > LARGE_BLOCKS { ASH_MARGIN } else { 0 });
                 let mut inside = parts.extract_if(.., |part| {
                     core.gap(part.track().at(now)) < if part.orbit.is_ship() { 0 } else { margin }
                 });
