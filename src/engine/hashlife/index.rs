@@ -27,8 +27,6 @@ pub(super) struct Cursor {
     /// Whether other threads are adding too.
     pub shared: bool,
     lookups: Vec<Lookup>,
-    /// The places in a batch of the keys that were not found at the first try.
-    unfound: Vec<u32>,
 }
 
 /// Where in the index a key belongs.
@@ -178,14 +176,17 @@ impl Store<'_> {
             ids[i] = if likely <= tables.id_mask { likely } else { EMPTY };
             prefetch(tables.entries, ids[i] as usize);
         }
-        let (unfound, mut count) = (room_for(&mut cursor.unfound, keys.len()), 0);
-        for i in 0..keys.len() {
-            unfound[count] = i as u32;
-            count += usize::from(!has_key(&tables.entries[ids[i] as usize], &keys[i]));
-        }
-        for &i in &unfound[..count] {
-            let (key, lookup) = (&keys[i as usize], lookups[i as usize]);
-            ids[i as usize] = self.find_or_add(&mut cursor.free, cursor.shared, key, lookup, level)?;
+        // A list would be written at a place that depends on the last load, and later loads may wait for that.
+        for first in (0..keys.len()).step_by(64) {
+            let mut unfound = 0u64;
+            for i in (first..keys.len().min(first + 64)).rev() {
+                unfound = 2 * unfound + u64::from(!has_key(&tables.entries[ids[i] as usize], &keys[i]));
+            }
+            while unfound != 0 {
+                let i = first + unfound.trailing_zeros() as usize;
+                ids[i] = self.find_or_add(&mut cursor.free, cursor.shared, &keys[i], lookups[i], level)?;
+                unfound &= unfound - 1;
+            }
         }
         Ok(())
     }

@@ -425,9 +425,12 @@ impl<'a> Solver<'a> {
 fn read_results(nodes: &[Id], results: &mut [Id], missing: &mut [u32], state: impl Fn(Id) -> Id) -> usize {
     let (results, mut count) = (&mut results[..nodes.len()], 0);
     for i in 0..nodes.len() {
-        let state = state(nodes[i]);
-        (results[i], missing[count]) = (state, i as u32);
-        count += usize::from(state >= FIRST_RESERVED);
+        results[i] = state(nodes[i]);
+    }
+    // In one loop, each cache miss could wait for the place in `missing` that the one before decides.
+    for i in 0..nodes.len() {
+        missing[count] = i as u32;
+        count += usize::from(results[i] >= FIRST_RESERVED);
     }
     count
 }
