@@ -344,13 +344,15 @@ impl<'a> Field<'a> {
                 (*slot, *woken_count) = (*slot + offset, count);
                 return Some(seen & missing);
             }
+            // All flags are read before the queue is written, since a load may wait for an earlier store's address.
+            let near = [id, beside, across, diagonal];
+            let was_queued = near.map(|id| queued[id as usize][1 - PHASE]);
             queued[id as usize][PHASE] = false;
             let (room, mut taken) = (&mut woken[count..count + 4], 0);
-            for (bit, id) in [id, beside, across, diagonal].into_iter().enumerate() {
-                let (sees, queued) = (seen >> bit & 1 == 1, &mut queued[id as usize][1 - PHASE]);
-                room[taken & 3] = id;
-                taken += usize::from(sees & !*queued);
-                *queued |= sees;
+            for (bit, (id, was_queued)) in near.into_iter().zip(was_queued).enumerate() {
+                let sees = seen >> bit & 1 == 1;
+                (room[taken & 3], queued[id as usize][1 - PHASE]) = (id, was_queued | sees);
+                taken += usize::from(sees & !was_queued);
             }
             count += taken;
         }
