@@ -125,7 +125,11 @@ pub(super) fn to_blocks(source: &impl Rows, memory: &Memory, workers: &Workers) 
                 claim.resize(((blocks.len() + more) * size_of::<Block>() + 64 * stride) as u128)?;
                 blocks.reserve_exact(more);
             }
-            let squares = transpose_bytes(std::array::from_fn(|line| band[line * stride + word]));
+            let lines: [u64; 8] = std::array::from_fn(|line| band[line * stride + word]);
+            if lines.iter().fold(0, |all, line| all | line) == 0 {
+                continue;
+            }
+            let squares = transpose_bytes(lines);
             for (i, bits) in (8 * word as i128..).zip(squares).filter(|square| square.1 != 0) {
                 Block::push_unaligned(&mut blocks, corner.top + top as i128, corner.left + 8 * i, bits)?;
             }

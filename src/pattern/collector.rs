@@ -40,6 +40,8 @@ pub(crate) struct Collector<'a> {
     words: Vec<Word>,
     /// Holds every cell, if that is known.
     frame: Option<Rect>,
+    /// The cells that the input says it has.
+    announced: u64,
     /// The frame's bitmap, once enough cells have come to justify it.
     dense: Option<(Bitmap, Claim<'a>)>,
     dealing: Option<(Deal<'a>, &'a Workers)>,
@@ -52,6 +54,7 @@ impl<'a> Collector<'a> {
         Ok(Self {
             words: Vec::new(),
             frame: None,
+            announced: 0,
             dense: None,
             dealing: None,
             memory,
@@ -67,6 +70,11 @@ impl<'a> Collector<'a> {
     /// Keeps only the last few cells, and gives the others to `deal` as they come.
     pub fn dealing(deal: Deal<'a>, memory: &'a Memory, workers: &'a Workers) -> Result<Self> {
         Ok(Self { dealing: Some((deal, workers)), ..Self::new(memory)? })
+    }
+
+    /// Tells it how many cells should come. A wrong count costs only some memory or time.
+    pub fn expect(&mut self, count: u64) {
+        self.announced = count;
     }
 
     #[inline]
@@ -134,7 +142,8 @@ impl<'a> Collector<'a> {
     /// Moves the words into the frame's bitmap, if there is one or they justify making it.
     fn drain_if_dense(&mut self) -> Result<bool> {
         if self.dense.is_none()
-            && let Some(frame) = self.frame.filter(|&frame| justify_bitmap(&self.words, frame))
+            && let Some(frame) =
+                self.frame.filter(|&frame| justify_bitmap(&self.words, frame, self.announced))
             && let Ok(bitmap) = Bitmap::empty(frame, self.memory)
         {
             self.dense = Some((bitmap, self.memory.claim(WHAT, Bitmap::bytes_for(frame))?));
@@ -174,11 +183,13 @@ impl<'a> Collector<'a> {
     }
 }
 
-/// Words of several cells each promise a crowded grid, so they need not first grow as large as its bitmap.
-fn justify_bitmap(words: &[Word], frame: Rect) -> bool {
+/// Words of several cells each, or many `announced` cells, promise a crowded grid. The words then need not first
+/// grow as large as its bitmap.
+fn justify_bitmap(words: &[Word], frame: Rect, announced: u64) -> bool {
     let Some(latest) = words.last_chunk::<STAGED_WORDS>() else { return false };
-    let is_crowded =
-        latest.iter().map(|word| word.bits.count_ones() as usize).sum::<usize>() >= 2 * STAGED_WORDS;
+    let is_crowded = latest.iter().map(|word| word.bits.count_ones() as usize).sum::<usize>()
+        >= 2 * STAGED_WORDS
+        || Bitmap::bytes_for(frame) <= u128::from(announced) * size_of::<Word>() as u128 / 3 * 2;
     Bitmap::bytes_for(frame) <= size_of_val(words) as u128 * if is_crowded { 8 } else { 1 }
 }
 

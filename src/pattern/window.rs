@@ -15,6 +15,13 @@ impl Pattern {
         if rect.is_empty() {
             return;
         }
+        if let Some((source, from)) = self.as_rows().map(|source| (source, source.rect()))
+            && from.contains(rect)
+            && from.cols() == rect.cols()
+        {
+            let rows = ((rect.top - from.top) as usize..).zip(words.chunks_exact_mut(source.words_per_row()));
+            return rows.for_each(|(index, words)| source.read_row(index, words));
+        }
         words.fill(0);
         self.add_to_window(rect, words);
         clear_padding(words, rect.cols() as usize);

@@ -12,7 +12,7 @@ use crate::engine::{Activity, Budget, Context, Stepper, Work};
 use crate::pattern::Pattern;
 
 /// A move, with the first round of all tiles, costs about as much as `dense` takes for so many steps.
-const MOVE_STEPS: f64 = 64.0;
+const MOVE_STEPS: f64 = 96.0;
 /// Tiles are tried once they should cost less than this share of what `dense` does.
 const GAIN: f64 = 0.9;
 /// A call that ends within a round wakes all tiles, so they are tried only in calls of this many steps.

@@ -26,6 +26,7 @@ mod split;
 mod survey;
 #[cfg(test)]
 mod testing;
+mod thinning;
 mod watched;
 
 use std::sync::Arc;
@@ -102,8 +103,25 @@ impl<'a> Plan<'a> {
                     self.base = goal;
                 }
                 Stage::Waiting(start) => {
-                    let start = std::mem::take(start);
-                    self.stage = self.load(start)?;
+                    let context = self.setting.context;
+                    let may_thin = self.engine == Engine::Auto && steps >= thinning::STEPS;
+                    let thinned = match may_thin.then(|| thinning::area(start, context)).flatten() {
+                        Some(_) if budget.is_spent() => return Ok(false),
+                        // Short of memory, an engine may still fit.
+                        Some(area) => thinning::run(start, area, context, budget).ok(),
+                        None => None,
+                    };
+                    match thinned {
+                        Some(Some(end)) => {
+                            log::info!("step {}: most cells have died", thinning::STEPS);
+                            (*start, self.base) = (Arc::new(end), self.base + thinning::STEPS);
+                        }
+                        Some(None) => return Ok(false),
+                        None => {
+                            let start = std::mem::take(start);
+                            self.stage = self.load(start)?;
+                        }
+                    }
                 }
                 Stage::Race(race) => return race.advance(steps, budget),
                 Stage::Asked { .. } if budget.is_spent() => return Ok(false),
@@ -118,11 +136,9 @@ impl<'a> Plan<'a> {
         let start = Claimed::new(start, context.memory)?;
         let stepper: Box<dyn Stepper> = match self.engine {
             Engine::Auto => {
-                return Ok(Stage::Race(Box::new(Race::new(
-                    start,
-                    self.setting,
-                    Box::<FairShares>::default(),
-                ))));
+                let mut race = Race::new(start, self.setting, Box::<FairShares>::default());
+                race.earlier_steps = self.base;
+                return Ok(Stage::Race(Box::new(race)));
             }
             Engine::Naive => Box::new(Naive::new(&start, context)?),
             Engine::Count => Box::new(Count::new(&start, context)?),

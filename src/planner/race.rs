@@ -45,6 +45,8 @@ pub(super) struct Race<'a> {
     now: Situation,
     /// Why a method last failed, with lack of memory before other causes.
     failure: Option<Error>,
+    /// The steps that were taken before it began, for its reports.
+    pub earlier_steps: u128,
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +73,7 @@ impl<'a> Race<'a> {
             reached: 0,
             now: Situation { threads: 1, ..Situation::default() },
             failure: None,
+            earlier_steps: 0,
         }
     }
 
@@ -158,7 +161,7 @@ impl<'a> Race<'a> {
 
     fn report(&self, message: std::fmt::Arguments<'_>) {
         if self.setting.is_whole {
-            log::info!("step {}, {:.4} s: {message}", self.generation(), self.now.spent);
+            log::info!("step {}, {:.4} s: {message}", self.earlier_steps + self.generation(), self.now.spent);
         }
     }
 

@@ -25,6 +25,23 @@ fn brief_jobs_on_bitmaps_agree_with_naive() {
 }
 
 #[test]
+fn soups_that_nearly_die_out_at_once_agree_with_dense() {
+    let mut rng = Rng::with_seed(2);
+    for (rows, cols) in [(2049, 2048), (2300, 1921), (3, 1_400_000), (70_001, 63), (65, 65_000)] {
+        let roomy = finite_grids(rows + 1, cols + 1).into_iter().chain(finite_grids(rows + 3, 2 * cols));
+        for grid in finite_grids(rows, cols).into_iter().chain(roomy) {
+            let density = [0.01, 0.03, 0.04, 0.9, 0.95][rng.usize(..5)];
+            let start = Universe::soup(grid, (rows, cols), density, rng.u64(..)).unwrap();
+            let job = Job { start, steps: rng.u128(2..5), seed: rng.u64(..) };
+            job.expect(&[Engine::Auto], &job.cells_by(Engine::Dense));
+        }
+    }
+    let start = Universe::soup(Grid::INFINITE, (2100, 2100), 0.9, 0).unwrap();
+    let job = Job { start, steps: 20, seed: 0 };
+    job.expect(&[Engine::Auto], &job.cells_by(Engine::Tiles));
+}
+
+#[test]
 fn a_bitmap_is_checked_against_its_size_and_grid() {
     let grid = Grid::walled(2, 2).unwrap();
     let short = Universe::from_bitmap(grid, (2, 2), &[0]).unwrap_err();

@@ -23,8 +23,8 @@ use crate::simd::count_ones;
 use crate::sys::Claim;
 use crate::{Grid, Result};
 
-/// One visit of one tile, with finding it.
-pub(crate) const VISIT_WORK: Work = 30;
+/// One visit of one tile, with finding it and fetching it.
+pub(crate) const VISIT_WORK: Work = 46;
 /// Looking for the tiles that are awake takes a unit of work for each row, and one for so many tiles.
 const TILES_PER_WORK: usize = 64;
 /// A band takes this many rounds at once if it is high enough.

@@ -31,6 +31,7 @@ const MAX_THREADS: usize = 8;
 /// Cells outside `grid` earn a warning. Returns the cells and the number of pairs.
 pub(super) fn read(source: &mut Source, grid: Grid, order: Order, most: u64) -> Result<(Pattern, u64)> {
     let mut cells = source.collectors()(grid)?;
+    cells.expect(if most < u64::MAX { most } else { 0 });
     let mut total = Tally { lines: source.lines.number(), ..Tally::default() };
     loop {
         let text = source.lines.whole_lines()?;

@@ -10,23 +10,29 @@ use crate::pattern::Collector;
 
 /// Bounds the marks that are packed for each line.
 const MAX_GAP: usize = 128;
+/// With wider gaps on average, it would stop after a few lines.
+const MAX_USUAL_GAP: usize = 40;
 /// The values of four digits, in whole words wherever they start.
 const MARKS: usize = 10_000 + 2 * 64;
 
 pub(super) struct Similar {
     /// All 0 between calls.
     marks: [u8; MARKS],
+    usual_gap: usize,
 }
 
 impl Similar {
     pub fn new() -> Self {
-        Self { marks: [0; MARKS] }
+        Self { marks: [0; MARKS], usual_gap: 0 }
     }
 
-    /// Whether `col` is a little past `before`, which is not negative.
+    /// Notes the columns of two lines of one row. Returns whether `col` is a little past `before`, which is not
+    /// negative, and the gaps have lately been small enough for many such lines to follow.
     #[inline]
-    pub fn is_near(before: i64, col: i64) -> bool {
-        before >= 0 && before < col && col - before <= MAX_GAP as i64
+    pub fn is_likely(&mut self, before: i64, col: i64) -> bool {
+        let gap = (col.wrapping_sub(before) as u64).min(4 * MAX_GAP as u64) as usize;
+        self.usual_gap = (7 * self.usual_gap + gap) / 8;
+        self.usual_gap <= MAX_USUAL_GAP && before >= 0 && before < col && gap <= MAX_GAP
     }
 
     /// `text` starts with `line`, whose column is from 1 to `last_col`. Adds the cells of the lines after
