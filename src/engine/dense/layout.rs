@@ -96,12 +96,13 @@ impl Layout {
         let [height, width, bands, depth] =
             [self.down.span.div_ceil(self.bands), self.across.span, self.bands, self.depth].map(|n| n as f64);
         let threads = threads.min(self.bands);
-        // Reading and writing a vector once a pass, from the level of the hierarchy that holds it.
-        let transfer = match self.bytes() / threads as u128 {
-            0..0x8_0000 => 0.1,
-            0x8_0000..0x80_0000 => 0.7,
-            _ => 3.0,
+        // Reading and writing a word once a pass, from the level of the hierarchy that holds it.
+        let word_transfer = match self.bytes() / threads as u128 {
+            0..0x8_0000 => 0.012,
+            0x8_0000..0x80_0000 => 0.09,
+            _ => 0.375,
         };
+        let transfer = word_transfer * self.words as f64;
         let stepping = (height + depth - 1.0) * (width + depth - 1.0 + ROW_START);
         let (margin, start) =
             if threads > 1 { (SHARED_MARGIN_VECTOR, FORK_AND_JOIN) } else { (MARGIN_VECTOR, PASS_START) };
