@@ -94,14 +94,16 @@ impl Stepper for Ageing<'_> {
                 None => {
                     self.delay == 0
                         && left >= MIN_CALL
-                        && left.is_multiple_of(GENERATIONS_PER_ROUND)
                         && self.should_try_tiles(left.saturating_add(budget.further_steps))
                 }
             };
-            if is_due {
+            // Tiles start with whole rounds to go.
+            let odd_steps = if is_due && self.loss.is_none() { left % GENERATIONS_PER_ROUND } else { 0 };
+            if is_due && odd_steps == 0 {
                 self.change(budget)?;
             }
-            let more = self.inner.advance(left.min(MAX_STRETCH), budget.allowing(Work::MAX, &meter))?;
+            let stretch = if odd_steps > 0 { odd_steps } else { left.min(MAX_STRETCH) };
+            let more = self.inner.advance(stretch, budget.allowing(Work::MAX, &meter))?;
             let work = meter.into_inner();
             budget.charge(work);
             // Gains long ago do not excuse a loss now.
@@ -130,5 +132,35 @@ impl Stepper for Ageing<'_> {
 
     fn activity(&self) -> Activity {
         Activity { skips_quiet_tiles: self.loss.is_some(), ..self.inner.activity() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::Rule;
+    use crate::engine::testing::{Bench, after, finite_grid, pattern_of, soup};
+    use crate::simd::Platform;
+
+    #[test]
+    fn a_grid_moves_to_tiles_while_it_is_quiet_and_back_once_it_is_busy() {
+        // Under the second rule a small soup grows until the whole grid boils.
+        let cases = [(Rule::LIFE, [false, true]), ("B34/S34".parse().unwrap(), [true, false])];
+        for (seed, platform) in (0..8).zip(Platform::all().into_iter().cycle()) {
+            let (rng, (rule, on_tiles)) = (&mut Rng::with_seed(seed), cases[seed as usize / 4]);
+            let size = (rng.u64(600..700), rng.u64(600..700));
+            let grid = finite_grid(rng, size);
+            let bench = Bench::new(grid, rule, platform, rng.usize(1..=3));
+            let start = pattern_of(&soup(rng, (0, 0), if on_tiles[0] { (50, 50) } else { size }));
+            let dense = || Dense::new(&start, bench.context()).unwrap();
+            let (mut ageing, mut reference) = (Ageing::new(dense(), bench.context()), dense());
+            for (steps, expected) in [480, 7001].into_iter().zip(on_tiles) {
+                assert!(after(&mut ageing, steps - steps % 8) == after(&mut reference, steps - steps % 8));
+                assert_eq!(ageing.activity().skips_quiet_tiles, expected, "seed {seed}");
+                assert!(after(&mut ageing, steps % 8) == after(&mut reference, steps % 8), "seed {seed}");
+            }
+        }
     }
 }

@@ -9,7 +9,7 @@ use super::patch::Patch;
 use super::plane::OnPlane;
 use super::setting::{Knowledge, Setting};
 use super::split::Split;
-use super::watched::{Watched, watched};
+use super::watched::{Watched, tiles_stride, watched};
 use crate::engine::hashlife::HashLife;
 use crate::engine::tiles::Tiles;
 use crate::engine::{Context, Stepper};
@@ -46,8 +46,9 @@ impl Method {
                     parts
                 }
             }
-            // About as long as its own epochs on a torus.
-            Self::Tiles => watched(Box::new(Tiles::new(pattern, context)?), rows.min(cols) >> 13, context)?,
+            Self::Tiles => {
+                watched(Box::new(Tiles::new(pattern, context)?), tiles_stride(context.grid), context)?
+            }
             Self::Dense => {
                 let mut patch = Box::new(Patch::new(pattern, context, steps)?);
                 match patch.take_whole() {

@@ -40,7 +40,7 @@ use race::Race;
 pub(crate) use setting::Knowledge;
 use setting::Setting;
 pub(crate) use survey::{Encounter, Installation, Rest, Survey};
-use watched::Watched;
+use watched::{Watched, tiles_stride};
 
 use crate::engine::count::Count;
 use crate::engine::dense::Dense;
@@ -142,6 +142,9 @@ impl<'a> Plan<'a> {
             }
             Engine::Naive => Box::new(Naive::new(&start, context)?),
             Engine::Count => Box::new(Count::new(&start, context)?),
+            Engine::Tiles if context.grid.has_seams() => {
+                Watched::boxed(Box::new(Tiles::new(&start, context)?), tiles_stride(context.grid), context)?
+            }
             Engine::Tiles => Box::new(Tiles::new(&start, context)?),
             Engine::Dense => Watched::boxed(Box::new(Dense::new(&start, context)?), 1, context)?,
             Engine::HashLife => Box::new(HashLife::new(&start, context)?),

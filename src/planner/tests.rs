@@ -106,7 +106,7 @@ fn a_method_that_fits_takes_over_from_one_that_does_not() {
     let crowded = soup(rng, (0, 0), (1000, 1000));
     for (side, cells, first) in [(10_000, scattered, Method::Dense), (1000, crowded, Method::Tiles)] {
         let mut bench = Bench::new(Grid::walled(side, side).unwrap(), Rule::LIFE, Platform::best(), 2);
-        bench.memory = Memory::new(Some(800 << 10));
+        bench.memory = Memory::new(Some(512 << 10));
         let (end, method) = race(&bench, &cells, 3, StartsWith(Some(first), FairShares::default())).unwrap();
         assert_eq!(end, bench.expected(&cells, 3));
         assert_ne!(method, Some(first));

@@ -87,3 +87,24 @@ fn band(pattern: &Pattern, area: Rect, own: Rect, context: Context<'_>) -> Resul
     let end = plain::advance(&Pattern::Bitmap(start), rect, STEPS as u64, context)?;
     Ok(end.to_blocks(memory, workers)?.cropped(own))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rule;
+    use crate::engine::testing::Bench;
+    use crate::pattern::Soup;
+    use crate::simd::Platform;
+
+    #[test]
+    fn only_soups_that_nearly_die_out_are_thinned() {
+        let grid = Grid::torus(3000, 3000).unwrap();
+        let is_thinned = |rule: &str, density: f64| {
+            let bench = Bench::new(grid, rule.parse::<Rule>().unwrap(), Platform::best(), 1);
+            area(&Pattern::Soup(Soup::new(3000, 3000, density, 0).unwrap()), bench.context()).is_some()
+        };
+        assert_eq!([0.01, 0.04, 0.9].map(|density| is_thinned("B3/S23", density)), [true; 3]);
+        assert_eq!([0.15, 0.5].map(|density| is_thinned("B3/S23", density)), [false; 2]);
+        assert!(!is_thinned("B3/S012", 0.01));
+    }
+}

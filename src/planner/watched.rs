@@ -5,10 +5,15 @@ use crate::engine::{Activity, Budget, Context, Stepper};
 use crate::motion::CycleFinder;
 use crate::pattern::Pattern;
 use crate::sys::Claim;
-use crate::{ErrorKind, Result};
+use crate::{ErrorKind, Grid, Result};
 
 /// A multiple of the common periods, and long enough that a snapshot costs little beside it.
 const STRIDE_UNIT: u128 = 480;
+
+/// For `tiles`, in those units. It is about as long as its own epochs on a torus.
+pub(super) fn tiles_stride(grid: Grid) -> u128 {
+    grid.size().map_or(0, |(rows, cols)| u128::from(rows.min(cols) >> 13).min(128))
+}
 
 /// Watches a stepper only where HashLife cannot. `units` is as for [`Watched::boxed`].
 pub(super) fn watched<'a>(
@@ -19,7 +24,7 @@ pub(super) fn watched<'a>(
     if HashLife::holds(context.grid, context.rule()) {
         Ok(stepper)
     } else {
-        Watched::boxed(stepper, units.min(128), context)
+        Watched::boxed(stepper, units, context)
     }
 }
 

@@ -21,6 +21,18 @@ fn soups_run_until_they_settle() {
     }
 }
 
+/// These are large enough for bands of tiles on several threads, and for `auto` to leave `dense` on the way.
+#[test]
+fn large_soups_fall_asleep_tile_by_tile() {
+    for (seed, size) in (0..).zip([(431, 457), (480, 384), (25, 7001), (6001, 47)]) {
+        for grid in finite_grids(size.0, size.1) {
+            let start = Universe::soup(grid, size, 0.4, seed).unwrap();
+            let job = Job { start, steps: 5000 + u128::from(seed), seed };
+            job.expect(&[Engine::Tiles, Engine::Auto], &job.cells_by(Engine::Dense));
+        }
+    }
+}
+
 #[test]
 fn gliders_from_soups_reach_walls_and_each_other() {
     for seed in 0..6 {

@@ -48,6 +48,7 @@ pub(crate) struct Dense<'a> {
     generation: u128,
     /// As of the generation beside it.
     awake_tiles: (f64, u128),
+    sample: Option<(Squares, u128)>,
     claim: Claim<'a>,
 }
 
@@ -122,7 +123,20 @@ impl<'a> Dense<'a> {
         });
         let awake_tiles = (sample::tiles(&layout), 0);
         let step_work = layout.total_cost() * (64 * layout.words) as f64 / CELLS_PER_WORK;
-        Ok(Self { context, area, layout, across, bands, posts, step_work, generation: 0, awake_tiles, claim })
+        let (generation, sample) = (0, None);
+        Ok(Self {
+            context,
+            area,
+            layout,
+            across,
+            bands,
+            posts,
+            step_work,
+            generation,
+            awake_tiles,
+            sample,
+            claim,
+        })
     }
 
     pub fn area(&self) -> Rect {
@@ -150,20 +164,31 @@ impl<'a> Dense<'a> {
         self.generation += generations as u128;
     }
 
+    /// After an odd number of steps blinkers would look busy, so the sample then waits for one more.
+    fn compare_sample(&mut self) {
+        let Some((before, then)) = self.sample.take() else { return };
+        match self.generation - then {
+            1 => self.sample = Some((before, then)),
+            age if age % 2 == 0 => {
+                let after = Squares::of(&self.layout, &self.bands);
+                self.awake_tiles = (before.awake_tiles(&after, &self.layout), self.generation);
+            }
+            _ => {}
+        }
+    }
+
     fn run(&mut self, steps: u128, budget: Budget<'_>) -> u128 {
         let mut left = steps;
         while left > 0 && !budget.is_cancelled() {
             let generations = left.min(self.bands[0].room() as u128);
             let work = (self.step_work * generations as f64).ceil() as Work;
-            // The last pass of a call is sampled. After an odd number of steps, blinkers would look busy.
+            // The last pass of a call is sampled.
             let is_due = self.generation - self.awake_tiles.1 >= MAX_SAMPLE_AGE.min(self.generation / 8);
-            let before = (is_due && (left == generations || budget.room() <= work))
-                .then(|| Squares::of(&self.layout, &self.bands));
-            self.pass(generations as usize);
-            if let Some(before) = before {
-                let after = Squares::of(&self.layout, &self.bands);
-                self.awake_tiles = (before.awake_tiles(&after, &self.layout), self.generation);
+            if is_due && self.sample.is_none() && (left == generations || budget.room() <= work) {
+                self.sample = Some((Squares::of(&self.layout, &self.bands), self.generation));
             }
+            self.pass(generations as usize);
+            self.compare_sample();
             budget.charge(work);
             left -= generations;
             if budget.is_spent() {

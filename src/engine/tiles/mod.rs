@@ -53,6 +53,10 @@ const MIN_STRIPED_STEPS: u128 = 256;
 const BYTES_PER_STRIPED_BLOCK: u64 = 8192;
 /// With so few tiles for each block that has life, a lattice takes less memory than a field.
 const MAX_TILES_PER_BLOCK: f64 = 1.0;
+/// On a torus every epoch handles every block. A lattice with up to this many tiles a block is then faster, and is
+/// made once the epochs have cost as much as that does.
+const MAX_TORUS_TILES_PER_BLOCK: u128 = 16;
+const TILES_PER_UNROLLED_BLOCK: u128 = 8;
 
 enum State<'a> {
     Apart(Blocks),
@@ -67,6 +71,8 @@ pub(crate) struct Tiles<'a> {
     epoch: u128,
     /// As in the last [`Outcome`], or when stripes were last tried.
     awake: usize,
+    /// The blocks that all epochs on a torus have started with.
+    unrolled: u128,
     claim: Claim<'a>,
 }
 
@@ -95,11 +101,18 @@ impl<'a> Tiles<'a> {
         let blocks = pattern.to_blocks(context.memory, context.workers)?;
         let claim =
             context.memory.claim("the tiles engine", blocks.len() as u128 * Clusters::BYTES_PER_BLOCK)?;
-        Ok(Self { context, state: State::Apart(blocks.into_owned()), epoch: FIRST_EPOCH, awake: 0, claim })
+        Ok(Self {
+            context,
+            state: State::Apart(blocks.into_owned()),
+            epoch: FIRST_EPOCH,
+            awake: 0,
+            unrolled: 0,
+            claim,
+        })
     }
 
     /// Whether a pattern of so many blocks is best kept in tiles that cover the whole grid.
-    pub fn suits_lattice(grid: Grid, blocks: impl FnOnce() -> f64) -> bool {
+    fn suits_lattice(grid: Grid, blocks: impl FnOnce() -> f64) -> bool {
         Lattice::tile_count(grid).is_some_and(|tiles| tiles as f64 <= MAX_TILES_PER_BLOCK * blocks())
     }
 
@@ -112,7 +125,7 @@ impl<'a> Tiles<'a> {
     pub fn covering(pattern: &Pattern, context: Context<'a>) -> Option<Self> {
         let claim = context.memory.claim("the tiles engine", 0).ok()?;
         let state = State::Covered(Lattice::new(pattern, context)?);
-        Some(Self { context, state, epoch: FIRST_EPOCH, awake: 0, claim })
+        Some(Self { context, state, epoch: FIRST_EPOCH, awake: 0, unrolled: 0, claim })
     }
 
     fn to_blocks(&self) -> Result<Blocks> {
@@ -220,6 +233,17 @@ impl<'a> Tiles<'a> {
             State::Apart(blocks) => blocks,
         };
         let torus = grid.as_torus();
+        if let Some((tiles, bytes)) =
+            Self::lattice_size(grid).filter(|_| torus.is_some() && left >= FIRST_EPOCH)
+            && tiles
+                <= (MAX_TORUS_TILES_PER_BLOCK * blocks.len() as u128)
+                    .min(TILES_PER_UNROLLED_BLOCK * self.unrolled)
+            && self.context.memory.check("the tiles engine", 4 * bytes).is_ok()
+            && let Some(covering) = Self::covering(&Pattern::Blocks(blocks.clone()), self.context)
+        {
+            *self = covering;
+            return Ok(Some(0));
+        }
         if budget.room() >= NO_HURRY {
             let affordable = MAX_WORK_PER_EPOCH >> blocks.len().max(1).ilog2();
             self.epoch = self.epoch.max(MIN_UNHURRIED_EPOCH.min(affordable));
@@ -229,6 +253,7 @@ impl<'a> Tiles<'a> {
         let mut start = blocks.to_vec();
         if let Some(torus) = torus {
             steps = steps.min(torus::longest_epoch(blocks, torus.rect()));
+            self.unrolled += blocks.len() as u128;
             // Only an empty pattern has an epoch longer than a side.
             blocks.push_wrapped(&mut start, torus, steps.min(1 << 63) as i128)?;
         }
