@@ -1,5 +1,6 @@
 //! Checks and times lifewarp beside other Life programs, and prints Markdown tables.
 
+mod ageing;
 mod cluster;
 mod dense;
 mod everyday;
@@ -41,6 +42,8 @@ enum Section {
     Spread,
     /// Large sparse grids whose parts meet, and how a meeting's cost grows with their number
     Meetings,
+    /// Soups that go quiet, beside the dense engine
+    Ageing,
     /// The GPU engine's cell updates per second
     Gpu,
     /// What progress and a checkpoint cost
@@ -60,7 +63,7 @@ struct Options {
     /// Tiny sizes and one run each: tests the benchmark, measures nothing of use
     #[arg(long)]
     quick: bool,
-    /// Only the rows of `everyday`, `grids`, `patterns`, `spread`, `meetings` and `gpu` whose name contains one of these
+    /// Only the rows of `everyday`, `grids`, `patterns`, `spread`, `meetings`, `ageing` and `gpu` whose name contains one of these
     #[arg(long, value_delimiter = ',', value_name = "TEXT")]
     only: Vec<String>,
     /// The seed of every random input
@@ -176,6 +179,7 @@ fn main() -> Result<()> {
             Section::Dense => dense::run(&bench),
             Section::Spread => spread::run(&bench),
             Section::Meetings => meetings::run(&bench),
+            Section::Ageing => ageing::run(&bench),
             Section::Gpu => gpu::run(&bench),
             Section::Watching => watching::run(&bench),
             Section::Cluster => cluster::run(&bench),

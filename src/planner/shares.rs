@@ -183,12 +183,12 @@ impl Evidence {
                 // A failure is no guess, and outweighs any estimate.
                 _ if !live && lane.failed_at.is_some() => return f64::MAX,
                 // What stays awake for long on a whole grid is oscillators and ships.
-                Method::Dense if lane.standing().is_some_and(|own| own.activity.skips_quiet_tiles) => {
-                    if horizon(now.front, now) < now.end && !self.trend.is_calming() {
-                        LONG_SKIPPING_BONUS
-                    } else {
-                        1.0
-                    }
+                Method::Dense
+                    if lane.standing().is_some_and(|own| own.activity.skips_quiet_tiles)
+                        && horizon(now.front, now) < now.end
+                        && !self.trend.is_calming() =>
+                {
+                    LONG_SKIPPING_BONUS
                 }
                 Method::Dense if now.size.dense_cells < now.size.grid_cells && self.trend.has_decayed() => {
                     SPREADING_BONUS
