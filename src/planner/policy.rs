@@ -63,6 +63,7 @@ pub(super) struct FairShares {
     /// The time spent when HashLife was last started, and the awake tiles as soon after that as they were known.
     hashlife_start: (f64, Option<f64>),
     hashlife_led: bool,
+    was_side_by_side: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -92,7 +93,7 @@ impl Policy for FairShares {
             return self.try_out(method, lanes, now);
         }
         let shares = self.evidence.weigh(lanes, now);
-        self.hashlife_led = shares.hashlife.leads;
+        (self.hashlife_led, self.was_side_by_side) = (shares.hashlife.leads, shares.hashlife.side_by_side);
         self.hashlife_start.1 = self.hashlife_start.1.or(self.evidence.size(now).awake_tiles);
         if let Some(lane) = lanes.iter().find(|lane| is_beaten(lane, lanes, &shares)) {
             self.evidence.remember(lane, now);
@@ -164,8 +165,8 @@ impl FairShares {
             };
         }
         let seconds = self.accounts[method as usize].price / f64::from(TRIAL_TURNS);
-        // A later trial has all the threads, as the pace that it is compared with had.
-        let beside = Some(Method::HashLife).filter(|_| is_first);
+        // A later trial has as many threads as the pace that it is compared with had.
+        let beside = Some(Method::HashLife).filter(|_| is_first || self.was_side_by_side);
         Action::Run { method, seconds: seconds.max(MIN_TURN), beside }
     }
 
