@@ -42,6 +42,12 @@ pub enum Remedy {
     LargerGrid,
     /// Read the input as the format `pairs`.
     ReadAsPairs,
+    /// Read the input as a board.
+    ReadAsBoard,
+    /// Say which symbol of a board is alive.
+    NameAlive,
+    /// Give the number of steps apart from the job.
+    GiveSteps,
     /// Write one of the formats with these names.
     WriteAs(&'static [&'static str]),
 }
@@ -51,7 +57,10 @@ impl Remedy {
         match self {
             Self::GiveSize => "give its rows and columns".into(),
             Self::LargerGrid => "use a larger grid".into(),
-            Self::ReadAsPairs => "for a plain list of cells use the format pairs".into(),
+            Self::ReadAsPairs => "for a plain list of cells, rows first, use the format pairs".into(),
+            Self::ReadAsBoard => "use the format board".into(),
+            Self::NameAlive => "name the live symbol".into(),
+            Self::GiveSteps => "add one".into(),
             Self::WriteAs(formats) => format!("use the format {}", formats.join(" or ")),
         }
     }

@@ -8,7 +8,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 pub use crate::error::{Remedy, explain};
-pub use crate::format::{Conflict, Overrides, format_of};
+pub use crate::format::{Conflict, Overrides, format_of, is_picture_name};
 use crate::sys::file::Replacement;
 pub use crate::sys::file::Target;
 pub use crate::sys::thread_builder;

@@ -41,6 +41,7 @@ mod simd;
 mod sys;
 mod text;
 mod universe;
+mod writer;
 
 pub use analysis::{Event, Settled};
 pub use error::{Error, ErrorKind, Result};

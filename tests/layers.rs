@@ -9,17 +9,18 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use syn::visit::{self, Visit};
 
 /// A module imports only from those before it.
-const ORDER: [&str; 17] = [
+const ORDER: [&str; 18] = [
     "error", "text", "sys", "geometry", "rule", "simd", "options", "pattern", "format", "motion", "engine",
-    "planner", "universe", "analysis", "render", "cluster", "frontend",
+    "planner", "universe", "analysis", "writer", "render", "cluster", "frontend",
 ];
 
 /// Outside `geometry`, the files that may name a topology: formats that spell one, and the code that says what
 /// an engine holds or fills its border.
-const MAY_NAME_A_TOPOLOGY: [&str; 12] = [
+const MAY_NAME_A_TOPOLOGY: [&str; 13] = [
     "rule::suffix",
     "format::checkpoint",
     "format::overrides",
+    "format::plaintext",
     "format::write",
     "motion",
     "engine::count",

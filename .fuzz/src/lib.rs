@@ -12,6 +12,8 @@ pub fn check(format: Option<Format>, bytes: &[u8]) {
         0 => plain.clone().size(41, 1000),
         1 => plain.clone().size(i64::MAX as u64, i64::MAX as u64).topology(Topology::Torus),
         2 => plain.clone().topology(Topology::Infinite),
+        3 => plain.clone().steps_optional(true),
+        4 if format == Some(Format::Board) => plain.clone().alive("o"),
         _ => plain.clone(),
     };
     let reader = format.into_iter().fold(reader, Reader::format);
@@ -69,10 +71,14 @@ fn reads_back(reader: &Reader, universe: &Universe) {
     if small && narrow(corner.min_row, corner.max_row) && narrow(corner.min_col, corner.max_col) {
         let shape = || universe.cells().map(|(row, col)| (row - corner.min_row, col - corner.min_col));
         assert!(copy(Format::Plaintext, reader).cells().eq(shape()));
-        match universe.grid().size() {
-            None => assert!(copy(Format::Pbm, reader).cells().eq(shape())),
-            Some((..1024, ..1024)) => assert!(copy(Format::Pbm, reader).cells().eq(universe.cells())),
-            Some(_) => {}
+        for format in [Format::Pbm, Format::Board, Format::Csv] {
+            match universe.grid().size() {
+                None => assert!(copy(format, reader).cells().eq(shape()), "{format}"),
+                Some((..256, ..256)) => {
+                    assert!(copy(format, reader).cells().eq(universe.cells()), "{format}")
+                }
+                Some(_) => {}
+            }
         }
     }
 }

@@ -6,6 +6,7 @@
 //! that this is exact. A pattern too [`vast`] for that, and a list of [`events`], come from the planner's own formulas.
 
 mod analyser;
+mod apgcode;
 mod census;
 mod events;
 mod lifespan;
@@ -20,6 +21,7 @@ use std::convert::Infallible;
 use std::ops::ControlFlow;
 
 use analyser::analyse;
+pub(crate) use apgcode::apgcode;
 pub use census::Settled;
 pub use events::Event;
 

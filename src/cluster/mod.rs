@@ -223,7 +223,7 @@ impl Leader {
                     .ledger()
                     .check("gathering the cells", GATHERED_COPIES * self.summary().bytes);
                 fits.map_err(|error| {
-                    error.with_remedy(Remedy::WriteAs(&["pairs", "population", "pbm", "checkpoint"]))
+                    error.with_remedy(Remedy::WriteAs(&["checkpoint", "pairs", "pbm", "population"]))
                 })
             }
         }
@@ -240,7 +240,7 @@ impl Leader {
                 self.collect(Form::Pairs, out)?;
             }
             Format::Pbm => {
-                let frame = pbm::frame(self.node.part.grid, || self.summary().bounds);
+                let frame = format::frame::frame(self.node.part.grid, || self.summary().bounds);
                 pbm::check(frame, self.node.network.size)?;
                 self.collect(Form::Pbm(frame), out)?;
             }
@@ -248,7 +248,7 @@ impl Leader {
                 let header = Header { job: self.job(), generation: self.node.part.generation, steps: 0 };
                 header.write(out, |out| self.pack(out))?;
             }
-            _ => format::write(&self.gathered()?, format, out, self.options())?,
+            _ => Universe::of(self.gathered()?).write_with(format, &mut *out, self.options())?,
         }
         Ok(out.flush()?)
     }

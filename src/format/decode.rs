@@ -5,28 +5,18 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
+use super::foreign;
 use super::limits::{MAX_GZIP_LAYERS, MAX_UNPACKED_BYTES};
 use crate::text::size_text;
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
-/// Containers that are not opened, by their first bytes.
-const PACKED: [(&[u8], &str); 5] = [
-    (b"PK\x03\x04", "a zip archive"),
-    (b"\xfd7zX", "an xz file"),
-    (b"BZh", "a bzip2 file"),
-    (b"\x28\xb5\x2f\xfd", "a zstd file"),
-    (b"7z\xbc\xaf", "a 7z archive"),
-];
-
 pub(super) fn decoded(mut source: Bytes<'_>) -> Result<Bytes<'_>> {
     for _ in 0..=MAX_GZIP_LAYERS {
         let mut start = Vec::new();
-        source.by_ref().take(4).read_to_end(&mut start)?;
-        if let Some((_, kind)) = PACKED.iter().find(|packed| start.starts_with(packed.0)) {
-            return Err(Error::unsupported(format!("this is {kind}; unpack it first")));
-        }
+        source.by_ref().take(foreign::START_BYTES).read_to_end(&mut start)?;
+        foreign::refuse(&start)?;
         source = Box::new(Cursor::new(start.clone()).chain(source));
         // Without a byte order mark, UTF-16 must start with two ASCII characters.
         let encoding = match start[..] {
@@ -34,11 +24,8 @@ pub(super) fn decoded(mut source: Bytes<'_>) -> Result<Bytes<'_>> {
                 source = Box::new(Gunzip { decoder: MultiGzDecoder::new(source), total: 0 });
                 continue;
             }
-            [0xff, 0xfe, 0, 0] | [0, 0, 0xfe, 0xff] => {
-                return Err(Error::unsupported("this is UTF-32 text; save it as UTF-8"));
-            }
-            [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0] => Some(encoding_rs::UTF_16LE),
-            [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f] => Some(encoding_rs::UTF_16BE),
+            [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => Some(encoding_rs::UTF_16LE),
+            [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => Some(encoding_rs::UTF_16BE),
             _ => None,
         };
         if encoding.is_some() {

@@ -1,19 +1,36 @@
-//! Tells formats apart by their first lines.
+//! Tells formats apart by their first lines, and finds where a title above them ends.
 
+use super::board::{self, Likeness};
 use super::fields::{fields, is_blank};
+use super::headers::{by_header, has_prefix, refuse_include};
+use super::limits::{SAMPLE_BYTES, SAMPLE_LINES};
 use super::lines::{Line, Lines, trim_start};
-use super::{Format, checkpoint};
+use super::pasted::{is_prose, rle_header_at, unwrapped};
+use super::{Format, checkpoint, job, plaintext, rle};
 use crate::text::{is_number, quoted};
 use crate::{Error, ErrorKind, Result, Rule};
 
-const READABLE: &str =
-    "expected a job, RLE, macrocell, plaintext, Life 1.05, Life 1.06, an apgcode, PBM or a checkpoint";
+const READABLE: &str = "expected a job, a board, RLE, macrocell, plaintext, Life 1.05, Life 1.06, an apgcode, PBM or a checkpoint";
 
-pub(super) fn format(lines: &mut Lines) -> Result<Format> {
+#[derive(Clone, Copy)]
+pub(super) struct Found {
+    pub format: Format,
+    /// The last line of the prose above the pattern, or 0.
+    pub title_end: u64,
+}
+
+impl From<Format> for Found {
+    fn from(format: Format) -> Self {
+        Self { format, title_end: 0 }
+    }
+}
+
+/// `alive` is the live symbol of a board, if it is given.
+pub(super) fn format(lines: &mut Lines, alive: Option<&str>) -> Result<Found> {
     match *lines.bytes(checkpoint::NAME.len())? {
-        ref start if start.starts_with(checkpoint::NAME) => return Ok(Format::Checkpoint),
+        ref start if start.starts_with(checkpoint::NAME) => return Ok(Format::Checkpoint.into()),
         [b'P', b'1' | b'4', next, ..] if next.is_ascii_whitespace() || next == b'#' => {
-            return Ok(Format::Pbm);
+            return Ok(Format::Pbm.into());
         }
         // Binary data may have no line ending for a long way.
         ref start if start.iter().take(64).any(|&byte| byte == 0) => {
@@ -22,55 +39,142 @@ pub(super) fn format(lines: &mut Lines) -> Result<Format> {
         }
         _ => {}
     }
-    lines.peek(|lines| {
-        let mut has_tags = false;
-        while let Some(line) = lines.next()? {
-            let header = |name: &[u8]| {
-                line.text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name))
-            };
-            match () {
-                () if header(b"#Life 1.05") => return Ok(Format::Life105),
-                () if header(b"#Life 1.06") => return Ok(Format::Life106),
-                () if header(b"#MCell") => return Err(mcell_refusal(lines)?),
-                () if is_blank(line.text) => has_tags |= line.tagged(b"#P").or(line.tagged(b"#R")).is_some(),
-                () => return of_first_line(line, has_tags),
-            }
+    let head = match lines.peek(take_head)? {
+        Head::Of(format) => return Ok(format.into()),
+        Head::Unclear(head) => head,
+    };
+    let head: Vec<Line> = head.iter().map(|(number, text)| Line::new(*number, text)).collect();
+    let entries: Vec<Line> = head.iter().copied().filter(|line| !is_blank(line.text)).collect();
+    if let Some(found) = by_entries(&head, &entries) {
+        let is_board = alive.is_some() && found.format == Format::Plaintext;
+        return Ok(if is_board { Format::Board.into() } else { found });
+    }
+
+    let numbers = entries.iter().position(|line| !is_prose(line.text)).map(|first| entries.split_at(first));
+    let numbers = numbers.filter(|(_, rest)| starts_with_number(rest[0].text));
+    let first = entries.first();
+    let format = match board::likeness(lines, alive)? {
+        Likeness::Sound(Some(line))
+            if alive.is_none()
+                && plaintext::is_likely(from_line(&head, line))
+                && line > first.map_or(line, |first| first.number) =>
+        {
+            return Ok(Found { format: Format::Plaintext, title_end: line - 1 });
         }
-        let found = if lines.number() == 0 { "an empty input" } else { "only comments and blank lines" };
-        Err(Error::input(format!("{READABLE}, found {found}")))
-    })
+        Likeness::Sound(_) if job::is_empty_job(&entries) => Format::Job,
+        Likeness::Sound(_) => Format::Board,
+        _ if first.is_some_and(|line| rle::is_body(line.text)) => Format::Rle,
+        _ if first.is_some_and(|line| plaintext::is_clear_start(line.text))
+            && !plaintext::is_board(&head) =>
+        {
+            Format::Plaintext
+        }
+        _ if job::adds_up(&entries) => Format::Job,
+        Likeness::Flawed => Format::Board,
+        Likeness::Unlike => match (numbers, first) {
+            _ if alive.is_some() || plaintext::is_board(&head) => Format::Board,
+            (Some(([], _)), _) => Format::Job,
+            (Some(([.., title], rest)), _) if job::has_head(rest) => {
+                return Ok(Found { format: Format::Job, title_end: title.number });
+            }
+            (_, Some(line)) => {
+                return Err(
+                    line.error(format!("format not recognised: {READABLE}, found {}", quoted(line.text)))
+                );
+            }
+            (_, None) => {
+                let found = if head.is_empty() { "an empty input" } else { "only comments and blank lines" };
+                return Err(Error::input(format!("{READABLE}, found {found}")));
+            }
+        },
+    };
+    Ok(format.into())
 }
 
-/// `line` is the first that is not a comment. `has_tags` says whether a `#P` or `#R` line came before.
-fn of_first_line(line: Line, has_tags: bool) -> Result<Format> {
-    let text = line.text;
-    let made_of = |text: &[u8], letters: &[u8]| text.iter().all(|byte| letters.contains(byte));
-    let before_end = text.split(|&byte| byte == b'!').next().unwrap_or(text);
-    let is_rle_body =
-        made_of(before_end, b"0123456789bo.A$ \t") && text.iter().any(|byte| b"bo$!".contains(byte));
-    let is_numeric = |field: &[u8]| is_number(field) || field.first().is_some_and(u8::is_ascii_digit);
-    Ok(match text {
-        [b'[', b'M', b'2', b']', ..] => Format::Macrocell,
-        [b'x' | b'X', rest @ ..] if trim_start(rest).starts_with(b"=") => Format::Rle,
-        [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..] => Format::Apgcode,
-        // These apgcodes hold no cells, which their reader says.
-        [b'y', b'l', b'0'..=b'9', ..] | [b'o', b'v', b'_', ..] | [b'z', b'z', b'_', ..] => Format::Apgcode,
-        [b'!', ..] => Format::Plaintext,
-        _ if made_of(text, b".*Oo") && has_tags => Format::Life105,
-        _ if made_of(text, b".*OoX ") => Format::Plaintext,
-        _ if is_rle_body => Format::Rle,
-        _ if fields(text).next().is_some_and(is_numeric) => Format::Job,
-        _ => return Err(line.error(format!("format not recognised: {READABLE}, found {}", quoted(text)))),
-    })
+enum Head {
+    Of(Format),
+    /// The first lines, with their numbers.
+    Unclear(Vec<(u64, Vec<u8>)>),
+}
+
+/// Reads as far as it takes for a header to show, or a sample of the lines.
+fn take_head(lines: &mut Lines) -> Result<Head> {
+    let (mut head, mut bytes, mut entries, mut has_tags) = (Vec::new(), 0, 0, false);
+    while let Some(line) = lines.next()? {
+        let is_entry = !is_blank(line.text);
+        if entries == 0 {
+            match by_header(line.text) {
+                Some(format) => return Ok(Head::Of(format)),
+                None if has_prefix(line.text, b"#MCell") => return Err(mcell_refusal(lines)?),
+                None if is_entry && has_tags && plaintext::is_row(line.text) => {
+                    return Ok(Head::Of(Format::Life105));
+                }
+                None => refuse_include(line)?,
+            }
+            has_tags |= line.tagged(b"#P").or(line.tagged(b"#R")).is_some();
+        }
+        // Only what may be a row counts, as any number of comments may come first.
+        if is_entry || head.is_empty() || plaintext::may_be_row(line.text) {
+            head.push((line.number, line.indented.to_vec()));
+            (bytes, entries) = (bytes + line.indented.len() + 1, entries + usize::from(is_entry));
+        }
+        if entries >= SAMPLE_LINES || bytes >= SAMPLE_BYTES && (entries > 0 || line.text.len() > 1) {
+            break;
+        }
+    }
+    Ok(Head::Unclear(head))
+}
+
+fn from_line<'a, 'b>(head: &'a [Line<'b>], number: u64) -> &'a [Line<'b>] {
+    &head[head.partition_point(|line| line.number < number)..]
+}
+
+fn starts_with_number(text: &[u8]) -> bool {
+    fields(text).next().is_some_and(|field| is_number(field) || field.first().is_some_and(u8::is_ascii_digit))
+}
+
+/// What is neither a board nor like one. `entries` are the lines that are not blank or comments.
+fn by_entries(head: &[Line], entries: &[Line]) -> Option<Found> {
+    let mut title_end = 0;
+    for (index, line) in entries.iter().enumerate() {
+        let body = unwrapped(line.text);
+        let format = match by_header(line.text) {
+            Some(Format::Rle) => break,
+            Some(format) => format,
+            None if job::has_cells(&entries[index..]) => Format::Job,
+            None if plaintext::is_likely(from_line(head, title_end + 1)) => Format::Plaintext,
+            None if rle::is_body(body)
+                && body.iter().any(|byte| *byte == b'$' || *byte == b'!' && index == 0) =>
+            {
+                Format::Rle
+            }
+            None if is_prose(line.text) => {
+                title_end = line.number;
+                continue;
+            }
+            None => break,
+        };
+        return Some(Found { format, title_end });
+    }
+    // Any text may stand above an RLE header, short of what may be another pattern.
+    let is_odd = |line: &Line| !is_prose(line.text);
+    let prose =
+        entries.windows(2).position(|pair| pair.iter().all(is_odd)).map_or(entries, |at| &entries[..at + 2]);
+    let starts = prose.iter().position(|line| by_header(unwrapped(line.text)) == Some(Format::Rle));
+    let header = starts.or_else(|| prose.iter().rposition(|line| rle_header_at(line.text).is_some()))?;
+    Some(Found { format: Format::Rle, title_end: prose[header].number - 1 })
 }
 
 /// Nearly all MCell files have a rule of another family, which is the more useful thing to hear.
 fn mcell_refusal(lines: &mut Lines) -> Result<Error> {
-    let refusal = |detail: String| Error::unsupported(format!("MCell files are not read{detail}"));
+    let refusal = |detail: String| {
+        Error::unsupported(format!("MCell files are not read{detail}"))
+            .with_hint("save a Life-like pattern from Golly as RLE")
+    };
     while let Some(line) = lines.next()? {
         if let Some(rule) = line.text.strip_prefix(b"#RULE") {
             return Ok(match Rule::parse_with_grid(&String::from_utf8_lossy(rule)) {
-                Ok(_) => refusal("; save it from Golly as RLE".into()),
+                Ok(_) => refusal(String::new()),
                 Err(error) if error.kind() == ErrorKind::Unsupported => refusal(format!(", and {error}")),
                 Err(_) => refusal(format!(", and the rule {} is unsupported", quoted(trim_start(rule)))),
             }

@@ -1,6 +1,7 @@
 //! Splits a line of numbers, however it is punctuated: `0 2`, `0,2`, `(0, 2)`, `[0, 2],` or `"0";"2"`.
 
 use super::lines::trim_start;
+use crate::text::coordinate;
 
 /// These stand where a number was lost, and must not pass for comments.
 const SPREADSHEET_ERRORS: [&[u8]; 7] =
@@ -38,7 +39,12 @@ pub(super) fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn is_bracket(byte: u8) -> bool {
-    matches!(byte, b'(' | b')' | b'[' | b']' | b'"')
+    matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'"')
+}
+
+/// Whether the line starts as a list does.
+pub(super) fn has_brackets(line: &[u8]) -> bool {
+    matches!(trim_start(line), [b'(' | b'[' | b'{', ..])
 }
 
 /// The fields of a line that has just `N`.
@@ -53,4 +59,11 @@ pub(super) fn exactly<const N: usize>(line: &[u8]) -> Option<[&[u8]; N]> {
 
 pub(super) fn is_blank(line: &[u8]) -> bool {
     fields(line).next().is_none()
+}
+
+/// The coordinates on a line that has just two.
+#[inline(never)]
+pub(super) fn pair(line: &[u8]) -> Option<(i64, i64)> {
+    let [first, second] = exactly(line)?;
+    Some((coordinate(first).ok()?, coordinate(second).ok()?))
 }

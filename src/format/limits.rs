@@ -9,6 +9,9 @@ pub(super) const MAX_GZIP_LAYERS: usize = 4;
 pub(super) const MAX_UNPACKED_BYTES: u64 = 4 << 30;
 /// Also bounds the comments that come before a format can be told.
 pub(super) const MAX_LINE_BYTES: usize = 64 << 20;
+/// A format, and how a board is drawn, are told from so many lines, or from as many as make up so many bytes.
+pub(super) const SAMPLE_LINES: usize = 200;
+pub(super) const SAMPLE_BYTES: usize = 256 << 10;
 /// For the formats whose size follows the population. A few lines of macrocell can hold far more.
 const MAX_LISTED_CELLS: u128 = 10_000_000_000;
 /// For the formats whose size follows the area.
@@ -18,6 +21,15 @@ pub(super) const MAX_LIVE_RUN: u64 = 100_000_000;
 pub(super) const MAX_TREE_LEVELS: u32 = 1000;
 /// Golly clamps a longer side.
 pub(super) const GOLLY_SIDE: u64 = 2_000_000_000;
+/// Golly starts a new row of plaintext after so many characters.
+pub(super) const GOLLY_LINE: i128 = 20_000;
+/// What serves for any universe, however large.
+const FOR_ANY_SIZE: Remedy = Remedy::WriteAs(&["checkpoint", "population"]);
+
+/// The error for output that would pass a limit.
+pub(super) fn too_large(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Limit, message).with_remedy(FOR_ANY_SIZE)
+}
 
 /// Fails if the pattern has too many cells to list.
 pub(super) fn check_population(pattern: &Pattern) -> Result<()> {
@@ -35,8 +47,7 @@ pub(super) fn check_population(pattern: &Pattern) -> Result<()> {
 
 pub(crate) fn check_listed(population: u128) -> Result<()> {
     if population > MAX_LISTED_CELLS {
-        let error = Error::new(ErrorKind::Limit, "the live cells are too many to list: the most is 10^10");
-        return Err(error.with_remedy(Remedy::WriteAs(&["mc", "population"])));
+        return Err(too_large("the live cells are too many to list: the most is 10^10"));
     }
     Ok(())
 }
@@ -59,5 +70,5 @@ pub(crate) fn check_widest_row(pattern: &Pattern, memory: &Memory) -> Result<()>
     }
     let fits =
         memory.check("a row of the pattern", u128::from(widths[tree.root() as usize]) * BYTES_PER_LEAF);
-    fits.map_err(|error| error.with_remedy(Remedy::WriteAs(&["mc", "population"])))
+    fits.map_err(|error| error.with_remedy(FOR_ANY_SIZE))
 }

@@ -32,13 +32,18 @@ pub(super) fn trim_start(mut text: &[u8]) -> &[u8] {
     }
 }
 
-fn trim_end(mut text: &[u8]) -> &[u8] {
+pub(super) fn trim_end(mut text: &[u8]) -> &[u8] {
     loop {
         text = text.trim_ascii_end();
         if text.last().is_none_or(u8::is_ascii_graphic) {
             return text;
         }
-        match ODD_SPACES.iter().find_map(|space| text.strip_suffix(*space)) {
+        // Latin-1's no-break space is also the last byte of characters such as `■`.
+        let is_whole = |rest: &&[u8]| {
+            let end = text[text.len().saturating_sub(4)..].utf8_chunks().last();
+            text[rest.len()..] != [0xa0] || end.is_some_and(|end| !end.invalid().is_empty())
+        };
+        match ODD_SPACES.iter().find_map(|space| text.strip_suffix(*space)).filter(is_whole) {
             Some(rest) => text = rest,
             None => return text,
         }
@@ -68,6 +73,11 @@ pub(super) struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
+    pub fn new(number: u64, text: &'a [u8]) -> Self {
+        let indented = trim_end(text);
+        Self { number, indented, text: trim_start(indented) }
+    }
+
     /// Whether it is blank or starts with `#`.
     pub fn is_comment(&self) -> bool {
         matches!(self.text, [] | [b'#', ..])
@@ -130,8 +140,14 @@ impl<'a> Lines<'a> {
         let (line, length) = first_line(&self.buffer[self.start..self.whole]);
         self.start += length;
         self.number += 1;
-        let indented = trim_end(line);
-        Ok(Some(Line { number: self.number, indented, text: trim_start(indented) }))
+        Ok(Some(Line::new(self.number, line)))
+    }
+
+    /// The line that [`Self::next`] will give.
+    pub fn upcoming(&mut self) -> Result<Option<Line<'_>>> {
+        let number = self.number + 1;
+        let text = self.whole_lines()?;
+        Ok((!text.is_empty()).then(|| Line::new(number, first_line(text).0)))
     }
 
     /// Lets `look` read ahead, then returns to this place.
@@ -212,8 +228,8 @@ impl<'a> Lines<'a> {
                 (0, self.whole.saturating_sub(self.start), self.end - self.start);
         }
         if self.end >= MAX_LINE_BYTES {
-            let what = if self.keep { "a line, with the comments before it, is" } else { "a line is" };
-            let message = format!("{what} at most {} long", size_text(MAX_LINE_BYTES as u128));
+            let also = if self.keep { ", with any comments before it" } else { "" };
+            let message = format!("a line is at most {} long{also}", size_text(MAX_LINE_BYTES as u128));
             return Err(Error::new(ErrorKind::Limit, message).at_line(self.number + 1));
         }
         let doubled = (2 * self.buffer.len()).clamp(FIRST_READ, MAX_LINE_BYTES);

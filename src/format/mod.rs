@@ -3,10 +3,15 @@
 //! Reading goes [`decode`] → [`lines`] → [`detect`] → the format's `read` → [`placement`].
 
 mod apgcode;
+mod board;
 pub(crate) mod checkpoint;
 mod decode;
 mod detect;
 mod fields;
+mod foreign;
+pub(crate) mod frame;
+mod headers;
+mod items;
 mod job;
 mod kind;
 mod life105;
@@ -17,6 +22,7 @@ mod macrocell;
 mod overrides;
 mod pair_lines;
 pub(crate) mod pairs;
+mod pasted;
 pub(crate) mod pbm;
 mod placement;
 mod plaintext;
@@ -27,9 +33,10 @@ mod source;
 mod states;
 mod write;
 
-pub use kind::{Format, format_of};
+pub use kind::{Format, format_of, is_picture_name};
 pub use overrides::{Conflict, Overrides};
 #[cfg(feature = "mpi")]
 pub(crate) use placement::Placement;
 pub(crate) use read::{Parsed, read};
+pub(crate) use source::Request;
 pub(crate) use write::{check, write};

@@ -16,6 +16,9 @@ pub(crate) struct Placement {
 
 impl Placement {
     pub(super) fn new(origin: Origin, size: Option<(u64, u64)>, grid: Grid) -> Self {
+        if let (Origin::Box { rows: 0, .. } | Origin::Box { cols: 0, .. }, Some(_)) = (origin, size) {
+            log::info!("the pattern has no size or position, so it lands in the grid's top left corner");
+        }
         Self { offset: origin.within(size), grid, is_cropped: matches!(origin, Origin::Grid) }
     }
 

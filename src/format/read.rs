@@ -1,15 +1,17 @@
 //! Turns a stream of bytes into cells, in any format.
 
 use super::decode::{Bytes, decoded};
+use super::detect::{self, Found};
 use super::lines::Lines;
 use super::placement::Placement;
-use super::source::{Content, Source};
+use super::source::{Content, Request, Source};
 use super::{
-    Format, Overrides, apgcode, checkpoint, detect, job, life105, life106, macrocell, pairs, pbm, plaintext,
+    Format, Overrides, apgcode, board, checkpoint, job, life105, life106, macrocell, pairs, pbm, plaintext,
     rle,
 };
+use crate::error::Remedy;
 use crate::pattern::{Deal, Pattern, State};
-use crate::{Error, Options, Result};
+use crate::{Error, ErrorKind, Options, Result};
 
 /// What an input holds.
 pub(crate) struct Parsed {
@@ -23,18 +25,21 @@ pub(crate) struct Parsed {
     pub warnings: Vec<String>,
 }
 
-/// Without a `format`, the content tells it. `deal` is as for [`Source`].
+/// `deal` is as for [`Source`].
 pub(crate) fn read(
     bytes: Bytes,
-    format: Option<Format>,
+    request: &Request,
     overrides: Overrides,
     options: &Options,
     deal: Option<Deal<'_>>,
 ) -> Result<Parsed> {
     let (memory, workers) = (&options.ledger(), &*options.workers);
     let mut lines = Lines::new(decoded(bytes)?, memory)?;
-    let format = format.map_or_else(|| detect::format(&mut lines), Ok)?;
-    let mut source = Source { lines, memory, workers, overrides, warnings: Vec::new(), deal };
+    let Found { format, title_end } = find_format(&mut lines, request)?;
+    // RLE's own comments may stand among the prose.
+    while format != Format::Rle && lines.number() < title_end && lines.next()?.is_some() {}
+    let mut source =
+        Source { lines, memory, workers, overrides, request, title_end, warnings: Vec::new(), deal };
     let content = match format {
         Format::Job => job::read(&mut source),
         Format::Pairs => pairs::read(&mut source),
@@ -46,15 +51,45 @@ pub(crate) fn read(
         Format::Apgcode => apgcode::read(&mut source),
         Format::Pbm => pbm::read(&mut source),
         Format::Checkpoint => checkpoint::read(&mut source),
+        Format::Board | Format::Csv => board::read(&mut source),
         Format::Population => Err(Error::unsupported("population is written but not read")),
     }?;
     // A gzip stream's checksum comes last.
     while let rest @ 1.. = source.lines.bytes(1)?.len() {
         source.lines.skip(rest, 0);
     }
-    let Content { pattern: cells, origin, grid: own_grid, rule, generation, steps } = content;
+    let format = content.format.unwrap_or(format);
+    let Content { pattern: cells, origin, grid: own_grid, rule, generation, steps, .. } = content;
     let grid = source.grid(own_grid)?;
     let state = State { rule: overrides.rule.unwrap_or(rule), generation, ..State::empty(grid) };
     let placement = Placement::new(origin, overrides.size_for(own_grid), grid);
     Ok(Parsed { cells, placement, state, format, steps, warnings: source.warnings })
+}
+
+fn find_format(lines: &mut Lines, request: &Request) -> Result<Found> {
+    let mut detected = || detect::format(lines, request.alive.as_deref());
+    let found = match request.format {
+        None => detected()?,
+        // These may have a title, which only detection finds.
+        Some(format @ (Format::Job | Format::Rle | Format::Plaintext)) => match detected() {
+            Ok(found) if found.format == format => found,
+            Ok(found) if (format, found.format) == (Format::Plaintext, Format::Board) => {
+                let message =
+                    "expected plaintext, in '.' and 'O' with nothing between the cells, found a board";
+                return Err(Error::input(message).with_remedy(Remedy::ReadAsBoard));
+            }
+            Err(error) if !matches!(error.kind(), ErrorKind::Input | ErrorKind::Unsupported) => {
+                return Err(error);
+            }
+            _ => format.into(),
+        },
+        Some(format) => format.into(),
+    };
+    if request.alive.is_some() && !matches!(found.format, Format::Board | Format::Csv) {
+        return Err(Error::input(format!(
+            "a live symbol is given, but the format is {}, not a board",
+            found.format
+        )));
+    }
+    Ok(found)
 }

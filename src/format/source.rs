@@ -1,11 +1,23 @@
 //! What each format's reader is given, and what it gives back.
 
-use super::Overrides;
 use super::lines::Lines;
+use super::{Format, Overrides};
 use crate::pattern::{Collector, Deal, Pattern};
-use crate::rule::{spelling, suffix};
+use crate::rule::spelling::{self, Marking};
+use crate::rule::suffix;
 use crate::sys::{Memory, Workers};
 use crate::{ErrorKind, Grid, Result, Rule};
+
+/// How the caller wants a text to be understood.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Request {
+    /// Without one, the content tells it.
+    pub format: Option<Format>,
+    /// The live symbol of a board.
+    pub alive: Option<String>,
+    /// Whether a job may end before its step count.
+    pub steps_optional: bool,
+}
 
 /// An input being read.
 pub(super) struct Source<'a> {
@@ -13,6 +25,9 @@ pub(super) struct Source<'a> {
     pub memory: &'a Memory,
     pub workers: &'a Workers,
     pub overrides: Overrides,
+    pub request: &'a Request,
+    /// The last line of the prose above the pattern, or 0.
+    pub title_end: u64,
     pub warnings: Vec<String>,
     /// Set where the cells are to be passed on as they are read. A reader may still keep some or all.
     pub deal: Option<Deal<'a>>,
@@ -32,6 +47,10 @@ impl<'a> Source<'a> {
         self.warnings.push(format!("line {line}: {}", message.as_ref()));
     }
 
+    pub fn warn_of_second_pattern(&mut self, line: u64, outcome: &str) {
+        self.warn(line, format!("a second pattern starts here, and is {outcome}"));
+    }
+
     pub fn grid(&self, own: Option<Grid>) -> Result<Grid> {
         self.overrides.grid_for(own)
     }
@@ -42,8 +61,7 @@ impl<'a> Source<'a> {
 pub(super) struct RuleLine {
     pub rule: Rule,
     pub grid: Option<Grid>,
-    /// Whether cells have LifeHistory's states.
-    pub history: bool,
+    pub marking: Marking,
 }
 
 impl RuleLine {
@@ -56,7 +74,7 @@ impl RuleLine {
             Err(error) if replaced && error.kind() == ErrorKind::Unsupported => None,
             grid => grid?,
         };
-        Ok(Self { rule, grid, history: spelling::has_history(&text) })
+        Ok(Self { rule, grid, marking: spelling::marking(&text) })
     }
 }
 
@@ -98,12 +116,14 @@ pub(super) struct Content {
     pub rule: Rule,
     pub generation: u128,
     pub steps: Option<u128>,
+    /// What the text has turned out to be, if it is not what its start suggested.
+    pub format: Option<Format>,
 }
 
 impl Content {
     /// Cells alone.
     pub fn new(pattern: Pattern, origin: Origin) -> Self {
-        Self { pattern, origin, grid: None, rule: Rule::LIFE, generation: 0, steps: None }
+        Self { pattern, origin, grid: None, rule: Rule::LIFE, generation: 0, steps: None, format: None }
     }
 
     pub fn with_rule(self, line: RuleLine) -> Self {

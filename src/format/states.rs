@@ -1,23 +1,29 @@
 //! Cell states beyond dead and alive, which RLE and macrocell files can hold.
 
 use super::source::{RuleLine, Source};
+use crate::rule::spelling::Marking;
 use crate::{Error, Result};
 
-/// LifeHistory's last state, a dead cell that kills its neighbours.
+/// A dead cell that kills its neighbours. It is LifeHistory's last state.
 const BOUNDARY: u32 = 6;
+const LAST_OF_SUPER: u32 = 25;
 
 pub(super) struct States {
-    history: bool,
+    marking: Marking,
     first_boundary_line: Option<u64>,
 }
 
 impl States {
     pub fn new(rule: RuleLine) -> Self {
-        Self { history: rule.history, first_boundary_line: None }
+        Self { marking: rule.marking, first_boundary_line: None }
     }
 
     pub fn is_alive(&mut self, state: u32, line: u64) -> Result<bool> {
-        let last = if self.history { BOUNDARY } else { 1 };
+        let last = match self.marking {
+            Marking::None => 1,
+            Marking::History => BOUNDARY,
+            Marking::Super => LAST_OF_SUPER,
+        };
         if state > last {
             let message =
                 format!("expected a cell state from 0 to {last} under this rule, found state {state}");
@@ -31,7 +37,11 @@ impl States {
 
     pub fn finish(self, source: &mut Source) {
         if let Some(line) = self.first_boundary_line {
-            source.warn(line, "LifeHistory's state 6 is read as dead; in Golly it also kills its neighbours");
+            let name = if self.marking == Marking::Super { "LifeSuper" } else { "LifeHistory" };
+            source.warn(
+                line,
+                format!("{name}'s state 6 is read as dead; in Golly it also kills its neighbours"),
+            );
         }
     }
 }

@@ -3,28 +3,24 @@
 use std::io::{BufWriter, Write};
 
 use super::limits::{GOLLY_SIDE, check_population, check_widest_row};
-use super::{Format, checkpoint, job, life106, macrocell, pairs, pbm, plaintext, rle};
+use super::{Format, board, checkpoint, job, life106, macrocell, pairs, pbm, plaintext, rle};
 use crate::error::Remedy;
 use crate::pattern::State;
-use crate::{Error, Options, Result, Rule, Topology};
+use crate::{Error, ErrorKind, Options, Result, Rule, Topology};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// As [`Format::check`].
 pub(crate) fn check(format: Format, state: &State) -> Result<()> {
     let Some(cause) = obstacle(format, state) else { return Ok(()) };
-    let serves = |format| obstacle(format, state).is_none();
-    let others: &[&str] = match () {
-        () if serves(Format::Rle) => &["rle"],
-        () if serves(Format::Job) => &["job"],
-        () => &["checkpoint", "pairs"],
-    };
-    Err(Error::unsupported(format!("the {format} format {cause}")).with_remedy(Remedy::WriteAs(others)))
+    // Each keeps the generation.
+    let other = if obstacle(Format::Rle, state).is_none() { &["rle"] } else { &["checkpoint"] };
+    Err(Error::unsupported(format!("the {format} format {cause}")).with_remedy(Remedy::WriteAs(other)))
 }
 
 fn obstacle(format: Format, &State { grid, rule, .. }: &State) -> Option<String> {
     match (format, grid.size()) {
-        (Format::Life105 | Format::Apgcode, _) => Some("is read but not written".into()),
+        (Format::Life105, _) => Some("is read but not written".into()),
         (Format::Job, _) => match grid.topology() {
             Topology::Infinite => Some("cannot hold the infinite plane".into()),
             Topology::Torus => Some("cannot hold a torus".into()),
@@ -36,10 +32,12 @@ fn obstacle(format: Format, &State { grid, rule, .. }: &State) -> Option<String>
             Some(format!("cannot hold a {rows}x{cols} grid: Golly takes sides from 1 to {GOLLY_SIDE}"))
         }
         (Format::Pbm, Some(size)) => pbm::obstacle(size.0.into(), size.1.into(), 1),
+        (Format::Board | Format::Csv, Some(size)) => board::obstacle(format, size.0.into(), size.1.into()),
         _ => None,
     }
 }
 
+/// Any format but an apgcode, which takes analysis.
 pub(crate) fn write(
     state: &State,
     format: Format,
@@ -47,6 +45,24 @@ pub(crate) fn write(
     options: &Options,
 ) -> Result<()> {
     check(format, state)?;
+    write_checked(state, format, out, options).map_err(|error| {
+        let is_too_large = matches!(error.kind(), ErrorKind::Limit | ErrorKind::Memory);
+        let has_tree = format != Format::Macrocell && obstacle(Format::Macrocell, state).is_none();
+        match format {
+            Format::Checkpoint | Format::Population => error,
+            _ if !is_too_large => error,
+            _ if has_tree => error.with_remedy(Remedy::WriteAs(&["mc", "population"])),
+            _ => error.with_remedy(Remedy::WriteAs(&["checkpoint", "population"])),
+        }
+    })
+}
+
+fn write_checked(
+    state: &State,
+    format: Format,
+    out: &mut (dyn Write + Send),
+    options: &Options,
+) -> Result<()> {
     if matches!(format, Format::Job | Format::Pairs | Format::Life106 | Format::Rle) {
         check_population(&state.pattern)?;
     }
@@ -64,7 +80,8 @@ pub(crate) fn write(
         Format::Plaintext => plaintext::write(state, out)?,
         Format::Life106 => life106::write(state, out, options)?,
         Format::Checkpoint => checkpoint::write(state, out, options)?,
-        Format::Life105 | Format::Apgcode => unreachable!("the check refuses formats that are only read"),
+        Format::Board | Format::Csv => board::write(state, format, out, options)?,
+        Format::Life105 | Format::Apgcode => unreachable!("the {format} format has no writer here"),
     }
     Ok(out.flush()?)
 }

@@ -40,15 +40,30 @@ fn name(text: &str) -> String {
     name.chars().filter(|c| !c.is_whitespace()).collect::<String>().to_ascii_lowercase()
 }
 
-/// Whether the rule is a variant such as LifeHistory, whose extra states mark cells.
-pub(crate) fn has_history(text: &str) -> bool {
-    name(text).ends_with("history")
+/// A rule's variant whose further states mark cells. Odd states are alive.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Marking {
+    #[default]
+    None,
+    History,
+    Super,
+}
+
+/// The name without its variant, and that.
+fn unmarked(name: &str) -> (&str, Marking) {
+    let without = |(ending, marking)| Some((name.strip_suffix(ending)?, marking));
+    let found = [("history", Marking::History), ("super", Marking::Super)].into_iter().find_map(without);
+    found.unwrap_or((name, Marking::None))
+}
+
+pub(crate) fn marking(text: &str) -> Marking {
+    unmarked(&name(text)).1
 }
 
 /// The rule in `text`, whatever its grid suffix.
 pub(crate) fn parse(text: &str) -> Result<Rule> {
     let name = name(text);
-    let name = name.strip_suffix("history").unwrap_or(&name);
+    let name = unmarked(&name).0;
     if let Some(named) = NAMED.iter().find(|named| named.0 == name.replace(['\'', '&'], "")) {
         return Ok(named.1);
     }

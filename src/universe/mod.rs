@@ -7,7 +7,6 @@ mod engines;
 mod kept;
 mod reader;
 mod run;
-mod writer;
 
 use std::fmt;
 use std::sync::Arc;

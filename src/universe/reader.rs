@@ -4,7 +4,7 @@ use std::io::Read;
 
 #[cfg(feature = "mpi")]
 use crate::format::Placement;
-use crate::format::{self, Overrides, Parsed};
+use crate::format::{self, Overrides, Parsed, Request};
 use crate::pattern::{Deal, State};
 use crate::text::printable;
 use crate::{Error, Format, Options, Result, Rule, Topology, Universe};
@@ -24,7 +24,7 @@ use crate::{Error, Format, Options, Result, Rule, Topology, Universe};
 #[must_use]
 pub struct Reader {
     name: Option<String>,
-    format: Option<Format>,
+    request: Request,
     overrides: Overrides,
     options: Options,
 }
@@ -56,7 +56,23 @@ impl Reader {
 
     /// Sets the format. [`Format::Pairs`] is read only when it is set here.
     pub fn format(self, format: Format) -> Self {
-        Self { format: Some(format), ..self }
+        Self { request: Request { format: Some(format), ..self.request }, ..self }
+    }
+
+    /// Reads the input as a [board](Format::Board) whose live cells are this symbol, in either letter case.
+    ///
+    /// ```
+    /// let input = lifewarp::Reader::new().alive("O").read("XOX\nXXO\n".as_bytes())?;
+    /// assert_eq!(input.universe.cells().collect::<Vec<_>>(), [(0, 1), (1, 2)]);
+    /// # Ok::<(), lifewarp::Error>(())
+    /// ```
+    pub fn alive(self, symbol: &str) -> Self {
+        Self { request: Request { alive: Some(symbol.into()), ..self.request }, ..self }
+    }
+
+    /// Sets whether a job may end before its step count. By default it may not, as it could be cut short.
+    pub fn steps_optional(self, optional: bool) -> Self {
+        Self { request: Request { steps_optional: optional, ..self.request }, ..self }
     }
 
     /// Overrides the grid's size. The cells of a job or of pairs keep their coordinates, and those
@@ -107,7 +123,8 @@ impl Reader {
     }
 
     fn parse(&self, bytes: Box<dyn Read + Send + '_>, deal: Option<Deal<'_>>) -> Result<Parsed> {
-        let mut parsed = self.named(format::read(bytes, self.format, self.overrides, &self.options, deal))?;
+        let mut parsed =
+            self.named(format::read(bytes, &self.request, self.overrides, &self.options, deal))?;
         if let Some(name) = &self.name {
             parsed.warnings.iter_mut().for_each(|warning| *warning = format!("{name}: {warning}"));
         }

@@ -24,10 +24,10 @@ fn every_file_gives_its_expected_result() {
     let table = include_str!("../cases/expected.tsv").lines().skip(1);
     assert_eq!(table.clone().count() + 2, std::fs::read_dir(FOLDER).unwrap().count());
     for row in table {
-        let [file, outcome, expected, message_has, _] = row.split('\t').collect::<Vec<_>>()[..] else {
+        let [file, outcome, expected, message_has, _, steps] = row.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{row}")
         };
-        let ran = case(&format!("{file} -n 0"));
+        let ran = case(&format!("{file} -n {steps}"));
         match outcome {
             "cells" => assert_eq!(shape(&ran.result()), expected, "{file}"),
             "warning" => {
@@ -56,6 +56,8 @@ fn the_notes_hold() {
         ("rle_cxrle_after_comment.rle", "-20 -6\n"),
         ("rle_cxrle_after_comment.rle --to rle", "#CXRLE Pos=-7,-20 Gen=5000000000\n"),
         ("life106_negative_duplicate.lif", "-1 0\n"),
+        ("pic_o_alive_x_dead.txt --alive O --to population", "5\n"),
+        ("board_blinker_on_edge.txt --to job", "3 3\n"),
         ("mc_no_rule_crlf.mc", "1 1\n"),
     ] {
         let result = case(args).result();

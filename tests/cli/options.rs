@@ -64,7 +64,7 @@ fn bad_usage_has_status_2() {
         ("--soup 0.5 --grid 4x4 job.txt", "cannot be used with"),
         ("--seed 1", "--seed needs --soup"),
         ("--to png", "expected a format"),
-        ("--to apgcode", "read but not written"),
+        ("--to life105", "read but not written"),
         ("--from population", "written but not read"),
         ("--engine warp", "expected an engine"),
         ("--threads many", "threads"),
@@ -138,7 +138,7 @@ fn a_way_out_is_given_in_the_commands_own_options() {
     for (args, input, hint) in [
         ("--topology torus", tall, "; use --grid ROWSxCOLS"),
         ("--grid 4", tall, "; use a larger --grid"),
-        ("", "1 1\n1 2\n", "; for a plain list of cells use --from pairs"),
+        ("", "1 1\n1 2\n", "; for a plain list of cells, rows first, use --from pairs"),
         ("--to job", tall, "; use --to rle"),
         ("--soup 0.5 --grid 2^24", "", "; use --to mc or --to population"),
     ] {

@@ -96,10 +96,13 @@ fn damaged_gzip_is_refused_even_after_the_pattern_has_ended() {
 #[test]
 fn other_kinds_of_file_are_named() {
     assert_refused(&[
-        ("PK\x03\x04...", "a zip archive; unpack it first"),
+        ("PK\x03\x04...", "a zip archive, or a workbook; unpack it first"),
         ("\x7fELF\x02\x01\x01\0\0", "format not recognised"),
         ("#MCell 4.20\n#GAME Generations\n#RULE 345/2/4\n#L A", "\"345/2/4\" is unsupported: Generations"),
-        ("#MCell 4.20\n#RULE 23/3\n#L A", "MCell files are not read; save it from Golly as RLE"),
+        (
+            "#MCell 4.20\n#RULE 23/3\n#L A",
+            "MCell files are not read; save a Life-like pattern from Golly as RLE",
+        ),
         ("\nDear Sir,", "line 2: format not recognised"),
     ]);
     assert_has(Reader::new().read(io::repeat(0)).unwrap_err(), "binary data");

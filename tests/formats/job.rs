@@ -12,6 +12,10 @@ fn a_job_reads_the_same_however_it_is_typed() {
         "4,5\n3\n0,2\n1, 1\n(2, 2)\n1",
         "4;5\n3;\n\"0\";\"2\"\n[1, 1],\n;\n2\u{a0}2\n1;",
         "4 5\n5\n2 2\n0 2\n2 2\n1 1\n0 2\n1",
+        "4 5 3 0 2 1 1 2 2 1",
+        "4\n5\n3\n0\n2\n1\n1\n2\n2\n1\n",
+        "4 5 3\n0 2 1 1 2 2\n1\n",
+        "Test case 1\n4 5\n3\n0 2\n1 1\n2 2\n1\n",
         "2^2 5e0\n3\n-0 +2\n001 1.0\n2.000000e+00 2\n10^0",
     ] {
         let input = read_with(&Reader::new(), text);
@@ -50,9 +54,8 @@ fn errors_say_where_what_was_expected_and_what_was_found() {
     assert_refused(&[
         ("", "found an empty input"),
         ("# nothing\n\n", "found only comments and blank lines"),
-        ("4\n0\n0", "line 1: expected two numbers, the rows and columns, found \"4\""),
-        ("4x4\n0\n0", "line 1: expected two numbers"),
-        ("4 4 1 0 0 1", "line 1: expected two numbers"),
+        ("4\n0\n0", "expected the step count, found the end of the input"),
+        ("4x4\n0\n0", "line 1"),
         ("-4 4\n0\n0", "line 1: expected 0 or more, found the negative row count \"-4\""),
         ("4 2^63\n0\n0", "line 1: the column count \"2^63\" is too large"),
         ("4 4", "line 2: expected the number of live cells, found the end of the input"),
@@ -91,11 +94,20 @@ fn another_grid_leaves_the_cells_where_they_are() {
 }
 
 #[test]
-fn pairs_are_read_when_named() {
-    let pairs = Reader::new().format(Format::Pairs);
-    let universe = read_with(&pairs, format!("3,-4\n{} {}\n# note\n(3, -4)", i64::MIN, i64::MAX)).universe;
-    assert_eq!((universe.grid(), cells(&universe)), (Grid::INFINITE, vec![(i64::MIN, i64::MAX), (3, -4)]));
-    assert_eq!(read_with(&pairs, "").universe.population(), 0);
-    assert_has(pairs.read(&b"1 2\n3\n"[..]).unwrap_err(), "line 2: expected a row and a column");
-    assert_has(pairs.read(&b"1,2\n#N/A,4\n"[..]).unwrap_err(), "line 2: expected a whole number for the row");
+fn the_step_count_may_be_left_to_the_caller() {
+    let reader = Reader::new().steps_optional(true);
+    for (text, steps) in [("4 4\n1\n1 2\n", None), ("4 4 1 1 2", None), ("4 4\n1\n1 2\n7", Some(7))] {
+        let input = read_with(&reader, text);
+        assert_eq!((input.steps, cells(&input.universe)), (steps, vec![(1, 2)]), "{text:?}");
+    }
+    // A number is missing, and the step count must not stand in for it.
+    assert_has(reader.read(&b"4 4\n2\n1 2\n3\n2\n"[..]).unwrap_err(), "line 4");
+}
+
+#[test]
+fn no_hint_turns_a_size_into_a_cell() {
+    let message = |text: &str| Reader::new().read(text.as_bytes()).unwrap_err().to_string();
+    assert_has(message("5 6\n0 1\n2 3\n"), "between the size and the cells");
+    assert!(!message("5 6\n0 1\n2 3\n").contains("pairs"));
+    assert_has(message("[(1, 1), (1, 2)]"), "pairs");
 }

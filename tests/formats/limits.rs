@@ -23,11 +23,11 @@ fn a_format_that_would_lose_the_universe_names_one_that_serves() {
         (empty(Grid::torus(4, 4)), Format::Job, "cannot hold a torus; use the format rle"),
         (empty(Ok(Grid::INFINITE)), Format::Job, "cannot hold the infinite plane; use the format rle"),
         (highlife, Format::Job, "cannot hold the rule B36/S23; use the format rle"),
-        (empty(Grid::walled(4, 2_000_000_001)), Format::Rle, "use the format job"),
-        (empty(Grid::walled(0, 4)), Format::Macrocell, "use the format job"),
-        (empty(Grid::torus(1 << 40, 4)), Format::Macrocell, "use the format checkpoint or pairs"),
+        (empty(Grid::walled(4, 2_000_000_001)), Format::Rle, "use the format checkpoint"),
+        (empty(Grid::walled(0, 4)), Format::Macrocell, "use the format checkpoint"),
+        (empty(Grid::torus(1 << 40, 4)), Format::Macrocell, "use the format checkpoint"),
         (empty(Grid::walled(1 << 30, 1 << 30)), Format::Pbm, "limit of 16G; use the format rle"),
-        (empty(Grid::walled(4, 4)), Format::Apgcode, "is read but not written"),
+        (empty(Grid::walled(4, 4)), Format::Life105, "is read but not written"),
     ] {
         assert_has(format.check(&universe).unwrap_err(), message);
         assert_not_written(&universe, format, message);
@@ -88,7 +88,7 @@ fn lines_and_gzip_streams_are_limited() {
         Reader::new().read(b"4 4\n".chain(io::repeat(b' '))).unwrap_err(),
         "line 2: a line is at most 64M",
     );
-    let mut bomb = gzip(b"o!\n");
+    let mut bomb = gzip(b"x = 1, y = 1\no!\n");
     bomb.extend(gzip(&vec![b' '; 1 << 20]).repeat(4096));
     assert_has(Reader::new().read(&bomb[..]).unwrap_err(), "more than 4G; pipe it through `gzip -dc`");
 }

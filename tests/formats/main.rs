@@ -1,5 +1,6 @@
 //! The readers and writers, through the public API.
 
+mod boards;
 mod checkpoint;
 mod encodings;
 mod job;
@@ -7,6 +8,7 @@ mod large_jobs;
 mod limits;
 mod macrocell;
 mod numbers;
+mod pairs;
 mod pictures;
 mod placement;
 mod rle;

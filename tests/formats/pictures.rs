@@ -18,6 +18,7 @@ fn life_files_give_x_before_y_and_may_have_a_rule() {
     for text in [
         "#Life 1.05\n#R 23/36\n#P 5 -2\n.*\n..*\n#P 5 0\n***\n",
         "#R 23/36\n#P 5 -2\n.*\n..*\n***\n",
+        "#Life 1.06\n6 -2\n7 -1\n#R B36/S23\n5 0\n6 0\n7 0\n",
         "#Life 1.06\n#R B36/S23\n6 -2\n7 -1\n5 0\n6 0\n7 0\n",
     ] {
         let universe = read(text);
@@ -34,6 +35,43 @@ fn life_files_give_x_before_y_and_may_have_a_rule() {
         ("#R /2/3\n**", "line 1: the rule \"/2/3\" is unsupported"),
         ("#Life 1.06\n0 0\n1", "line 3: expected an x and a y"),
     ]);
+}
+
+#[test]
+fn no_cell_passes_for_a_comment_and_no_second_pattern_for_part_of_the_first() {
+    assert_refused(&[("!Name\n.O.\n#.O\n", "line 3"), ("#Life 1.05\n#I gun 0 0\n*", "line 2: XLife's #I")]);
+    read_warned("#Life 1.06\n0 0\n#Life 1.06\n1 1\n", "line 3: a second pattern");
+    read_warned("!Name: a\nOO\n!Name: b\n.O\n", "line 3: a second pattern");
+}
+
+#[test]
+fn a_periodic_pattern_is_written_as_its_apgcode() {
+    let code = |text: &str| String::from_utf8(written(&read(text), Format::Apgcode)).unwrap();
+    for (text, expected) in [
+        ("3o$o$bo!", "xq4_153"),
+        ("o$o$o!", "xp2_7"),
+        ("....\n.##.\n.##.\n", "xs4_33"),
+        ("2ob2o$2ob2o!", "xs8_rr"),
+        ("xp15_4r4z4r4", "xp15_4r4z4r4"),
+        ("x = 0, y = 0\n!", "xs0_0"),
+    ] {
+        assert_eq!(code(text), format!("{expected}\n"));
+    }
+    let refusal = read("b2o$2o$bo!").write(Format::Apgcode, Vec::new()).unwrap_err();
+    assert_has(refusal, "settles at generation 1103");
+}
+
+#[test]
+fn a_format_that_is_not_read_is_named() {
+    for (bytes, found, instead) in [
+        (&b"\x89PNG\r\n\x1a\n"[..], "a PNG picture", "PBM"),
+        (b"P2\n2 2\n255\n0 0 0 0", "a PGM picture", "PBM"),
+        (b"\x93NUMPY\x01\x00v\x00", "a NumPy array", "numpy.savetxt"),
+        (b"#MCell 4.20\n#RULE 23/3\n#L A", "MCell", "RLE"),
+    ] {
+        let error = Reader::new().read(bytes).unwrap_err();
+        [found, instead].iter().for_each(|part| assert_has(&error, part));
+    }
 }
 
 #[test]
@@ -78,8 +116,5 @@ fn a_pbm_of_the_wrong_length_is_noticed() {
     ]);
     read_warned("P4\n8 1\nab", "ignored what follows");
     assert_eq!(read("P4\n0 9223372036854775807\n").population(), 0);
-    assert_has(
-        Reader::new().format(Format::Pbm).read(&b"P5\n1 1\n255\n0"[..]).unwrap_err(),
-        "expected P1 or P4",
-    );
+    assert_has(Reader::new().format(Format::Pbm).read(&b"P5\n1 1\n255\n0"[..]).unwrap_err(), "a PGM picture");
 }

@@ -12,6 +12,15 @@ fn pasted_and_old_files_are_read() {
         "X=3 Y=3 RULE=B36/S23 # HighLife\n.A$2.A$3A!",
         "#r 23/36\n#R -1 -1\nx = -1, y = 1e99\nbo$2bo$3o!",
         "#r 23/36\nbo$2bo$3o!",
+        "#r b36s23\nx = 3, y = 3\nbo$2bo$3o!",
+        "#r B36/S23 HighLife\nx = 3, y = 3\nbo$2bo$3o!",
+        "Here is my glider:\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!\nEnjoy.",
+        "[code]x = 3, y = 3, rule = B36/S23\nbo$2bo$3o![/code]",
+        "```rle\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!\n```",
+        "> x = 3, y = 3, rule = B36/S23\n> bo$2bo$\n> 3o!",
+        "Code: Select allx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B36/S23, color = red\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B36/S23Super\n.A$2.G$M2pA!",
     ] {
         let universe = read(text);
         assert_eq!(
@@ -41,6 +50,17 @@ fn lifehistory_keeps_its_odd_states() {
 }
 
 #[test]
+fn a_second_pattern_earns_a_warning() {
+    for (text, line) in [
+        ("x = 3, y = 3\nbo$2bo$3o!\n\nx = 2, y = 2\n2o$2o!", 4),
+        ("bo$2bo$3o! 2o$2o!", 1),
+        ("bo$2bo$3o!\n#Life 1.06\n0 0", 2),
+    ] {
+        assert_eq!(cells(&read_warned(text, &format!("line {line}: a second pattern"))), GLIDER);
+    }
+}
+
+#[test]
 fn a_file_without_cells_may_be_cut_short() {
     assert_eq!(read_warned("x = 3, y = 3\n", "may be cut short").population(), 0);
 }
@@ -54,6 +74,8 @@ fn faults_are_refused() {
         ("x = 1, y = 1\n3o\nx = 1, y = 1\no!", "line 3: expected b, o, $ or !"),
         ("x = 1, y = 1\no3!", "line 2: expected b, o or $ after a run count"),
         ("x = 1, y = 1\n0bo!", "line 2: expected a run count of 1 or more"),
+        ("#r WireWorld\nx = 1, y = 1\no!", "line 1: the rule \"WireWorld\""),
+        ("#I glider.rle 5 5\nx = 1, y = 1\no!", "line 1: XLife's #I includes are not read"),
         ("x = wide, y = 1\no!", "line 1: expected a size, found \"wide\""),
         ("x = 1, y = 1, rules = B3/S23\no!", "line 1: expected x, y or rule, found \"rules\""),
         ("#CXRLE Pos=1\nx = 1, y = 1\no!", "line 1: expected a whole number for the y of Pos"),

@@ -123,6 +123,8 @@ fn each_format_matches_its_fixture() {
         (Format::Macrocell, include_bytes!("../written/glider-and-block.mc")),
         (Format::Plaintext, include_bytes!("../written/glider-and-block.cells")),
         (Format::Life106, include_bytes!("../written/glider-and-block.lif")),
+        (Format::Board, include_bytes!("../written/glider-and-block.board")),
+        (Format::Csv, include_bytes!("../written/glider-and-block.csv")),
         (Format::Pbm, include_bytes!("../written/glider-and-block.pbm")),
     ] {
         assert_eq!(written(&universe, format), bytes, "{format}");

@@ -54,7 +54,7 @@ fn other_families_are_refused_by_name() {
         ("B2/S013V", "von Neumann"),
         ("MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAA", "MAP"),
         ("W110", "Wolfram"),
-        ("WireWorld Banks-I Sand-Margolus-emulated LifeSuper BriansBrain", "rule tables"),
+        ("WireWorld Banks-I Sand-Margolus-emulated BriansBrain", "rule tables"),
         ("B3/S23:K40*,20", "Klein bottle"),
         ("B3/S23:C40,20", "cross-surface"),
         ("B3/S23:S30", "sphere"),

@@ -226,7 +226,7 @@ fn a_failure_is_status_1_and_bad_usage_is_2() {
         (2, "-n 1 --until 1"),
         (2, "--seed 1"),
         (2, "--soup 0.5"),
-        (2, "--to apgcode"),
+        (2, "--to life105"),
         (2, "--checkpoint-every 1m"),
         (2, "render"),
         (2, "render -o a.png --frames 2"),

@@ -65,7 +65,7 @@ fn a_universe_is_written() {
     assert_eq!(outputs, [&b"0 1\n1 2\n2 0\n2 1\n2 2\n"[..], b"5\n"]);
     assert_eq!(failure(universe.write(Format::Rle, &mut [0; 3][..])), ErrorKind::Io);
     check(Format::Rle, &universe).unwrap();
-    for format in [Format::Job, Format::Life105, Format::Apgcode] {
+    for format in [Format::Job, Format::Life105] {
         assert_eq!(failure(check(format, &universe)), ErrorKind::Unsupported);
     }
 }

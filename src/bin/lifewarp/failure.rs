@@ -58,7 +58,10 @@ impl From<lifewarp::Error> for Failure {
         Self::Failed(explain(&error, |remedy| match remedy {
             Remedy::GiveSize => "use --grid ROWSxCOLS".into(),
             Remedy::LargerGrid => "use a larger --grid".into(),
-            Remedy::ReadAsPairs => "for a plain list of cells use --from pairs".into(),
+            Remedy::ReadAsPairs => "for a plain list of cells, rows first, use --from pairs".into(),
+            Remedy::ReadAsBoard => "use --from board".into(),
+            Remedy::NameAlive => "name the live one with --alive SYMBOL".into(),
+            Remedy::GiveSteps => "add one, or use -n STEPS".into(),
             Remedy::WriteAs(formats) => format!("use --to {}", formats.join(" or --to ")),
         }))
     }

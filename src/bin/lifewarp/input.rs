@@ -48,9 +48,12 @@ struct UniverseArgs {
     /// Which soup [default: 0]
     #[arg(long, value_name = "N", value_parser = values::seed)]
     seed: Option<u64>,
-    /// job, pairs, rle, mc, plaintext, life105, life106, apgcode, pbm or checkpoint [default: by content]
+    /// job, board, pairs, rle, mc, plaintext, life105, life106, apgcode, pbm or checkpoint [default: by content]
     #[arg(long, value_name = "FORMAT", value_parser = values::readable_format)]
     from: Option<Format>,
+    /// Read a board whose live cells are this symbol, such as O among X
+    #[arg(long, value_name = "SYMBOL", allow_hyphen_values = true, conflicts_with = "soup")]
+    alive: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -93,7 +96,8 @@ impl Args {
         let (universe, format, job_steps) = match self.universe.soup {
             Some(density) => (self.universe.soup(density, self.universe.seed.unwrap_or(0))?, None, None),
             None => {
-                let input = read(self.universe.reader()?.options(&options), self.file.as_deref(), take)?;
+                let reader = self.universe.reader()?.steps_optional(self.steps.or(self.until).is_some());
+                let input = read(reader.options(&options), self.file.as_deref(), take)?;
                 input.warnings.iter().for_each(|warning| log::warn!("{warning}"));
                 (input.universe, Some(input.format), input.steps)
             }
@@ -160,7 +164,8 @@ impl UniverseArgs {
         if self.seed.is_some() {
             return Err(Failure::Usage("--seed needs --soup DENSITY".into()));
         }
-        Ok(self.from.into_iter().fold(self.overrides()?.reader(), Reader::format))
+        let reader = self.from.into_iter().fold(self.overrides()?.reader(), Reader::format);
+        Ok(self.alive.as_deref().into_iter().fold(reader, Reader::alive))
     }
 }
 

@@ -16,8 +16,8 @@ const CHOICES: [(&str, &str); 5] = [
     ("topology", "walled torus infinite"),
     ("engine", "auto naive count tiles dense hashlife gpu"),
     ("simd", "auto scalar avx2 avx512 neon"),
-    ("from", "job pairs rle mc plaintext life105 life106 apgcode pbm checkpoint"),
-    ("to", "pairs population job rle mc plaintext life106 pbm checkpoint"),
+    ("from", "job board csv pairs rle mc plaintext life105 life106 apgcode pbm checkpoint"),
+    ("to", "pairs population job board csv rle mc plaintext life106 apgcode pbm checkpoint"),
 ];
 
 #[derive(clap::Args)]

@@ -101,9 +101,7 @@ pub fn readable_format(text: &str) -> Parsed<Format> {
 
 pub fn writable_format(text: &str) -> Parsed<Format> {
     match text.parse()? {
-        format @ (Format::Life105 | Format::Apgcode) => {
-            Err(format!("{format} is read but not written").into())
-        }
+        Format::Life105 => Err("life105 is read but not written".into()),
         format => Ok(format),
     }
 }

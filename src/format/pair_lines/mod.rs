@@ -27,50 +27,82 @@ const CHUNKS_PER_THREAD: usize = 4;
 /// One thread reads at a time, and cannot feed more parsers than this.
 const MAX_THREADS: usize = 8;
 
-/// Reads up to `most` pairs, and stops before any line that is not a pair, a comment or blank.
-/// Cells outside `grid` earn a warning. Returns the cells and the number of pairs.
-pub(super) fn read(source: &mut Source, grid: Grid, order: Order, most: u64) -> Result<(Pattern, u64)> {
-    let mut cells = source.collectors()(grid)?;
-    cells.expect(if most < u64::MAX { most } else { 0 });
-    let mut total = Tally { lines: source.lines.number(), ..Tally::default() };
-    loop {
-        let text = source.lines.whole_lines()?;
-        let tally = scan(text, grid, order, most - total.pairs, &mut cells)?;
-        let stopped = text.is_empty() || tally.bytes < text.len();
-        source.lines.skip(tally.bytes, tally.lines);
-        total.add(tally);
-        if stopped {
-            break;
-        }
-        if total.bytes >= MIN_SHARED_BYTES {
-            read_shared(source, grid, order, most, &mut cells, &mut total)?;
-        }
-    }
-    if let (Some(line), Some((rows, cols))) = (total.first_outside, grid.size()) {
-        let place = format!("outside the {rows}x{cols} grid (rows and columns count from 0)");
-        source.warn(
-            line,
-            match total.outside {
-                1 => format!("ignored 1 cell {place}"),
-                count => format!("ignored {count} cells {place}, the first on this line"),
-            },
-        );
-    }
-    Ok((cells.finish(source.workers)?, total.pairs))
+/// Cells that are being read as pairs. Those outside the grid earn a warning.
+pub(super) struct Pairs<'a> {
+    cells: Collector<'a>,
+    grid: Grid,
+    order: Order,
+    most: u64,
+    total: Tally,
 }
 
-/// Why [`read`] stopped at this line, where `expected` should have been.
+impl<'a> Pairs<'a> {
+    /// For up to `most` pairs.
+    pub fn new(mut cells: Collector<'a>, grid: Grid, order: Order, most: u64) -> Self {
+        cells.expect(if most < u64::MAX { most } else { 0 });
+        Self { cells, grid, order, most, total: Tally::default() }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.total.pairs
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.total.pairs == self.most
+    }
+
+    /// Stops before any line that is not a pair, a comment or blank. With the column first, as in Life 1.06,
+    /// a comment may mean something and stops it too.
+    pub fn read_lines(&mut self, source: &mut Source<'a>) -> Result<()> {
+        let Self { cells, grid, order, most, total } = self;
+        (total.lines, total.bytes) = (source.lines.number(), 0);
+        loop {
+            let text = source.lines.whole_lines()?;
+            let tally = scan(text, *grid, *order, *most - total.pairs, cells)?;
+            let stopped = text.is_empty() || tally.bytes < text.len();
+            source.lines.skip(tally.bytes, tally.lines);
+            total.add(tally);
+            if stopped {
+                return Ok(());
+            }
+            if total.bytes >= MIN_SHARED_BYTES {
+                read_shared(source, *grid, *order, *most, cells, total)?;
+            }
+        }
+    }
+
+    /// Adds a row and column that have been read by other means.
+    pub fn add(&mut self, (row, col): (i64, i64), line: u64) -> Result<()> {
+        self.total.pairs += 1;
+        if self.grid.contains(row, col) {
+            return self.cells.add_cell(row, col);
+        }
+        self.total.outside += 1;
+        self.total.first_outside.get_or_insert(line);
+        Ok(())
+    }
+
+    pub fn finish(self, source: &mut Source) -> Result<Pattern> {
+        if let (Some(line), Some((rows, cols))) = (self.total.first_outside, self.grid.size()) {
+            let place = format!("outside the {rows}x{cols} grid (rows and columns count from 0)");
+            source.warn(
+                line,
+                match self.total.outside {
+                    1 => format!("ignored 1 cell {place}"),
+                    count => format!("ignored {count} cells {place}, the first on this line"),
+                },
+            );
+        }
+        self.cells.finish(source.workers)
+    }
+}
+
+/// Why reading stopped at this line, where `expected` should have been.
 pub(super) fn refusal(line: Line, order: Order, expected: &str) -> Error {
     let names = if order == Order::RowFirst { ["row", "column"] } else { ["column", "row"] };
     let flaw =
         |pair: [&[u8]; 2]| (0..2).find_map(|i| line.locate(described_coordinate(pair[i], names[i])).err());
     exactly(line.text).and_then(flaw).unwrap_or_else(|| line.expected(expected))
-}
-
-/// Reads a file that holds nothing but pairs.
-pub(super) fn read_all(source: &mut Source, grid: Grid, order: Order, expected: &str) -> Result<Pattern> {
-    let (pattern, _) = read(source, grid, order, u64::MAX)?;
-    source.lines.next()?.map_or(Ok(pattern), |line| Err(refusal(line, order, expected)))
 }
 
 struct Chunk<'a> {

@@ -7,10 +7,9 @@
 use super::Order;
 use super::plain::PlainLine;
 use super::similar::Similar;
-use crate::format::fields::{exactly, is_blank};
+use crate::format::fields::{self, is_blank};
 use crate::format::lines::first_line;
 use crate::pattern::Collector;
-use crate::text::coordinate;
 use crate::{Grid, Result};
 
 /// What a stretch of text held.
@@ -35,7 +34,8 @@ impl Tally {
     }
 }
 
-/// Adds up to `most` pairs to `cells`, and stops before any line that is not a pair, a comment or blank.
+/// Adds up to `most` pairs to `cells`, and stops before any line that is not a pair, as
+/// [`Pairs::read_lines`](super::Pairs::read_lines) does.
 pub(super) fn scan(text: &[u8], grid: Grid, order: Order, most: u64, cells: &mut Collector) -> Result<Tally> {
     let mut tally = Tally::default();
     let (mut last, mut similar) = ((-1, -1), Similar::new());
@@ -46,9 +46,9 @@ pub(super) fn scan(text: &[u8], grid: Grid, order: Order, most: u64, cells: &mut
             Some(line) => (line.pair, line.length),
             None => {
                 let (line, length) = first_line(rest);
-                match general_pair(line) {
+                match fields::pair(line) {
                     Some(pair) => (pair, length),
-                    None if is_blank(line) => {
+                    None if is_blank(line) && (order == Order::RowFirst || !line.contains(&b'#')) => {
                         (tally.bytes, tally.lines) = (tally.bytes + length, tally.lines + 1);
                         continue;
                     }
@@ -79,10 +79,4 @@ pub(super) fn scan(text: &[u8], grid: Grid, order: Order, most: u64, cells: &mut
         tally.pairs += count as u64;
     }
     Ok(tally)
-}
-
-#[inline(never)]
-fn general_pair(line: &[u8]) -> Option<(i64, i64)> {
-    let [first, second] = exactly(line)?;
-    Some((coordinate(first).ok()?, coordinate(second).ok()?))
 }

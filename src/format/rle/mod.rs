@@ -1,48 +1,62 @@
 //! Run-length encoding, with Golly's `#CXRLE` line for the position and generation.
 
+mod header;
+
 use std::io::Write;
 
-use super::Overrides;
-use super::limits::{GOLLY_SIDE, MAX_LIVE_RUN};
-use super::lines::{Line, trim_start};
+use header::Header;
+
+use super::headers::by_header;
+use super::limits::{GOLLY_SIDE, MAX_LIVE_RUN, SAMPLE_BYTES};
+use super::lines::{Line, first_line, trim_end, trim_start};
+use super::pasted::{rle_header_at, unwrapped};
 use super::runs::for_each_run;
-use super::source::{Content, Origin, RuleLine, Source};
+use super::source::{Content, Origin, Source};
 use super::states::States;
 use crate::geometry::Rect;
 use crate::pattern::{Collector, State};
 use crate::rule::suffix;
-use crate::text::{Flaw, count, described_coordinate, described_count, quoted};
+use crate::text::quoted;
 use crate::{Error, ErrorKind, Grid, Result};
 
 const LINE_LENGTH: usize = 70;
 
-#[derive(Default)]
-struct Header {
-    rule: RuleLine,
-    generation: u128,
-    /// Golly's y and x of the first cell.
-    position: Option<(i64, i64)>,
-    /// Only ever used to centre the pattern.
-    rows: u128,
-    cols: u128,
-}
-
 pub(super) fn read(source: &mut Source) -> Result<Content> {
     let mut header = Header::default();
     let (mut body, collector) = (None, source.collectors());
+    let mut second_pattern = None;
     while let Some(line) = source.lines.next()? {
-        let text = if body.is_none() { line.locate(header.take(line, source.overrides))? } else { line.text };
+        let line = Line { text: unwrapped(line.text), ..line };
+        let text = match &body {
+            _ if line.number <= source.title_end && !line.is_comment() => continue,
+            None => header.take(line, source.overrides)?,
+            Some(_) if line.is_comment() => header.take_comment(line, source.overrides).map(|()| &[][..])?,
+            Some(_) => line.text,
+        };
         if text.is_empty() {
             continue;
         }
         let body = match &mut body {
             Some(body) => body,
-            None => body.insert(Body::new(&header, collector(Grid::INFINITE)?)),
+            None => {
+                header.check()?;
+                body.insert(Body::new(&header, collector(Grid::INFINITE)?))
+            }
         };
-        body.take(text, line.number)?;
-        if body.ended {
+        if let Some(rest) = body.take(text, line.number)? {
+            second_pattern = starts_pattern(rest).then_some(line.number);
             break;
         }
+    }
+    header.check()?;
+    let (mut number, mut rest) = (source.lines.number(), source.lines.bytes(SAMPLE_BYTES)?);
+    while second_pattern.is_none() && !rest.is_empty() {
+        let (line, length) = first_line(rest);
+        (number, rest) = (number + 1, &rest[length..]);
+        second_pattern = starts_pattern(trim_end(line)).then_some(number);
+    }
+    if let Some(line) = second_pattern {
+        source.warn_of_second_pattern(line, "ignored");
     }
     let body = match body {
         Some(body) => body,
@@ -55,89 +69,29 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
         source.warn(source.lines.number(), "the pattern has no final '!'; the file may be cut short");
     }
     body.states.finish(source);
-    let Header { rule, generation, position, rows, cols } = header;
+    let Header { rule, generation, position, rows, cols, .. } = header;
     let origin = if position.is_some() { Origin::Centre } else { Origin::Box { rows, cols } };
     Ok(Content { generation, ..Content::new(body.cells.finish(source.workers)?, origin).with_rule(rule) })
 }
 
-impl Header {
-    /// Takes in a line from before the cells, and returns any part of it that is cells.
-    fn take<'a>(&mut self, line: Line<'a>, overrides: Overrides) -> Result<&'a [u8]> {
-        // `#R` is more often an offset, which Golly ignores.
-        let old_rule = line.tagged(b"#r").or(line.tagged(b"#R")).filter(|text| text.contains(&b'/'));
-        if let Some(text) = line.tagged(b"#CXRLE") {
-            self.take_extension(text)?;
-        } else if let Some(text) = old_rule.filter(|text| !text.contains(&b' ')) {
-            self.rule = RuleLine::parse(text, overrides)?;
-        } else if !line.is_comment() {
-            return self.take_settings(line.text, overrides);
-        }
-        Ok(&[])
-    }
-
-    /// Takes `Pos=-7,-20 Gen=5`.
-    fn take_extension(&mut self, mut text: &[u8]) -> Result<()> {
-        while let Some((key, rest)) = setting(text) {
-            let (value, rest) = split_word(rest);
-            text = trim_start(rest);
-            if key.eq_ignore_ascii_case(b"pos") {
-                let y;
-                (y, text) = split_word(text.strip_prefix(b",").map_or(&[], trim_start));
-                self.position =
-                    Some((described_coordinate(y, "y of Pos")?, described_coordinate(value, "x of Pos")?));
-            } else if key.eq_ignore_ascii_case(b"gen") {
-                self.generation = described_count(value, "generation")?;
-            }
-        }
-        match trim_start(text) {
-            [] => Ok(()),
-            rest => {
-                Err(Error::input(format!("expected Pos=X,Y or Gen=N after #CXRLE, found {}", quoted(rest))))
-            }
-        }
-    }
-
-    /// Takes `x = 3, y = 3, rule = B3/S23`, and returns what follows: a paste can join the cells to it.
-    fn take_settings<'a>(&mut self, mut text: &'a [u8], overrides: Overrides) -> Result<&'a [u8]> {
-        while let Some((key, rest)) = setting(text) {
-            if key.eq_ignore_ascii_case(b"rule") {
-                let joined = rest.iter().any(|byte| b"$!".contains(byte));
-                let end = rest.iter().position(|byte| *byte == b'#' || joined && byte.is_ascii_whitespace());
-                let (rule, cells) = rest.split_at(end.unwrap_or(rest.len()));
-                if !rule.is_empty() {
-                    self.rule = RuleLine::parse(rule.strip_suffix(b",").unwrap_or(rule), overrides)?;
-                }
-                return Ok(if cells.starts_with(b"#") { &[] } else { cells });
-            }
-            let (value, rest) = split_word(rest);
-            let side = match key {
-                b"x" | b"X" => &mut self.cols,
-                b"y" | b"Y" => &mut self.rows,
-                _ => return Err(Error::input(format!("expected x, y or rule, found {}", quoted(key)))),
-            };
-            *side = match count(value) {
-                Err(Flaw::Negative | Flaw::TooLarge) => 0,
-                _ => described_count(value, "size")?,
-            };
-            text = trim_start(rest);
-            text = text.strip_prefix(b",").map_or(text, trim_start);
-        }
-        Ok(if text.starts_with(b"#") { &[] } else { text })
-    }
+/// Whether a line could be cells with no header.
+pub(super) fn is_body(text: &[u8]) -> bool {
+    let before_end = text.split(|&byte| byte == b'!').next().unwrap_or(text);
+    before_end.iter().all(|byte| b"0123456789bo.A$ \t".contains(byte))
+        && text.iter().any(|byte| b"bo$!".contains(byte))
 }
 
-/// The key of a `key = value` that starts `text`, and all from its value on.
-fn setting(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    let text = trim_start(text);
-    let (key, rest) = text.split_at(text.iter().position(|byte| !byte.is_ascii_alphabetic())?);
-    Some((key, trim_start(trim_start(rest).strip_prefix(b"=")?)))
-}
-
-/// Splits before the first comma or space.
-fn split_word(text: &[u8]) -> (&[u8], &[u8]) {
-    text.split_at(
-        text.iter().position(|&byte| byte == b',' || !byte.is_ascii_graphic()).unwrap_or(text.len()),
-    )
+/// Whether text after the final `!` is more than a comment.
+fn starts_pattern(text: &[u8]) -> bool {
+    let text = unwrapped(trim_start(text));
+    let has = |letters: &[u8]| text.iter().any(|byte| letters.contains(byte));
+    let is_header = by_header(text).is_some_and(|format| format != super::Format::Rle);
+    let is_picture =
+        text.len() > 2 && text.iter().all(|byte| b".O*".contains(byte)) && has(b".") && has(b"O*");
+    is_header
+        || is_picture
+        || !text.starts_with(b"#") && rle_header_at(text).is_some()
+        || is_body(text) && has(b"oA") && text.ends_with(b"!")
 }
 
 struct Body<'a> {
@@ -160,7 +114,8 @@ impl<'a> Body<'a> {
         Self { cells, states, left, row: top, col: left, count: None, line: 0, ended: false }
     }
 
-    fn take(&mut self, mut text: &[u8], line: u64) -> Result<()> {
+    /// Returns what follows the final `!`, if that is on this line.
+    fn take<'b>(&mut self, mut text: &'b [u8], line: u64) -> Result<Option<&'b [u8]>> {
         self.line = line;
         while let [byte, rest @ ..] = text {
             let here = std::mem::replace(&mut text, rest);
@@ -182,9 +137,10 @@ impl<'a> Body<'a> {
                 b'$' => (self.row, self.col) = (self.row + i128::from(self.take_count()?), self.left),
                 b'!' if self.count.is_none() => {
                     self.ended = true;
-                    break;
+                    return Ok(Some(rest));
                 }
                 b'#' => break,
+                b'[' | b'`' if unwrapped(here).is_empty() => break,
                 _ if trim_start(here).len() < here.len() => text = trim_start(here),
                 _ => {
                     let expected =
@@ -195,7 +151,7 @@ impl<'a> Body<'a> {
                 }
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     fn past_limit(&self, message: String) -> Error {

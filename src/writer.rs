@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::{Format, Options, Result, Universe, format};
+use crate::{Format, Options, Result, Universe, analysis, format};
 
 impl Format {
     /// Checks that this format can be written, and can hold the universe's grid and rule. Those do
@@ -44,9 +44,13 @@ impl Universe {
     /// Writes the universe to `out`, which needs no buffering, and flushes it.
     ///
     /// # Errors
-    /// If [`Format::check`] fails or the output would pass a limit, in which case nothing is
-    /// written, or if writing fails.
+    /// If [`Format::check`] fails or the output would pass a limit, or an apgcode is asked of what is not
+    /// periodic, in which cases nothing is written; or if writing fails.
     pub fn write_with(&self, format: Format, mut out: impl Write + Send, options: &Options) -> Result<()> {
+        if format == Format::Apgcode {
+            writeln!(out, "{}", analysis::apgcode(self, options)?)?;
+            return Ok(out.flush()?);
+        }
         format::write(&self.state, format, &mut out, options)
     }
 }
