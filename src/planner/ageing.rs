@@ -150,15 +150,15 @@ mod tests {
         let cases = [(Rule::LIFE, [false, true]), ("B34/S34".parse().unwrap(), [true, false])];
         for (seed, platform) in (0..8).zip(Platform::all().into_iter().cycle()) {
             let (rng, (rule, on_tiles)) = (&mut Rng::with_seed(seed), cases[seed as usize / 4]);
-            let size = (rng.u64(600..700), rng.u64(600..700));
+            let size = (rng.u64(800..900), rng.u64(800..900));
             let grid = finite_grid(rng, size);
             let bench = Bench::new(grid, rule, platform, rng.usize(1..=3));
             let start = pattern_of(&soup(rng, (0, 0), if on_tiles[0] { (50, 50) } else { size }));
             let dense = || Dense::new(&start, bench.context()).unwrap();
             let (mut ageing, mut reference) = (Ageing::new(dense(), bench.context()), dense());
-            for (steps, expected) in [480, 7001].into_iter().zip(on_tiles) {
+            for (steps, expected) in [720, 7001].into_iter().zip(on_tiles) {
                 assert!(after(&mut ageing, steps - steps % 8) == after(&mut reference, steps - steps % 8));
-                assert_eq!(ageing.activity().skips_quiet_tiles, expected, "seed {seed}");
+                assert_eq!(ageing.activity().skips_quiet_tiles, expected, "seed {seed}, {steps} steps");
                 assert!(after(&mut ageing, steps % 8) == after(&mut reference, steps % 8), "seed {seed}");
             }
         }
