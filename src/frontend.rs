@@ -3,6 +3,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -12,8 +13,8 @@ pub use crate::format::{Conflict, Overrides, format_of, is_picture_name};
 use crate::sys::file::Replacement;
 pub use crate::sys::file::Target;
 pub use crate::sys::thread_builder;
-pub use crate::text::size_text;
-use crate::{Grid, Options};
+pub use crate::text::{printable, size_text};
+use crate::{Grid, Options, Universe};
 
 /// Hours of viewing. More is a slip, which would fill the disk.
 pub const MAX_FRAMES: u128 = 100_000;
@@ -28,11 +29,17 @@ pub fn frame_generations(
     every: Option<u128>,
     frames: Option<u128>,
 ) -> Option<Vec<u128>> {
-    let every = every.unwrap_or(steps.div_ceil(USUAL_STAGES).max(1));
+    // Gaps that are equal would freeze each oscillator whose period divides them. These are odd, and by turns one
+    // less and one more than their mean, so they have no common factor.
+    let (every, wobble) = match (every, steps.div_ceil(USUAL_STAGES)) {
+        (Some(every), _) => (every, 0),
+        (None, ..=1) => (1, 0),
+        (None, least) => (least.next_multiple_of(2), 1),
+    };
     let stages = frames.map_or(steps.div_ceil(every), |frames| steps.min(frames - 1));
     let steps_before = |stage: u128| match frames {
         Some(_) => steps / stages * stage + steps % stages * stage / stages,
-        None => every * stage,
+        None => every * stage - wobble * (stage % 2),
     };
     (stages < MAX_FRAMES)
         .then(|| (0..stages).map(steps_before).chain([steps]).map(|steps| first + steps).collect())
@@ -48,6 +55,22 @@ pub fn thread_count(options: &Options) -> usize {
 pub fn share(options: &Options, jobs: usize) -> Options {
     let memory = options.memory.map(|bytes| bytes / jobs as u64);
     Options { memory, ..options.clone() }.threads((thread_count(options) / jobs).max(1))
+}
+
+/// The options for work whose caller holds so many bytes of the memory limit meanwhile.
+pub fn beside(options: &Options, bytes: u64) -> Options {
+    options.beside(bytes.into())
+}
+
+/// The memory that its cells take.
+pub fn bytes_of(universe: &Universe) -> u64 {
+    universe.state.pattern.bytes() as u64
+}
+
+/// The memory that it takes, as far as that counts towards the limit.
+#[cfg(feature = "render")]
+pub fn bytes_of_animation(animation: &crate::Animation<impl Write>) -> u64 {
+    animation.bytes as u64
 }
 
 /// Whether some edge is joined to another.
@@ -81,7 +104,16 @@ impl Output {
         })
     }
 
-    /// Puts the file in its place.
+    /// The hidden file that is being written, if the target is a regular one.
+    pub fn partial_file(&self) -> Option<&Path> {
+        match &self.0 {
+            Sink::Stream(_) => None,
+            Sink::File(file) => Some(file.path()),
+            Sink::Gzip(encoder) => encoder.get_ref().partial_file(),
+        }
+    }
+
+    /// Syncs the file to the disk, and puts it in its place.
     ///
     /// # Errors
     /// If the last bytes cannot be written, or the file cannot be renamed.

@@ -54,7 +54,7 @@ pub use render::{Animation, Picture};
 pub use rule::Rule;
 pub use simd::Simd;
 pub use text::parse_count;
-pub use universe::{Checkpoint, Input, Progress, Reader, Run, Summary, Universe};
+pub use universe::{Checkpoint, CheckpointLock, Input, Progress, Reader, Run, Summary, Universe};
 
 /// These bounds are part of the API.
 const _: () = {

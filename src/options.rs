@@ -52,6 +52,8 @@ pub struct Options {
     pub(crate) simd: Simd,
     pub(crate) workers: Arc<Workers>,
     pub(crate) memory: Option<u64>,
+    /// What the caller holds of that.
+    pub(crate) held: u128,
 }
 
 impl Options {
@@ -90,6 +92,13 @@ impl Options {
 
     /// A fresh ledger for one read, run or write.
     pub(crate) fn ledger(&self) -> Memory {
-        Memory::new(self.memory)
+        let memory = Memory::new(self.memory);
+        memory.hold(self.held);
+        memory
+    }
+
+    /// For work whose caller holds so many more bytes meanwhile.
+    pub(crate) fn beside(&self, bytes: u128) -> Self {
+        Self { held: self.held.saturating_add(bytes), ..self.clone() }
     }
 }

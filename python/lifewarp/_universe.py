@@ -138,6 +138,7 @@ class Universe:
         file: File,
         *,
         format: str | None = None,
+        alive: str | None = None,
         shape: Integers | None = None,
         rule: str | None = None,
         topology: str | None = None,
@@ -147,17 +148,18 @@ class Universe:
     ) -> Self:
         """Reads a path or a file object, which may be gzipped.
 
-        The format is told by content unless it is named: "job", "pairs" (only if named), "rle", "mc",
-        "plaintext", "life105", "life106", "apgcode", "pbm" or "checkpoint". `shape`, `rule` and
-        `topology` override the file's. A job's steps are not taken: see `job_steps`. What was ignored
-        is reported as a UserWarning.
+        The format is told by content unless it is named: "job", "board", "pairs" (only if named), "rle",
+        "mc", "plaintext", "life105", "life106", "apgcode", "pbm" or "checkpoint". `alive` is the symbol
+        of a board's live cells, where that is not clear. `shape`, `rule` and `topology` override the
+        file's. A job's steps are not taken, and may be missing: see `job_steps`. What was ignored is
+        reported as a UserWarning.
 
         Raises:
             OSError: The file cannot be read.
             ValueError: It is malformed, or does not fit its grid.
         """
         universe, overrides = cls._blank(engine, threads, memory), _arguments.overrides(shape, topology, rule)
-        universe._read(_files.read(file), _files.name_of(file), format, overrides)
+        universe._read(_files.read(file), _files.name_of(file), format, alive, overrides)
         return universe
 
     @classmethod
@@ -166,6 +168,7 @@ class Universe:
         text: str | bytes,
         *,
         format: str | None = None,
+        alive: str | None = None,
         shape: Integers | None = None,
         rule: str | None = None,
         topology: str | None = None,
@@ -179,13 +182,13 @@ class Universe:
         5
         """
         universe, overrides = cls._blank(engine, threads, memory), _arguments.overrides(shape, topology, rule)
-        universe._read(_files.as_bytes(text), None, format, overrides)
+        universe._read(_files.as_bytes(text), None, format, alive, overrides)
         return universe
 
-    def _read(self, data: bytes, name: str | None, format: str | None, overrides: _native.Overrides) -> None:
+    def _read(self, data: bytes, name: str | None, format: str | None, alive: str | None, overrides: _native.Overrides) -> None:
         printable = name and name.encode(errors="replace").decode()
         self._state, self._job_steps, messages = _native.read(
-            data, printable, format, overrides, self._resources()
+            data, printable, format, alive, overrides, self._resources()
         )
         for message in messages:
             warnings.warn(message, stacklevel=3)
@@ -378,14 +381,18 @@ class Universe:
     def save(self, file: File, *, format: str | None = None) -> None:
         """Writes to a path, which is replaced whole or not at all, or to a file object.
 
-        The format is "pairs", "population", "job", "rle", "mc", "plaintext", "life106", "pbm" or
-        "checkpoint". By default it goes by the name (.rle, .mc, .cells, .lif, .pbm, .checkpoint), and is
-        else "pairs". A path that ends in .gz is compressed.
+        The format is "pairs", "population", "job", "board", "csv", "rle", "mc", "plaintext", "life106",
+        "apgcode", "pbm" or "checkpoint". By default it goes by the name (.rle, .mc, .cells, .lif, .job,
+        .board, .csv, .pbm, .checkpoint), and is else "pairs". A path that ends in .gz is compressed. One
+        that ends in .png or .gif gets the picture that `render` draws.
 
         Raises:
             OSError: The file cannot be written.
             ValueError: The format cannot hold this universe. The message names one that can.
         """
+        if format is None and _files.extension(file) in (".png", ".gif"):
+            self.render(file)
+            return
         state = self._state
         name = _native.check_format(state, format, _files.name_of(file))
         with _files.writing(file, binary=name in _files.BINARY_FORMATS) as sink:

@@ -7,9 +7,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, SyncSender};
 
-use lifewarp::frontend::{Output, Target, format_of};
+use lifewarp::frontend::{Output, Target, format_of, is_picture_name};
 use lifewarp::{Format, Reader};
-use pyo3::exceptions::PyOSError;
+use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
@@ -30,10 +30,12 @@ pub fn read(
     data: PyBackedBytes,
     name: Option<&str>,
     format: Option<&str>,
+    alive: Option<&str>,
     overrides: &Overrides,
     resources: &Resources,
 ) -> PyResult<(State, Option<u128>, Vec<String>)> {
-    let mut reader = overrides.0.reader().options(&resources.shared(py));
+    let mut reader = overrides.0.reader().options(&resources.shared(py)).steps_optional(true);
+    reader = alive.into_iter().fold(reader, Reader::alive);
     reader = name.into_iter().fold(reader, Reader::name);
     reader = format.map(parse_format).transpose()?.into_iter().fold(reader, Reader::format);
     let input = Watch::over(py, |watch| {
@@ -47,6 +49,12 @@ pub fn read(
 /// goes by the file's name.
 #[pyfunction]
 pub fn check_format(state: &State, format: Option<&str>, name: Option<PathBuf>) -> PyResult<String> {
+    if let Some(name) = name.as_deref().filter(|name| is_picture_name(name)) {
+        let advice = "choose another name, or draw it with `render`";
+        return Err(PyValueError::new_err(format!(
+            "{name:?} is the name of a picture, and would not be one; {advice}"
+        )));
+    }
     let by_name = name.and_then(|name| format_of(&name).0).unwrap_or(Format::Pairs);
     let format = format.map_or(Ok(by_name), parse_format)?;
     format.check(&state.universe).map(|()| format.to_string()).map_err(raise)

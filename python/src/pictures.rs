@@ -62,7 +62,7 @@ impl Drawing {
             Duration::try_from_secs_f64(delay).map_err(|error| PyValueError::new_err(error.to_string()))?;
         let (first, options) = (&state.universe, resources.shared(py));
         Watch::over(py, |watch| {
-            let (mut picture, mut gif) = (self.picture.clone(), Vec::new());
+            let (mut picture, mut gif) = (self.picture.clone().options(&options), Vec::new());
             // Frames are not kept, as each may take most of the memory. So fitting them takes a run of its own.
             if !self.has_window {
                 each_frame(first, &later, &options, watch, |frame| {

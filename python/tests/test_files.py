@@ -187,3 +187,25 @@ def test_a_way_out_is_given_in_pythons_own_arguments() -> None:
     for refused, hint in refusals:
         with pytest.raises(ValueError, match=f"{hint}$"):
             refused()
+
+
+def test_boards_are_read_and_written() -> None:
+    board = Universe.from_string("XOX\nXXO\nOOO\n", alive="O")
+    assert board == Universe(GLIDER, shape=(3, 3)) == Universe.from_string(board.to_string("csv"))
+    assert (board.to_string("board"), board.to_string("apgcode")) == (".#.\n..#\n###\n", "xq4_153\n")
+    with pytest.raises(ValueError, match="alive=SYMBOL"):
+        Universe.from_string("XOX\nXXO\nOOO\n")
+
+
+def test_a_job_needs_no_step_count() -> None:
+    job = Universe.from_string(JOB.removesuffix("1\n"))
+    assert (job, job.job_steps) == (Universe.from_string(JOB), None)
+
+
+def test_the_name_of_a_picture_never_gets_text(tmp_path: Path) -> None:
+    glider = Universe(GLIDER)
+    glider.save(tmp_path / "a.png")
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+    with pytest.raises(ValueError, match="the name of a picture"):
+        glider.save(tmp_path / "b.gif", format="rle")
+    assert os.listdir(tmp_path) == ["a.png"]

@@ -139,6 +139,12 @@ impl<'a> Analyser<'a> {
         Universe::of(State { rule: *self.context.rule(), pattern, ..State::empty(grid) }).with_grid(grid)
     }
 
+    /// Says how much memory the search keeps beside what is done here.
+    pub fn hold(&mut self, bytes: u128) {
+        self.options.held = bytes;
+        self.context.memory.hold(bytes);
+    }
+
     /// Fails if so many cells cannot be worked on within the memory limit.
     pub fn check_room(&self, population: u128) -> Result<()> {
         self.options.ledger().check("the census", population.saturating_mul(BYTES_PER_CELL))

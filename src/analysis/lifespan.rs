@@ -2,10 +2,13 @@
 
 use super::analyser::Analyser;
 use super::probe::Finding;
+use crate::sys::Memory;
 use crate::{Error, ErrorKind, Result, Universe};
 
 /// Beside the start. An earlier lifespan is found too, by stepping from there again.
 const KEPT_SAMPLES: usize = 6;
+/// While the next is taken, the samples may keep one part in so many of the memory.
+const SHARES_FOR_SAMPLES: u32 = 4;
 
 #[derive(Clone)]
 pub(super) struct Sample {
@@ -26,41 +29,62 @@ impl Sample {
 }
 
 /// The start and the latest samples, in order.
-pub(super) struct History(Vec<Sample>);
+pub(super) struct History {
+    samples: Vec<Sample>,
+    /// Of the same samples, and of those whose cells there was no room for.
+    populations: Vec<u128>,
+}
 
 impl History {
     pub fn new(start: &Universe) -> Self {
-        Self(vec![Sample::new(start.generation(), start.clone())])
+        let start = Sample::new(start.generation(), start.clone());
+        Self { populations: vec![start.population], samples: vec![start] }
     }
 
     pub fn push(&mut self, analyser: &mut Analyser<'_>, sample: Sample) {
         (analyser.progress.generation, analyser.progress.population) =
             (sample.generation, Some(sample.population));
-        if self.0.len() > KEPT_SAMPLES {
-            self.0.remove(1);
+        if self.populations.len() > KEPT_SAMPLES {
+            self.populations.remove(1);
         }
-        self.0.push(sample);
+        self.populations.push(sample.population);
+        if self.samples.len() > KEPT_SAMPLES {
+            self.samples.remove(1);
+        }
+        self.samples.push(sample);
+        analyser.hold(self.bytes());
+    }
+
+    /// Before the next sample is taken. The oldest go first, but the start stays.
+    pub fn make_room(&mut self, memory: &Memory) {
+        while self.samples.len() > 1 && memory.is_large_share(self.bytes(), SHARES_FOR_SAMPLES) {
+            self.samples.remove(1);
+        }
+    }
+
+    pub fn bytes(&self) -> u128 {
+        self.samples.iter().map(|sample| sample.universe.state.pattern.bytes()).sum()
     }
 
     pub fn first(&self) -> &Sample {
-        &self.0[0]
+        &self.samples[0]
     }
 
     pub fn latest(&self) -> &Sample {
-        &self.0[self.0.len() - 1]
+        &self.samples[self.samples.len() - 1]
     }
 
     /// How many samples in a row before the latest have its population.
     pub fn repeats(&self) -> usize {
-        self.0.iter().rev().skip(1).take_while(|sample| sample.population == self.latest().population).count()
+        self.populations.iter().rev().skip(1).take_while(|&&count| count == self.latest().population).count()
     }
 
     /// Whether the population has risen from each of the latest samples to the next, and much in all.
     pub fn is_growing(&self) -> bool {
-        let recent = &self.0[1..];
+        let recent = &self.populations[1..];
         recent.len() == KEPT_SAMPLES
-            && recent.is_sorted_by(|a, b| a.population < b.population)
-            && recent[0].population < self.latest().population / 4 * 3
+            && recent.is_sorted_by(|a, b| a < b)
+            && recent[0] < self.latest().population / 4 * 3
     }
 
     /// For a constellation that was found at the latest sample and holds for ever: the lifespan, unless that is
@@ -73,18 +97,18 @@ impl History {
     ) -> Result<Option<(u128, i128)>> {
         let too_long = || Error::new(ErrorKind::Limit, "settling takes more than 2^127 generations");
         let time_zero = self.latest().generation.checked_add(finding.delay).ok_or_else(too_long)?;
-        i128::try_from(time_zero - self.0[0].generation).map_err(|_| too_long())?;
+        i128::try_from(time_zero - self.samples[0].generation).map_err(|_| too_long())?;
         let time = |generation: u128| -((time_zero - generation) as i128);
 
         // Run backwards, ships go through each other. Only after the last such time does a match last.
-        let mut earliest = self.0[0].generation;
+        let mut earliest = self.samples[0].generation;
         loop {
             let is_match = |analyser: &mut Analyser<'_>, sample: &Sample| -> Result<bool> {
                 Ok(sample.generation >= earliest
                     && finding.matches(analyser, time(sample.generation), &sample.universe)?)
             };
             let (mut low, mut high) = (None, time_zero);
-            for sample in self.0.iter().rev() {
+            for sample in self.samples.iter().rev() {
                 if !is_match(analyser, sample)? {
                     low = Some(sample.clone());
                     break;

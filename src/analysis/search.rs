@@ -34,6 +34,8 @@ const MIN_POPULATION_FOR_TREND: u128 = 1 << 14;
 /// A tree with this many cells is first judged by a sample, and by counts of them if periods are no longer than this.
 const MIN_POPULATION_FOR_SAMPLE: u128 = 1 << 20;
 const MAX_COUNTED_PERIOD: u128 = 1 << 16;
+/// While the cells are looked at, the engines may keep one part in so many of the memory.
+const SHARES_FOR_IDLE_RUN: u32 = 8;
 const SHIP_PERIOD: u128 = 4;
 
 pub(super) fn settle(
@@ -108,6 +110,9 @@ impl Search {
             found => found,
         };
         let Sample { generation, universe, .. } = self.history.latest().clone();
+        if found.as_ref().is_ok_and(Option::is_some) || universe.state.pattern.is_vast() {
+            self.make_room()?;
+        }
         match found {
             // What is settled need not be stepped off the plane to show it.
             Err(error) if error.kind() == ErrorKind::Limit => {
@@ -117,6 +122,7 @@ impl Search {
             Ok(None) if self.is_vast(analyser) => Ok(None),
             Ok(None) if self.is_clearly_unsettled(analyser, patience.max_period)? => Ok(None),
             Ok(None) if !self.has_trend(analyser, patience.max_period)? => {
+                self.make_room()?;
                 Ok(study(analyser, &universe, patience)?.filter(Finding::is_final))
             }
             found => found,
@@ -161,6 +167,7 @@ impl Search {
 
     fn advance(&mut self, analyser: &mut Analyser<'_>, generation: u128) -> Result<Universe> {
         let offset = self.offset;
+        self.run.ledger().hold(self.history.bytes());
         analyser.run_to(&mut self.run, generation - offset, |run, progress| {
             let own = run.progress();
             *progress = Progress { generation: own.generation + offset, ..own };
@@ -168,9 +175,19 @@ impl Search {
         self.run.universe()
     }
 
+    /// Before a look at the latest sample, which has the memory to itself. Engines that hold much of it start anew.
+    fn make_room(&mut self) -> Result<()> {
+        let memory = self.run.ledger();
+        if memory.is_large_share(memory.own().into(), SHARES_FOR_IDLE_RUN) {
+            self.run = Run::new(self.history.latest().universe.clone(), &self.options)?;
+        }
+        Ok(())
+    }
+
     fn sample(&mut self, analyser: &mut Analyser<'_>, bound: u128) -> Result<()> {
         let now = self.history.latest().generation;
         let steps = self.stride().min(bound - now);
+        self.history.make_room(analyser.context.memory);
         let universe = self.advance(analyser, now + steps)?;
         self.effort += if self.gallops() { steps.min(BEAT + self.effort / STRIDE_DIVISOR) } else { steps };
         self.history.push(analyser, Sample::new(now + steps, universe));
@@ -178,17 +195,19 @@ impl Search {
     }
 
     fn look(&mut self, analyser: &mut Analyser<'_>) -> Result<Option<Finding>> {
-        let Sample { universe, population, .. } = self.history.latest();
+        let Sample { universe, population, .. } = self.history.latest().clone();
         let repeats = self.history.repeats();
         let is_steady = repeats > 1 && self.effort / 2 >= self.studied_at;
         let is_due = self.effort >= FIRST_STUDY.max(self.studied_at.saturating_mul(4)).max(population / 4);
         // What may still be changing should not fail for want of room to list it.
-        let has_room = || analyser.check_room(*population).is_ok();
+        let has_room = || analyser.check_room(population).is_ok();
         if is_steady || (is_due && !self.history.is_growing() && has_room()) {
             self.studied_at = self.effort;
-            study(analyser, universe, on_the_way(self.effort, *population))
+            self.make_room()?;
+            study(analyser, &universe, on_the_way(self.effort, population))
         } else if repeats > 0 && has_room() {
-            glance(analyser, universe)
+            self.make_room()?;
+            glance(analyser, &universe)
         } else {
             Ok(None)
         }
@@ -227,7 +246,8 @@ impl Search {
             return Ok(false);
         }
         // Baby steps and giant steps, all multiples of the period of the ships that may be leaving.
-        let (side, mut run) = (max_period.isqrt() + 1, Run::new(universe, &self.options)?);
+        let (side, mut run) =
+            (max_period.isqrt() + 1, Run::new(universe, &self.options.beside(self.history.bytes()))?);
         let (start, mut seen) = (run.generation(), Vec::new());
         for steps in (0..side).chain((1..=side).map(|giant| giant * side)) {
             analyser.run_to(&mut run, start.saturating_add(SHIP_PERIOD * steps), |_, _| ())?;

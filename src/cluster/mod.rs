@@ -119,6 +119,11 @@ impl Leader {
         (1..self.node.network.size).for_each(|rank| self.node.network.send(rank, &order));
     }
 
+    /// How many share the job.
+    pub fn ranks(&self) -> usize {
+        self.node.network.size
+    }
+
     /// The leader's share of its host.
     pub fn options(&self) -> &Options {
         &self.node.options

@@ -221,9 +221,8 @@ fn golly_tree(state: &State, bounds: Rect, options: &Options) -> Result<Tree> {
     let (down, right) = Origin::Centre.within(state.grid.size());
     let square = |level| root_square(level).moved(down.into(), right.into());
     let level = (Tree::LEAF_LEVEL + 1..MAX_LEVEL).find(|&level| square(level).contains(bounds));
-    let (level, memory) = (level.unwrap_or(MAX_LEVEL), options.ledger());
-    let tree = state.pattern.to_tree(&memory, &options.workers)?;
-    let _tree = memory.claim("the pattern as a tree", size_of_val(tree.nodes()) as u128)?;
+    let (level, memory) = (level.unwrap_or(MAX_LEVEL), options.beside(state.pattern.bytes()).ledger());
+    let (tree, _claim) = state.pattern.to_claimed_tree(&memory, &options.workers)?;
     tree.window(square(level).top, square(level).left, level, &memory)
 }
 

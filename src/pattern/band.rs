@@ -24,8 +24,8 @@ impl Rows for Within<'_> {
         self.1
     }
 
-    fn read_row(&self, index: usize, words: &mut [u64]) {
-        self.0.read_row((self.1.top - self.0.rect().top) as usize + index, words);
+    fn read_part(&self, index: usize, first: usize, words: &mut [u64]) {
+        self.0.read_part((self.1.top - self.0.rect().top) as usize + index, first, words);
     }
 }
 
@@ -79,11 +79,13 @@ impl Pattern {
             return middles(extent.rows() as u128).map(|row| extent.top + row as i128).collect();
         };
         // A row is never quite empty, since those between the ones that are read may not be.
-        let (mut words, mut total) = (vec![0; source.words_per_row()], 0);
+        let (mut words, mut total) = (Vec::new(), 0);
         let stride = source.height().div_ceil(count * ROWS_PER_SAMPLE);
         let running_total = |index: usize| {
-            source.read_row(index, &mut words);
-            total += 1 + 64 * words.iter().filter(|&&word| word != 0).count() as u128;
+            total += 1;
+            source.for_each_part(index, &mut words, &mut |_, words| {
+                total += 64 * words.iter().filter(|&&word| word != 0).count() as u128;
+            });
             total
         };
         let totals: Vec<u128> = (0..source.height()).step_by(stride).map(running_total).collect();

@@ -1,5 +1,6 @@
 //! The dense form of a pattern, and what it shares with other forms that are read by rows.
 
+use super::rows::parts_of_row;
 use super::{Block, Blocks, Rows, Strip};
 use crate::Result;
 use crate::geometry::Rect;
@@ -73,19 +74,27 @@ impl Rows for Bitmap {
         self.rect
     }
 
-    fn read_row(&self, index: usize, words: &mut [u64]) {
-        words.copy_from_slice(&self.words[index * words.len()..][..words.len()]);
+    fn read_part(&self, index: usize, first: usize, words: &mut [u64]) {
+        words.copy_from_slice(&self.words[index * self.words_per_row() + first..][..words.len()]);
     }
 }
 
 pub(super) fn bounds(source: &impl Rows) -> Option<Rect> {
-    let mut words = vec![0; source.words_per_row()];
+    let mut words = Vec::new();
     let mut row_bounds = |index: usize| {
-        source.read_row(index, &mut words);
-        let (first, last) = (words.iter().position(|&w| w != 0)?, words.iter().rposition(|&w| w != 0)?);
-        let left = first as i128 * 64 + i128::from(words[first].trailing_zeros());
-        let right = (last as i128 + 1) * 64 - i128::from(words[last].leading_zeros());
-        Some(Rect::at(index as i128, left, 1, right - left))
+        let mut found: Option<Rect> = None;
+        source.for_each_part(index, &mut words, &mut |start, words| {
+            let Some((first, last)) =
+                words.iter().position(|&w| w != 0).zip(words.iter().rposition(|&w| w != 0))
+            else {
+                return;
+            };
+            let left = (start + first) as i128 * 64 + i128::from(words[first].trailing_zeros());
+            let right = ((start + last) as i128 + 1) * 64 - i128::from(words[last].leading_zeros());
+            let left = found.map_or(left, |found| found.left);
+            found = Some(Rect::at(index as i128, left, 1, right - left));
+        });
+        found
     };
     let corner = source.rect();
     let mut rows = 0..source.height();
@@ -102,11 +111,14 @@ pub(super) fn bounds(source: &impl Rows) -> Option<Rect> {
 
 pub(super) fn strips(source: &impl Rows) -> impl Iterator<Item = Strip> + Send {
     let corner = source.rect();
-    (0..source.height()).flat_map(move |index| {
-        let mut words = vec![0; source.words_per_row()];
-        source.read_row(index, &mut words);
+    let parts = move |index| parts_of_row(source.words_per_row()).map(move |part| (index, part));
+    (0..source.height()).flat_map(parts).flat_map(move |(index, (first, len))| {
+        let mut words = vec![0; len];
+        source.read_part(index, first, &mut words);
         let row = corner.top + index as i128;
-        (0..).zip(words).filter_map(move |(i, bits)| Strip::of_live(row, corner.left + 64 * i, bits))
+        (first as i128..)
+            .zip(words)
+            .filter_map(move |(i, bits)| Strip::of_live(row, corner.left + 64 * i, bits))
     })
 }
 

@@ -227,11 +227,13 @@ impl Rows for BlockRows<'_> {
         self.rect
     }
 
-    fn read_row(&self, index: usize, words: &mut [u64]) {
-        let (row, left) = ((self.rect.top >> 3) as i64 + index as i64 / 8, (self.rect.left >> 3) as i64);
+    fn read_part(&self, index: usize, first: usize, words: &mut [u64]) {
+        let row = (self.rect.top >> 3) as i64 + index as i64 / 8;
+        let left = (self.rect.left >> 3) as i64 + 8 * first as i64;
+        let end = (row, left + 8 * words.len() as i64);
         words.fill(0);
-        let band = &self.blocks[self.blocks.partition_point(|block| block.row < row)..];
-        for block in band.iter().take_while(|block| block.row == row) {
+        let band = &self.blocks[self.blocks.partition_point(|block| block.place() < (row, left))..];
+        for block in band.iter().take_while(|block| block.place() < end) {
             let byte = (block.col - left) as usize;
             words[byte / 8] |= (block.bits >> (index % 8 * 8) & 0xff) << (byte % 8 * 8);
         }

@@ -5,6 +5,7 @@
 
 use std::ops::Add;
 
+use super::rows::WORDS_PER_PART;
 use super::{Block, Node, Pattern, Rows, Tree};
 use crate::sys::Workers;
 
@@ -126,14 +127,19 @@ impl Weights {
 
     fn of_rows(&self, source: &impl Rows) -> u64 {
         let (of_word, corner) = (self.of_word(|byte| (0, 8 * byte)), source.rect());
-        let mut words = vec![0; source.words_per_row()];
-        let starts: Vec<u64> = (0..words.len()).map(|index| self.power(1, 64 * index as i128)).collect();
-        self.sum((0..source.height()).map(|index| {
-            source.read_row(index, &mut words);
-            let terms =
-                words.iter().zip(&starts).map(|(&word, &start)| self.prime.times(of_word(word), start));
-            self.moved(self.sum(terms), corner.top + index as i128, corner.left)
-        }))
+        let (mut words, len) = (Vec::new(), source.words_per_row().min(WORDS_PER_PART));
+        let starts: Vec<u64> = (0..len).map(|index| self.power(1, 64 * index as i128)).collect();
+        let mut total = 0;
+        for index in 0..source.height() {
+            source.for_each_part(index, &mut words, &mut |first, words| {
+                let terms =
+                    words.iter().zip(&starts).map(|(&word, &start)| self.prime.times(of_word(word), start));
+                let part =
+                    self.moved(self.sum(terms), corner.top + index as i128, corner.left + 64 * first as i128);
+                total = self.sum([total, part].into_iter());
+            });
+        }
+        total
     }
 
     fn of_tree(&self, tree: &Tree) -> u64 {

@@ -47,7 +47,7 @@ pub(crate) use window::clear_padding;
 
 use crate::Result;
 use crate::geometry::Rect;
-use crate::sys::{Memory, Workers};
+use crate::sys::{Claim, Memory, Workers};
 
 pub(crate) enum Pattern {
     Blocks(Blocks),
@@ -159,8 +159,19 @@ impl Pattern {
     pub fn to_tree(&self, memory: &Memory, workers: &Workers) -> Result<Cow<'_, Tree>> {
         match self {
             Self::Tree(tree) => Ok(Cow::Borrowed(tree)),
-            _ => Tree::from_blocks(&*self.to_blocks(memory, workers)?, memory, workers).map(Cow::Owned),
+            _ => Tree::from_blocks(self.to_blocks(memory, workers)?, memory, workers).map(Cow::Owned),
         }
+    }
+
+    /// With a claim to the tree's memory, if it is a new one.
+    pub fn to_claimed_tree<'m>(
+        &self,
+        memory: &'m Memory,
+        workers: &Workers,
+    ) -> Result<(Cow<'_, Tree>, Claim<'m>)> {
+        let tree = self.to_tree(memory, workers)?;
+        let bytes = if let Cow::Owned(tree) = &tree { size_of_val(tree.nodes()) } else { 0 };
+        Ok((tree, memory.claim("the pattern as a tree", bytes as u128)?))
     }
 
     /// A copy, as a tree if it is one and otherwise as blocks.

@@ -28,9 +28,24 @@ pub(crate) trait Rows: Sync {
     /// A rectangle that holds every live cell.
     fn rect(&self) -> Rect;
 
-    /// Writes the row `index` places below the rectangle's top. Bit 0 of word 0 is its left column,
-    /// and `words` has just enough words.
-    fn read_row(&self, index: usize, words: &mut [u64]);
+    /// Writes some of the row `index` places below the rectangle's top, from its word `first` on. Bit 0 of word 0
+    /// is its left column, and `words` must not pass the row's end.
+    fn read_part(&self, index: usize, first: usize, words: &mut [u64]);
+
+    /// `words` has just enough words.
+    fn read_row(&self, index: usize, words: &mut [u64]) {
+        self.read_part(index, 0, words);
+    }
+
+    /// Visits a row in parts of a bounded size, each with the index of its first word. A soup's row may be longer
+    /// than the memory limit. `words` is only scratch space.
+    fn for_each_part(&self, index: usize, words: &mut Vec<u64>, visit: &mut dyn FnMut(usize, &[u64])) {
+        for (first, len) in parts_of_row(self.words_per_row()) {
+            words.resize(len, 0);
+            self.read_part(index, first, words);
+            visit(first, words);
+        }
+    }
 
     fn words_per_row(&self) -> usize {
         (self.rect().cols() as usize).div_ceil(64)
@@ -39,4 +54,12 @@ pub(crate) trait Rows: Sync {
     fn height(&self) -> usize {
         self.rect().rows() as usize
     }
+}
+
+/// The most words of a row that are read at once.
+pub(super) const WORDS_PER_PART: usize = 1 << 12;
+
+/// The first word and the length of each part of a row.
+pub(super) fn parts_of_row(words: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..words).step_by(WORDS_PER_PART).map(move |first| (first, WORDS_PER_PART.min(words - first)))
 }

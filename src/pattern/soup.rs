@@ -5,7 +5,7 @@ use crate::geometry::Rect;
 use crate::{Error, ErrorKind, Result};
 
 const MAX_CELLS: u128 = 1 << 48;
-/// A row is made whole, so its length is bounded apart from the area.
+/// Engines make a row whole, so its length is bounded apart from the area.
 const MAX_COLUMNS: u64 = 1 << 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,12 +49,13 @@ impl Soup {
     }
 
     pub fn population(&self) -> u128 {
-        let mut words = vec![0; self.words_per_row()];
-        let count = |row: usize| {
-            self.read_row(row, &mut words);
-            u128::from(crate::simd::count_ones(&words))
-        };
-        (0..self.height()).map(count).sum()
+        let (mut words, mut count) = (Vec::new(), 0);
+        for row in 0..self.height() {
+            self.for_each_part(row, &mut words, &mut |_, part| {
+                count += u128::from(crate::simd::count_ones(part))
+            });
+        }
+        count
     }
 
     /// Compares 64 cells' numbers with the threshold from the top bit down, and stops once all are
@@ -87,14 +88,15 @@ impl Rows for Soup {
         Rect::at(0, 0, self.rows.into(), self.cols.into())
     }
 
-    fn read_row(&self, index: usize, words: &mut [u64]) {
+    fn read_part(&self, index: usize, first: usize, words: &mut [u64]) {
         let row_seed = splitmix(splitmix(self.seed, 0), index as u64);
         if self.threshold >> 64 == 1 {
             words.fill(u64::MAX);
         } else {
-            (0..).zip(words.iter_mut()).for_each(|(i, word)| *word = self.word(row_seed, i));
+            (first as u64..).zip(words.iter_mut()).for_each(|(i, word)| *word = self.word(row_seed, i));
         }
-        if let Some(last) = words.last_mut() {
+        let ends_row = first + words.len() == self.words_per_row();
+        if let Some(last) = words.last_mut().filter(|_| ends_row) {
             *last &= u64::MAX >> (self.cols.wrapping_neg() % 64);
         }
     }

@@ -6,13 +6,13 @@ use super::layout::{Axis, Layout, Scale};
 use super::palette;
 use crate::{Grid, Result, Universe};
 
-/// Bounds the memory that densities take, at eight bytes each.
-const SQUARES_PER_BAND: usize = 1 << 22;
 const WALL_PIXELS: i128 = 3;
 const DASH_PIXELS: i128 = 6;
 const HALO_RADIUS: usize = 2;
 /// A speck is lone if all life within this many pixels of it is under its halo.
 const LONE_RADIUS: usize = 8;
+/// Whether a pixel is part of a halo depends on those this near.
+pub(super) const HALO_REACH: u32 = (HALO_RADIUS + LONE_RADIUS) as u32;
 
 /// The colour of each square that a picture touches.
 pub(super) struct Squares {
@@ -29,13 +29,10 @@ impl Squares {
         let (rows, cols) = (touched(&layout.rows), touched(&layout.cols));
         let [height, width] = [&rows, &cols].map(|squares| (squares.end - squares.start) as usize);
         let mut colours = vec![palette::DEAD; height * width];
-        let band_rows = SQUARES_PER_BAND / width;
-        for (top, band) in rows.clone().step_by(band_rows).zip(colours.chunks_mut(band_rows * width)) {
-            let first_cell = |square: i128| i64::try_from(square * i128::from(scale.cells)).ok();
-            let Some(corner) = first_cell(top).zip(first_cell(cols.start)) else { break };
-            let shares =
-                universe.densities(corner, ((band.len() / width) as u64, width as u64), scale.cells)?;
-            for (colour, share) in band.iter_mut().zip(shares).filter(|square| square.1 > 0.0) {
+        let first_cell = |square: i128| i64::try_from(square * i128::from(scale.cells)).ok();
+        if let Some(corner) = first_cell(rows.start).zip(first_cell(cols.start)) {
+            let shares = universe.densities(corner, (height as u64, width as u64), scale.cells)?;
+            for (colour, share) in colours.iter_mut().zip(shares).filter(|square| square.1 > 0.0) {
                 *colour = palette::shade(share, scale.cells);
             }
         }
@@ -98,6 +95,7 @@ impl<'a> Canvas<'a> {
         self.layout.scale
     }
 
+    /// A halo stays in front, or a speck beside a wall would be lost.
     pub fn fill(&mut self, rows: Range<i128>, cols: Range<i128>, colour: u8) {
         let clip = |pixels: Range<i128>, axis: &Axis| {
             let index = |pixel: i128| (pixel - axis.start).clamp(0, axis.pixels.into()) as usize;
@@ -105,7 +103,9 @@ impl<'a> Canvas<'a> {
         };
         let (cols, width) = (clip(cols, &self.layout.cols), self.layout.cols.pixels as usize);
         for row in clip(rows, &self.layout.rows) {
-            self.pixels[row * width..][cols.clone()].fill(colour);
+            for pixel in &mut self.pixels[row * width..][cols.clone()] {
+                *pixel = if *pixel == palette::HALO { *pixel } else { colour };
+            }
         }
     }
 

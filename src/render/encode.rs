@@ -1,11 +1,15 @@
 //! Writes a picture as a PNG, or starts a GIF.
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
 use super::layout::Layout;
 use super::{Animation, Picture, paint, palette};
-use crate::{Error, Grid, Result, Universe};
+use crate::geometry::Rect;
+use crate::sys::Memory;
+use crate::{BoundingBox, Grid, Result, Universe};
+
+const CHUNK_BYTES: usize = 64 << 10;
 
 impl Picture {
     /// Checks what does not depend on the live cells, so that a long run need not end in a refusal.
@@ -23,20 +27,15 @@ impl Picture {
     /// small for neighbour counts, in which cases nothing is written; or if writing fails.
     pub fn write_png(&self, universe: &Universe, out: impl Write) -> Result<()> {
         let layout = self.layout(universe)?;
-        let pixels = paint::paint(universe, &layout)?;
         let mut out = BufWriter::new(out);
         let mut encoder = png::Encoder::new(&mut out, layout.cols.pixels, layout.rows.pixels);
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(palette::colours());
         encoder.set_filter(png::Filter::NoFilter);
-        let written = encoder.write_header().and_then(|mut writer| {
-            writer.write_image_data(&pixels)?;
-            writer.finish()
-        });
-        written.map_err(|error| match error {
-            png::EncodingError::IoError(error) => Error::from(error),
-            other => std::io::Error::other(other).into(),
-        })?;
+        let mut writer = encoder.write_header().map_err(io_error)?;
+        let mut rows = writer.stream_writer_with_size(CHUNK_BYTES).map_err(io_error)?;
+        paint::paint(universe, &layout, |pixels| Ok(rows.write_all(pixels)?))?;
+        rows.finish().and_then(|()| writer.finish()).map_err(io_error)?;
         Ok(out.flush()?)
     }
 
@@ -44,13 +43,31 @@ impl Picture {
     /// Each lasts for `delay`, to the nearest hundredth of a second.
     ///
     /// # Errors
-    /// As [`Picture::write_png`], or if `delay` is not from 20 ms to 10 minutes.
+    /// As [`Picture::write_png`]; if `delay` is not from 20 ms to 10 minutes; or if a frame would pass the memory limit.
     pub fn start_gif<W: Write>(&self, first: &Universe, delay: Duration, out: W) -> Result<Animation<W>> {
-        Animation::start(self.layout(first)?, first, delay, out)
+        Animation::start(self.layout(first)?, first, delay, &Memory::new(self.memory), out)
+    }
+
+    /// The cells of the grid that a picture of `universe` shows.
+    ///
+    /// # Errors
+    /// As [`Picture::write_png`].
+    pub fn shown(&self, universe: &Universe) -> Result<BoundingBox> {
+        let all = self.layout(universe)?.cells().intersection(Rect::ADDRESSABLE);
+        let on_grid =
+            universe.grid().rect().map(|grid| grid.intersection(all)).filter(|cells| !cells.is_empty());
+        Ok(on_grid.unwrap_or(all).to_bounding_box())
     }
 
     fn layout(&self, universe: &Universe) -> Result<Layout> {
         let cells = if self.window.is_some() { None } else { universe.bounding_box() };
         Layout::new(&cells.into_iter().fold(self.clone(), Self::include), universe.grid())
+    }
+}
+
+fn io_error(error: png::EncodingError) -> io::Error {
+    match error {
+        png::EncodingError::IoError(error) => error,
+        other => io::Error::other(other),
     }
 }

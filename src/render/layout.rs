@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::Picture;
+use crate::geometry::Rect;
 use crate::{Error, ErrorKind, Grid, Result};
 
 const MAX_PIXELS: u32 = 16_384;
@@ -18,7 +19,7 @@ const BORDER: i128 = 8;
 /// A side of a grid up to this long is shown whole.
 const SHORT_SIDE: i128 = 64;
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
     pub rows: Axis,
     pub cols: Axis,
@@ -33,7 +34,7 @@ pub(super) struct Scale {
     pub pixels: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Axis {
     /// The picture's first pixel, counted from that of cell 0.
     pub start: i128,
@@ -133,6 +134,17 @@ impl Layout {
             return Err(Error::new(ErrorKind::Limit, message));
         }
         Ok(Self { rows, cols, scale, neighbour_counts: picture.neighbour_counts })
+    }
+
+    /// The cells of the squares that the picture touches.
+    pub fn cells(&self) -> Rect {
+        let edges = |axis: Axis| {
+            let last = axis.start + i128::from(axis.pixels) - 1;
+            [self.scale.square_at(axis.start), self.scale.square_at(last) + 1]
+                .map(|square| square * i128::from(self.scale.cells))
+        };
+        let ([top, bottom], [left, right]) = (edges(self.rows), edges(self.cols));
+        Rect { top, left, bottom, right }
     }
 }
 

@@ -13,7 +13,7 @@ mod palette;
 
 pub use animation::Animation;
 
-use crate::BoundingBox;
+use crate::{BoundingBox, Options};
 
 /// How to draw a universe: which part, how large, and with what on it. Needs the `render` feature.
 ///
@@ -37,6 +37,7 @@ pub struct Picture {
     size: Option<(u32, u32)>,
     cell_size: Option<u32>,
     neighbour_counts: bool,
+    memory: Option<u64>,
 }
 
 impl Picture {
@@ -75,5 +76,10 @@ impl Picture {
     /// changes. Cells must be at least 10 pixels wide.
     pub fn neighbour_counts(self, show: bool) -> Self {
         Self { neighbour_counts: show, ..self }
+    }
+
+    /// Takes the memory limit from `options`. A GIF needs up to four bytes a pixel, and a PNG a few megabytes.
+    pub fn options(self, options: &Options) -> Self {
+        Self { memory: options.memory, ..self }
     }
 }

@@ -3,43 +3,59 @@
 use std::fs;
 use std::path::Path;
 
-/// The least of the machine's memory, its containers' limits and its resource limits.
+/// The least of the machine's free memory, what is left of its containers' limits, and its resource limits.
 pub(super) fn bytes() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
     // A system that sysinfo does not know reports zero.
     let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(4 << 30);
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let container = cgroup_limit(Path::new("/sys/fs/cgroup"), &groups);
-    [container, resource_limit()].into_iter().flatten().fold(machine, u64::min)
+    let container = cgroup_room(Path::new("/sys/fs/cgroup"), &groups);
+    resource_limits().into_iter().chain([container]).flatten().fold(machine, u64::min)
 }
 
-/// The tightest limit on the process's control groups and their ancestors, version 1 or 2.
-fn cgroup_limit(mount: &Path, groups: &str) -> Option<u64> {
-    let limit_of = |line: &str| {
+/// A control group's files for its limit and its use, and the start of the names of its statistics.
+const VERSION_1: [&str; 3] = ["memory.limit_in_bytes", "memory.usage_in_bytes", "total_"];
+const VERSION_2: [&str; 3] = ["memory.max", "memory.current", ""];
+
+/// The least that is left in the process's control groups and their ancestors.
+fn cgroup_room(mount: &Path, groups: &str) -> Option<u64> {
+    let room_of = |line: &str| {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
-        let (root, file) = match controllers {
-            "" => (mount.to_owned(), "memory.max"),
-            _ if controllers.split(',').any(|name| name == "memory") => {
-                (mount.join("memory"), "memory.limit_in_bytes")
-            }
+        let (root, names) = match controllers {
+            "" => (mount.to_owned(), VERSION_2),
+            _ if controllers.split(',').any(|name| name == "memory") => (mount.join("memory"), VERSION_1),
             _ => return None,
         };
-        let read = |group: &Path| fs::read_to_string(root.join(group).join(file)).ok()?.trim().parse().ok();
-        Path::new(group.trim_start_matches('/')).ancestors().filter_map(read).min()
+        let groups = Path::new(group.trim_start_matches('/')).ancestors();
+        groups.filter_map(|group| room_in(&root.join(group), names)).min()
     };
-    groups.lines().filter_map(limit_of).min()
+    groups.lines().filter_map(room_of).min()
 }
 
+/// Cached files count as in use, but give way.
+fn room_in(group: &Path, [limit, used, prefix]: [&str; 3]) -> Option<u64> {
+    let read = |name: &str| fs::read_to_string(group.join(name)).ok();
+    let number = |name: &str| read(name)?.trim().parse::<u64>().ok();
+    let limit = number(limit)?;
+    let cached = |line: &str| {
+        let (name, bytes) = line.strip_prefix(prefix)?.split_once(' ')?;
+        matches!(name, "active_file" | "inactive_file").then(|| bytes.parse::<u64>().ok())?
+    };
+    let cached = read("memory.stat").unwrap_or_default().lines().filter_map(cached).sum();
+    Some(limit.saturating_sub(number(used).unwrap_or(0).saturating_sub(cached)))
+}
+
+/// On the address space and on data.
 #[cfg(unix)]
-fn resource_limit() -> Option<u64> {
+pub(super) fn resource_limits() -> [Option<u64>; 2] {
     use rustix::process::{Resource, getrlimit};
-    [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current).min()
+    [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current)
 }
 
 #[cfg(not(unix))]
-fn resource_limit() -> Option<u64> {
-    None
+pub(super) fn resource_limits() -> [Option<u64>; 2] {
+    [None; 2]
 }
 
 #[cfg(test)]
@@ -47,15 +63,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_ancestors_limit_binds() {
+    fn what_is_left_of_an_ancestors_limit_binds() {
         let mount = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| fs::write(mount.path().join(name), text).unwrap();
+        let rooms = || {
+            ["0::/slice/job\n", "3:cpu:/\n4:memory:/hidden\n", "0::/\n"]
+                .map(|groups| cgroup_room(mount.path(), groups))
+        };
         fs::create_dir_all(mount.path().join("slice/job")).unwrap();
         fs::create_dir_all(mount.path().join("memory")).unwrap();
-        fs::write(mount.path().join("slice/job/memory.max"), "max\n").unwrap();
-        fs::write(mount.path().join("slice/memory.max"), "5000\n").unwrap();
-        fs::write(mount.path().join("memory/memory.limit_in_bytes"), "7000\n").unwrap();
-        assert_eq!(cgroup_limit(mount.path(), "0::/slice/job\n"), Some(5000));
-        assert_eq!(cgroup_limit(mount.path(), "3:cpu:/\n4:memory:/hidden\n"), Some(7000));
-        assert_eq!(cgroup_limit(mount.path(), "0::/\n"), None);
+        write("slice/job/memory.max", "max\n");
+        write("slice/memory.max", "5000\n");
+        write("memory/memory.limit_in_bytes", "7000\n");
+        assert_eq!(rooms(), [Some(5000), Some(7000), None]);
+        write("slice/memory.current", "4000\n");
+        write("slice/memory.stat", "anon 3000\nfile 1000\ninactive_file 600\nactive_file 300\n");
+        write("memory/memory.usage_in_bytes", "7000\n");
+        write("memory/memory.stat", "inactive_file 5\ntotal_inactive_file 20\n");
+        assert_eq!(rooms(), [Some(1900), Some(20), None]);
     }
 }

@@ -15,12 +15,30 @@ const ALWAYS_AVAILABLE: u64 = 4 << 20;
 pub(crate) struct Memory {
     limit: OnceLock<u64>,
     claimed: AtomicU64,
+    /// The part of that which is outside the job.
+    held: AtomicU64,
 }
 
 impl Memory {
     /// Without a limit, half of what is available to the process.
     pub fn new(limit: Option<u64>) -> Self {
-        Self { limit: limit.map(OnceLock::from).unwrap_or_default(), claimed: AtomicU64::new(0) }
+        Self { limit: limit.map(OnceLock::from).unwrap_or_default(), ..Self::default() }
+    }
+
+    /// Counts so many bytes that the job's caller holds, in place of those that it held before.
+    pub fn hold(&self, bytes: u128) {
+        let bytes = bytes.min(u128::from(u64::MAX / 2)) as u64;
+        self.claimed.fetch_add(bytes.wrapping_sub(self.held.swap(bytes, Relaxed)), Relaxed);
+    }
+
+    /// Whether `bytes` are more than one part in so many of the limit.
+    pub fn is_large_share(&self, bytes: u128, parts: u32) -> bool {
+        !self.allows(u64::try_from(bytes.saturating_mul(parts.into())).unwrap_or(u64::MAX))
+    }
+
+    /// What the job itself has claimed.
+    pub fn own(&self) -> u64 {
+        self.claimed().saturating_sub(self.held.load(Relaxed))
     }
 
     pub fn limit(&self) -> u64 {

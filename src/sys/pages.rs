@@ -50,18 +50,26 @@ impl<T> Pages<T> {
     /// may become zero.
     pub fn release_from(&mut self, start: usize) {
         #[cfg(unix)]
-        if let Backing::Mapped(map) = &self.backing {
+        if let Backing::Mapped(map) = &mut self.backing {
             let from =
                 (self.start.addr() - map.as_ptr().addr() + start * size_of::<T>()).next_multiple_of(1 << 16);
             if from < map.len() {
-                // SAFETY: the range holds only items from `start` on, `&mut self` rules out borrows of
-                // them, and the zeros that replace them are valid, as they were at the start.
-                let _ = unsafe {
-                    map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, from, map.len() - from)
-                };
+                if cfg!(target_os = "linux") { discard(map, from) } else { map_anew(map, from) }
             }
         }
         let _ = (start, &self.backing);
+    }
+
+    /// For an array that was [reserved](Self::reserved): gives back the memory of all but the first `len` items.
+    pub fn shrink_to(&mut self, len: usize) {
+        match &mut self.backing {
+            Backing::Heap(lines) if len < self.len => {
+                lines.truncate((len * size_of::<T>()).div_ceil(CACHE_LINE));
+                lines.shrink_to_fit();
+                (self.start, self.len) = (lines.as_mut_ptr().cast(), len);
+            }
+            _ => self.release_from(len),
+        }
     }
 
     /// The first `len` items. No memory is returned.
@@ -73,7 +81,7 @@ impl<T> Pages<T> {
 impl<T: Zeroable> Pages<T> {
     /// For an array that will be written all over.
     pub fn zeroed(len: usize) -> Result<Self> {
-        if CAN_MAP { Self::reserved(len, 0) } else { Self::on_heap(len) }
+        if CAN_MAP { Self::mapped(len, 0) } else { Self::on_heap(len) }
     }
 
     /// For an array that may be made and dropped many times a second. Short of huge pages, the heap's
@@ -122,12 +130,16 @@ impl<T: Zeroable> Pages<T> {
     }
 
     /// For an array that fills from the front and may stay nearly empty: its first `small_bytes` keep small
-    /// pages, which are quicker to get. Without virtual memory it has no items until it is
-    /// [extended](Self::extend_to).
+    /// pages, which are quicker to get. Where address space cannot be had without memory, as on Windows, it has no
+    /// items until it is [extended](Self::extend_to).
     pub fn reserved(len: usize, small_bytes: usize) -> Result<Self> {
+        if cfg!(unix) { Self::mapped(len, small_bytes) } else { Self::on_heap(0) }
+    }
+
+    fn mapped(len: usize, small_bytes: usize) -> Result<Self> {
         let bytes = len.saturating_mul(size_of::<T>());
-        if !CAN_MAP || bytes < MIN_MAPPED {
-            return Self::on_heap(if CAN_MAP { len } else { 0 });
+        if bytes < MIN_MAPPED {
+            return Self::on_heap(len);
         }
         // The slack lets the array start on a huge page.
         let slack = if bytes >= HUGE_PAGE { HUGE_PAGE } else { 0 };
@@ -140,6 +152,24 @@ impl<T: Zeroable> Pages<T> {
         let start = map[offset..].as_mut_ptr().cast();
         Ok(Self { backing: Backing::Mapped(map), start, len, items: PhantomData })
     }
+}
+
+/// Frees the pages from the offset `from` on, on Linux. Elsewhere it is only a hint.
+#[cfg(unix)]
+fn discard(map: &mut MmapMut, from: usize) {
+    // SAFETY: `&mut` rules out borrows of the pages, and the zeros that replace them are valid, as at the start.
+    let _ = unsafe { map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, from, map.len() - from) };
+}
+
+/// Frees them on any system, by putting fresh pages in their place.
+#[cfg(unix)]
+fn map_anew(map: &mut MmapMut, from: usize) {
+    use rustix::mm::{MapFlags, ProtFlags, mmap_anonymous};
+    let (pages, access) = (&mut map[from..], ProtFlags::READ | ProtFlags::WRITE);
+    // SAFETY: as in `discard`. The range starts on a page, and its last page is the mapping's own.
+    let _ = unsafe {
+        mmap_anonymous(pages.as_mut_ptr().cast(), pages.len(), access, MapFlags::PRIVATE | MapFlags::FIXED)
+    };
 }
 
 fn refused(bytes: usize) -> Error {
@@ -171,5 +201,30 @@ impl<T> DerefMut for Pages<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`, and `&mut self` makes the access exclusive.
         unsafe { std::slice::from_raw_parts_mut(self.start, self.len) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_array_on_the_heap_grows_and_shrinks() {
+        let mut pages = Pages::<u32>::on_heap(0).unwrap();
+        pages.extend_to(1000).unwrap();
+        pages.fill(7);
+        pages.shrink_to(32);
+        assert!(matches!(&pages.backing, Backing::Heap(lines) if lines.capacity() == 2));
+        pages.extend_to(40).unwrap();
+        assert_eq!(pages[..], [&[7; 32][..], &[0; 8]].concat());
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn pages_that_are_mapped_anew_are_fresh() {
+        let mut map = MmapMut::map_anon((3 << 16) + 5).unwrap();
+        map.fill(7);
+        map_anew(&mut map, 1 << 16);
+        assert!(map.iter().enumerate().all(|(at, &byte)| byte == if at < 1 << 16 { 7 } else { 0 }));
     }
 }

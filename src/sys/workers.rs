@@ -1,14 +1,29 @@
 //! A thread pool that starts only when there is work worth sharing.
 
+use std::iter::successors;
 use std::sync::OnceLock;
 use std::thread;
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::available;
+
 /// HashLife recurses once for each level of a tree, and stolen tasks stack on top of one another. A shader
 /// compiler recurses deeply too.
 const STACK_BYTES: usize = 8 << 20;
+
+/// The address space that glibc's allocator sets aside for each thread.
+const ARENA_BYTES: u64 =
+    if cfg!(all(target_env = "gnu", target_pointer_width = "64")) { 64 << 20 } else { 0 };
+
+/// As many of `count` threads as leave three quarters of any `ulimit -v` or `-d` to the job.
+fn affordable(count: usize) -> usize {
+    let [space, data] = available::resource_limits();
+    let within = |limit: Option<u64>, each: u64| limit.map_or(u64::MAX, |limit| limit / 4 / each);
+    let most = within(space, STACK_BYTES as u64 + ARENA_BYTES).min(within(data, STACK_BYTES as u64));
+    (count as u64).min(most).max(1) as usize
+}
 
 /// For a thread with stack enough for any of the library's work.
 pub fn thread_builder() -> thread::Builder {
@@ -26,7 +41,7 @@ pub(crate) struct Workers {
 
 impl Workers {
     pub fn exactly(count: usize) -> Self {
-        Self { asked: Some(count), count: count.into(), pool: OnceLock::new() }
+        Self { asked: Some(count), count: affordable(count).into(), pool: OnceLock::new() }
     }
 
     /// Whether either pool could serve for the other.
@@ -41,14 +56,15 @@ impl Workers {
     }
 
     pub fn count(&self) -> usize {
-        *self.count.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))
+        *self.count.get_or_init(|| affordable(thread::available_parallelism().map_or(1, usize::from)))
     }
 
-    /// `None` with one thread, or where the system refuses more: the caller then works alone.
+    /// It has fewer threads where the system refuses so many. `None` with one: the caller then works alone.
     pub fn pool(&self) -> Option<&ThreadPool> {
-        let start =
-            || ThreadPoolBuilder::new().num_threads(self.count()).stack_size(STACK_BYTES).build().ok();
-        self.pool.get_or_init(|| if self.count() > 1 { start() } else { None }).as_ref()
+        let start = |count| ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build().ok();
+        let counts =
+            || successors(Some(self.count()), |count| Some(count / 2)).take_while(|&count| count > 1);
+        self.pool.get_or_init(|| counts().find_map(start)).as_ref()
     }
 
     /// The pool, if the caller finds its work `large` enough to repay starting it.

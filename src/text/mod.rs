@@ -11,7 +11,7 @@ use crate::Error;
 const MAX_QUOTED: usize = 100;
 
 /// Escapes whatever could start a line or control a terminal.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut shown = String::new();
     for c in text.chars() {
         if matches!(c, '"' | '\'' | '\\') { shown.push(c) } else { shown.extend(c.escape_debug()) }

@@ -1,12 +1,12 @@
 //! The file in which a long run survives.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use crate::format::checkpoint::{Header, Job, Stored, pack};
 use crate::pattern::State;
 use crate::sys::Memory;
-use crate::sys::file::DurableFile;
+use crate::sys::file::{DurableFile, Lock};
 use crate::text::printable;
 use crate::{Error, Options, Result, Universe};
 
@@ -39,7 +39,7 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     /// The checkpoint at `path` of the job that begins with `start`. The file need not exist. What a
-    /// killed process left of a save is removed.
+    /// killed process left of a save is removed, so take a [`CheckpointLock`] first if another may be running.
     ///
     /// # Errors
     /// If `path` is not a place where a file can be written.
@@ -114,6 +114,42 @@ impl Checkpoint {
         let steps = steps.ok_or_else(|| Error::input("the universe is earlier than the job's start"))?;
         let header = Header { job: self.job, generation, steps };
         self.file.replace(|out| header.write(out, cells)).map_err(|error| cannot_write(&self.name, error))
+    }
+}
+
+/// The sole use of a [`Checkpoint`]'s file, among all who ask for it, until this is dropped or the process ends.
+///
+/// ```
+/// use lifewarp::CheckpointLock;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("soup.checkpoint");
+/// let lock = CheckpointLock::new(&path)?;
+/// assert!(CheckpointLock::new(&path).is_err());
+/// drop(lock);
+/// assert!(CheckpointLock::new(&path).is_ok());
+/// # Ok::<(), lifewarp::Error>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct CheckpointLock(Lock);
+
+impl CheckpointLock {
+    /// Locks the checkpoint at `path`, which need not exist. On a file system without locks it always succeeds.
+    ///
+    /// # Errors
+    /// If another holds the lock, or `path` is not a place where a file can be written.
+    pub fn new(path: impl AsRef<Path>) -> Result<Self> {
+        let name = printable(&path.as_ref().to_string_lossy());
+        let lock = Lock::take(path.as_ref()).map_err(|error| cannot_write(&name, error.into()))?;
+        let in_use =
+            || io::Error::new(io::ErrorKind::ResourceBusy, "the checkpoint is in use by another run");
+        lock.map(Self).ok_or_else(|| Error::from(in_use()).at(&name))
+    }
+
+    /// The hidden file beside the checkpoint that carries the lock. Dropping the lock removes it.
+    pub fn file(&self) -> &Path {
+        &self.0.path
     }
 }
 

@@ -11,7 +11,7 @@ mod run;
 use std::fmt;
 use std::sync::Arc;
 
-pub use checkpoint::Checkpoint;
+pub use checkpoint::{Checkpoint, CheckpointLock};
 use kept::Kept;
 pub use reader::{Input, Reader};
 pub use run::{Progress, Run, Summary};

@@ -12,7 +12,7 @@ use crate::engine::Budget;
 use crate::geometry::Rect;
 use crate::pattern::State;
 use crate::planner::brief;
-use crate::sys::Instant;
+use crate::sys::{Instant, Memory};
 use crate::{BoundingBox, Engine, Error, ErrorKind, Options, Result, Universe};
 
 /// Counting for [`Run::progress`] gets at most one part in this many of the time.
@@ -248,6 +248,10 @@ impl Run {
             engine,
             memory: self.engines.borrow_owner().memory.claimed(),
         }
+    }
+
+    pub(crate) fn ledger(&self) -> &Memory {
+        &self.engines.borrow_owner().memory
     }
 
     fn snapshot(&mut self, last: bool) -> Result<Universe> {

@@ -2,13 +2,13 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::tempdir;
 
-use crate::{EXAMPLE, EXAMPLE_RESULT, finish, lifewarp, run, run_in};
+use crate::{EXAMPLE, EXAMPLE_RESULT, finish, lifewarp, names, run, run_in, script};
 
 const SOUP: &str = "--soup 0.4 --grid 256x256 --topology torus --rule B34/S34";
 
@@ -54,7 +54,7 @@ fn a_run_that_is_killed_again_and_again_ends_in_the_same_bytes() {
 
 #[test]
 fn a_signal_saves_and_says_how_far_the_run_got() {
-    for signal in [Signal::INT, Signal::TERM] {
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
         let folder = tempdir().unwrap();
         let child = saving_run(folder.path(), SOUP);
         // As `timeout` does.
@@ -66,6 +66,7 @@ fn a_signal_saves_and_says_how_far_the_run_got() {
              lifewarp: c holds generation {reached}; the same command resumes\n"
         );
         assert_eq!((output.status.code(), String::from_utf8(output.stderr).unwrap()), (Some(130), expected));
+        assert_eq!(names(&folder), ["c"]);
     }
 }
 
@@ -138,11 +139,41 @@ fn a_full_disk_leaves_the_last_good_file_and_still_gives_the_result() {
     let folder = tempdir().unwrap();
     run_in(&folder, &format!("{SOUP} -n 10 --checkpoint c"), "").result();
     let args = format!("{SOUP} -n 20 --to population");
-    let mut limited = Command::new("sh");
-    let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {args} --checkpoint c");
-    limited.args(["-c", &script, env!("CARGO_BIN_EXE_lifewarp")]).current_dir(&folder);
-    let ran = finish(limited, "");
+    let ran = finish(script(&folder, &format!("ulimit -f 1; lifewarp {args} --checkpoint c")), "");
     assert!(ran.status == Some(1) && ran.stderr.contains("cannot write the checkpoint c"), "{ran:?}");
     assert_eq!(ran.stdout, run(&args, "").result());
     assert_eq!((saved_generation(&folder), fs::read_dir(&folder).unwrap().count()), (10, 1));
+}
+
+#[test]
+fn a_checkpoint_in_use_is_refused_by_any_name() {
+    let folder = tempdir().unwrap();
+    std::os::unix::fs::symlink("c", folder.path().join("link")).unwrap();
+    let mut child = saving_run(folder.path(), SOUP);
+    for name in ["c", "link"] {
+        run_in(&folder, &format!("{SOUP} -n 1e15 --checkpoint {name}"), "")
+            .assert_failed(1, "in use by another run");
+    }
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!(names(&folder), ["c", "link"]);
+}
+
+#[test]
+fn a_link_is_written_through_even_before_its_file_exists() {
+    let folder = tempdir().unwrap();
+    std::os::unix::fs::symlink("c", folder.path().join("link")).unwrap();
+    for steps in [1, 2] {
+        run_in(&folder, &format!("--checkpoint link -n {steps}"), EXAMPLE).result();
+        assert_eq!((saved_generation(&folder), folder.path().join("link").is_symlink()), (steps, true));
+    }
+}
+
+#[test]
+fn its_name_is_escaped_in_messages() {
+    let folder = tempdir().unwrap();
+    for steps in [5, 6, 1] {
+        let ran = run_in(&folder, &format!("--checkpoint a\x1b[2J -v -n {steps}"), EXAMPLE);
+        assert!(ran.stderr.contains("[2J") && !ran.stderr.contains('\x1b'), "{ran:?}");
+    }
 }

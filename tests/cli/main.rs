@@ -6,12 +6,17 @@ mod checkpoint;
 mod events;
 mod info;
 mod manual;
+#[cfg(target_os = "linux")]
+mod memory;
+mod messages;
 mod options;
 mod output;
 #[cfg(unix)]
 mod progress;
 mod render;
 mod settle;
+#[cfg(unix)]
+mod signals;
 mod trace;
 #[cfg(unix)]
 mod view;
@@ -48,9 +53,43 @@ impl Ran {
 
 /// The command with these space-separated arguments.
 fn lifewarp(args: &str) -> std::process::Command {
+    heed_signals();
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_lifewarp"));
     command.args(args.split_whitespace()).env_remove("LIFEWARP_THREADS").env_remove("LIFEWARP_MEMORY");
     command
+}
+
+/// The tests may have been started with signals ignored, as by `nohup` or `&`. Those that have a handler here are
+/// not ignored by children.
+fn heed_signals() {
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT};
+        static ONCE: std::sync::Once = std::sync::Once::new();
+        let heed = |signal| {
+            signal_hook::flag::register_conditional_default(signal, std::sync::Arc::new(true.into()))
+        };
+        ONCE.call_once(|| [SIGHUP, SIGINT, SIGQUIT].into_iter().for_each(|signal| _ = heed(signal).unwrap()));
+    }
+}
+
+/// A Bash script in which `lifewarp` is the command.
+#[cfg(unix)]
+fn script(folder: impl AsRef<std::path::Path>, text: &str) -> std::process::Command {
+    heed_signals();
+    let own = std::path::Path::new(env!("CARGO_BIN_EXE_lifewarp")).parent().unwrap();
+    let mut command = std::process::Command::new("bash");
+    command.arg("-c").arg(format!("PATH=$0:$PATH; {text}")).arg(own).current_dir(folder);
+    command.env_remove("LIFEWARP_THREADS").env_remove("LIFEWARP_MEMORY");
+    command
+}
+
+/// Of all the files in a folder, sorted.
+fn names(folder: impl AsRef<std::path::Path>) -> Vec<String> {
+    let entries = std::fs::read_dir(folder).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
 }
 
 fn finish(command: std::process::Command, stdin: &str) -> Ran {

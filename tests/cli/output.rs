@@ -2,19 +2,12 @@ use std::fs;
 use std::io::Read;
 use std::process::Stdio;
 
-use tempfile::{TempDir, tempdir};
+use tempfile::tempdir;
 
-use crate::{EXAMPLE, EXAMPLE_RESULT, GLIDER, lifewarp, run, run_in};
+use crate::{EXAMPLE, EXAMPLE_RESULT, GLIDER, lifewarp, names, run, run_in};
 
 /// Would never end, so a failure must come before the run.
 const ENDLESS: &str = "--soup 0.5 --grid 500x500 --topology torus --rule B2/S -n 1e30 --engine naive";
-
-fn names(folder: &TempDir) -> Vec<String> {
-    let entries = fs::read_dir(folder).unwrap();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    names
-}
 
 #[test]
 fn the_name_chooses_the_format_and_compression() {
@@ -25,6 +18,8 @@ fn the_name_chooses_the_format_and_compression() {
         ("a.cells", "plaintext"),
         ("a.lif", "life106"),
         ("a.pbm", "pbm"),
+        ("a.board", "board"),
+        ("a.csv", "csv"),
         ("a.txt", "pairs"),
     ] {
         let expected = run(&format!("--to {format} -o -"), GLIDER).result();
@@ -38,7 +33,64 @@ fn the_name_chooses_the_format_and_compression() {
     }
     run_in(&folder, "-o a.rle --to population", GLIDER).result();
     assert_eq!(fs::read_to_string(folder.path().join("a.rle")).unwrap(), "5\n");
-    assert_eq!(names(&folder).len(), 12);
+    assert_eq!(names(&folder).len(), 16);
+    run_in(&folder, "-o a.job", EXAMPLE).result();
+    assert_eq!(fs::read_to_string(folder.path().join("a.job")).unwrap(), "4 4\n2\n1 1\n1 2\n0\n");
+}
+
+#[test]
+fn the_name_of_a_picture_never_gets_text() {
+    let folder = tempdir().unwrap();
+    for (name, signature) in [("a.png", &b"\x89PNG"[..]), ("a.GIF", b"GIF89a")] {
+        run_in(&folder, &format!("-o {name}"), EXAMPLE).result();
+        assert!(fs::read(folder.path().join(name)).unwrap().starts_with(signature));
+    }
+    for args in ["-o b.png --to rle", "-o b.jpg", "-o b.gif.gz"] {
+        run_in(&folder, args, EXAMPLE).assert_failed(2, "picture");
+    }
+    assert_eq!(names(&folder), ["a.GIF", "a.png"]);
+}
+
+#[test]
+fn a_result_that_does_not_fit_is_kept_as_a_checkpoint() {
+    let gun = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/gun.rle");
+    let soup = "--soup 0.5 --grid 3000 -n 2";
+    for (command, job, args) in [
+        ("", &format!("{gun} -n 1e12")[..], ""),
+        ("", &format!("{gun} -n 1e7"), "-o a.cells"),
+        ("", soup, "--memory 4M -o a.mc"),
+        ("render", &format!("{gun} -n 1e6"), "--cell-size 5 -o a.png"),
+    ] {
+        let folder = tempdir().unwrap();
+        let ran = run_in(&folder, &format!("{command} {job} {args}"), "");
+        let [name] = &names(&folder)[..] else { panic!("{ran:?}") };
+        ran.assert_failed(1, name);
+        let facts = |args: &str| {
+            run_in(&folder, &format!("info {args}"), "").result().split_once('\n').unwrap().1.to_owned()
+        };
+        assert_eq!(facts(name), facts(job));
+    }
+    let folder = tempdir().unwrap();
+    run_in(&folder, &format!("{gun} -n 1e12 --checkpoint c"), "")
+        .assert_failed(1, "kept in the checkpoint \"c\"");
+    assert_eq!(names(&folder), ["c"]);
+}
+
+#[test]
+fn what_golly_would_misread_earns_a_warning() {
+    for (args, cells, warning) in [
+        ("--to plaintext", "0 0\n0 19999", ""),
+        ("--to plaintext", "0 0\n0 20000", "Golly splits plaintext lines"),
+        ("--to life106", "-2147483648 2147483647", ""),
+        ("--to life106", "0 2147483648", "beyond 32 bits"),
+    ] {
+        let ran = run(&format!("--from pairs {args}"), cells);
+        assert!(
+            ran.status == Some(0)
+                && ran.stderr.contains(warning)
+                && ran.stderr.is_empty() == warning.is_empty()
+        );
+    }
 }
 
 #[test]
@@ -91,6 +143,7 @@ mod unix {
     use rustix::process::{Pid, Signal, kill_process};
 
     use super::*;
+    use crate::{finish, script};
 
     #[test]
     fn links_and_permissions_are_kept() {
@@ -132,6 +185,30 @@ mod unix {
                 .success()
         );
         assert_eq!(fs::read_to_string(log.path()).unwrap(), "before\n0 0\n");
+    }
+
+    #[test]
+    fn a_redirected_stream_keeps_its_order() {
+        let folder = tempdir().unwrap();
+        let text = "{ echo a; lifewarp --soup 1 --grid 1 -o /dev/stdout; echo b; lifewarp --soup 1 --grid 1 -o /dev/fd/3 3>&1; echo c; } >log";
+        finish(script(&folder, text), "").result();
+        assert_eq!(fs::read_to_string(folder.path().join("log")).unwrap(), "a\n0 0\nb\n0 0\nc\n");
+        finish(script(&folder, &format!("lifewarp {ENDLESS} -o /dev/fd/3 3<log")), "")
+            .assert_failed(1, "cannot write");
+    }
+
+    #[test]
+    fn a_file_that_may_not_grow_is_left_as_it_was() {
+        for (command, name) in [("", "a.rle"), ("", "a.gz"), ("render", "a.png"), ("render", "a.gif")] {
+            let folder = tempdir().unwrap();
+            fs::write(folder.path().join(name), "old").unwrap();
+            let text = format!("ulimit -f 1; lifewarp {command} --soup 0.5 --grid 300 -n 1 -o {name}");
+            finish(script(&folder, &text), "").assert_failed(1, &format!("cannot write \"{name}\""));
+            assert_eq!(
+                (names(&folder), fs::read(folder.path().join(name)).unwrap()),
+                (vec![name.into()], b"old".into())
+            );
+        }
     }
 
     #[test]

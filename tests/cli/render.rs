@@ -9,6 +9,7 @@ use image::{DEAD, Image, WALL};
 
 use crate::{EXAMPLE, GLIDER, lifewarp, run_in};
 
+const HALO: u32 = 0x2f5a8f;
 /// Would not end, so a failure with these comes before the run.
 const ENDLESS: &str = "--soup 50% --grid 300x300 --engine naive -n 1e30";
 
@@ -56,6 +57,40 @@ fn frames_are_spread_from_the_start_to_the_end() {
     let frames =
         Image::from_gif(&render("-n 80 --frames 3 --window 0,0,29,29 --cell-size 1", "a.gif", GLIDER));
     assert!(frames.iter().map(|(image, _)| image.cells(0, 1)[0]).eq([(0, 1), (10, 11), (20, 21)]));
+}
+
+#[test]
+fn no_oscillator_freezes_by_default() {
+    for (code, steps) in [
+        ("xp2_7", 200),
+        ("xp2_7", 4000),
+        ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", 300),
+        ("xp15_4r4z4r4", 1500),
+    ] {
+        let frames = Image::from_gif(&render(&format!("-n {steps} --cell-size 1"), "a.gif", code));
+        assert!((51..=101).contains(&frames.len()));
+        assert!(frames.windows(3).all(|three| three[0] != three[1] || three[1] != three[2]), "{code}");
+    }
+}
+
+#[test]
+fn a_speck_beside_a_wall_keeps_its_whole_halo() {
+    let halo = |cells: &str| {
+        Image::from_png(&render("--from pairs --grid 2^30 --window grid", "a.png", cells)).find(HALO).len()
+    };
+    assert_eq!(["5e8 5e8", "0 0", "5e8 1073741823"].map(halo), [24; 3]);
+}
+
+#[test]
+fn the_chosen_window_is_told_and_can_be_given() {
+    let folder = tempfile::tempdir().unwrap();
+    let ran = run_in(&folder, "render --grid 1e6 -o a.png", GLIDER);
+    let window = "--window 499997,499997,500003,500003";
+    assert!(ran.stderr.contains(window), "{ran:?}");
+    assert_eq!(
+        fs::read(folder.path().join("a.png")).unwrap(),
+        render(&format!("--grid 1e6 {window}"), "a.png", GLIDER)
+    );
 }
 
 #[test]

@@ -26,3 +26,18 @@ fn a_cell_depends_only_on_seed_density_and_position() {
     assert!(soup((50, 200), 0.3).cells().filter(corner).eq(soup((9, 70), 0.3).cells()));
     assert_eq!([0.0, 1.0].map(|density| soup((9, 70), density).population()), [0, 630]);
 }
+
+/// Such rows are read in parts.
+#[test]
+fn a_soup_with_very_long_rows_is_the_same_in_every_form() {
+    let (rows, cols) = (3, (1 << 19) + 70);
+    let soup = Universe::soup(Grid::walled(rows, cols).unwrap(), (rows, cols), 0.001, 5).unwrap();
+    let listed = Universe::new(soup.grid(), soup.cells()).unwrap();
+    assert_eq!((soup.population(), soup.bounding_box()), (listed.population(), listed.bounding_box()));
+    assert_eq!(soup, listed);
+    assert_eq!(crate::read(crate::written(&soup, lifewarp::Format::Checkpoint)), listed);
+    let (folder, options) = (tempfile::tempdir().unwrap(), lifewarp::Options::new());
+    let checkpoint = |start| lifewarp::Checkpoint::new(folder.path().join("c"), start, &options).unwrap();
+    checkpoint(&soup).save(&soup).unwrap();
+    assert_eq!(checkpoint(&listed).load().unwrap(), Some(listed.clone()));
+}

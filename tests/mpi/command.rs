@@ -167,3 +167,25 @@ fn a_rank_with_nothing_to_do_does_not_keep_a_busy_one_from_saving() {
     kill_process(rank, Signal::INT).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));
 }
+
+#[test]
+fn copies_that_share_nothing_are_pointed_out_once() {
+    let output = mpirun(3, LIFEWARP).args("--soup 1 --grid 1".split(' ')).output().unwrap();
+    let messages = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(messages.matches("each of the 3 ranks runs its own copy").count(), 1, "{messages}");
+    // Another MPI's launcher sets only variables that this one does not read.
+    let folder = tempdir().unwrap();
+    let mut alone = command(folder.path(), 0, "--mpi --soup 1 --grid 1");
+    let output = alone.env("PMI_RANK", "0").env("PMI_SIZE", "2").output().unwrap();
+    assert!(String::from_utf8(output.stderr).unwrap().contains("the launcher is not of the MPI"));
+}
+
+#[test]
+fn a_result_that_does_not_fit_is_kept() {
+    let folder = tempdir().unwrap();
+    let (status, _, messages) = run(folder.path(), 2, &format!("{CHAOS} -n 5 --memory 2M --to apgcode"));
+    let name =
+        fs::read_dir(&folder).unwrap().next().expect(&messages).unwrap().file_name().into_string().unwrap();
+    assert!(status == Some(1) && messages.contains(&name), "{messages}");
+    assert!(run(folder.path(), 0, &name).1 == run(folder.path(), 0, &format!("{CHAOS} -n 5")).1);
+}

@@ -37,8 +37,10 @@ fn candidate(job: &Job, engine: Engine, _: Simd, threads: usize) -> Universe {
 
 fn mpirun(ranks: usize, program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new("mpirun");
-    command
-        .args("--allow-run-as-root --oversubscribe --mca btl self,vader --bind-to none --quiet".split(' '));
+    command.args(
+        "--allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader --bind-to none --quiet"
+            .split(' '),
+    );
     // By default it waits a second before it ends the ranks of a run that has failed.
     command.args(["--mca", "odls_base_sigkill_timeout", "0", "-n", &ranks.to_string()]).arg(program);
     command.env_remove("LIFEWARP_THREADS").env_remove("LIFEWARP_MEMORY");

@@ -4,20 +4,20 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use lifewarp::Format;
-use lifewarp::frontend::format_of;
+use lifewarp::frontend::{format_of, is_picture_name};
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::input::{self, Start};
 use crate::output::Destination;
-use crate::{checkpoint, messages, values};
+use crate::{checkpoint, messages, render, values};
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Write here, atomically. The name chooses the format (.rle .mc .cells .lif .pbm); .gz compresses
+    /// Write here, atomically. The name chooses the format (.rle .mc .cells .lif .job .csv .pbm .png); .gz compresses
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// pairs, population, job, rle, mc, plaintext, life106, pbm or checkpoint [default: by name, else pairs]
+    pub output: Option<PathBuf>,
+    /// pairs, population, job, board, csv, rle, mc, plaintext, life106, apgcode, pbm or checkpoint [default: by name, else pairs]
     #[arg(long, value_name = "FORMAT", value_parser = values::writable_format)]
     to: Option<Format>,
     #[command(flatten)]
@@ -34,14 +34,18 @@ pub fn run(args: &Args) -> Outcome {
         #[cfg(feature = "mpi")]
         return crate::cluster::run(args);
         #[cfg(not(feature = "mpi"))]
-        return Err(crate::failure::Failure::Failed(
+        return Err(Failure::Failed(
             "this build has no MPI; build with `--features mpi`, as docs/cluster.md says".into(),
         ));
+    }
+    let output = args.output.as_deref();
+    if let Some(name) = output.filter(|name| is_picture_name(name) && args.to.is_none()) {
+        return render::Look::default().draw(name, &args.input, &args.saving);
     }
     let (format, destination) = args.prepare()?;
     let Start { universe, steps, job_steps, options, .. } = args.input.load()?;
     format.check(&universe)?;
-    args.saving.advance(universe, steps.or(job_steps).unwrap_or(0), &options, |end| {
+    args.saving.advance(universe, steps.or(job_steps).unwrap_or(0), &options, output, |end| {
         args.write(destination, |out| Ok(end.write_with(format, out, &options)?))
     })
 }
@@ -50,6 +54,12 @@ impl Args {
     /// Fails now, before any work, if the result could not be written.
     pub fn prepare(&self) -> Outcome<(Format, Destination)> {
         let output = self.output.as_deref();
+        if let Some(name) = output.filter(|name| is_picture_name(name)) {
+            let advice = "choose another name, or draw it with lifewarp render";
+            return Err(Failure::Usage(format!(
+                "{name:?} is the name of a picture, and would not be one; {advice}"
+            )));
+        }
         self.saving.check_apart_from(output)?;
         let format = self.to.or(output.and_then(|path| format_of(path).0)).unwrap_or(Format::Pairs);
         Ok((format, Destination::open(output)?))

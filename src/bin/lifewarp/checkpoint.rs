@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use lifewarp::{Checkpoint, Options, Universe};
+use lifewarp::frontend::printable;
+use lifewarp::{Checkpoint, CheckpointLock, Format, Options, Universe};
 
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::Delay;
+use crate::interrupt::{Delay, Leftover};
+use crate::rescue::Backup;
 use crate::watch::{self, SLICE, Watch};
 use crate::{messages, values};
 
@@ -47,22 +49,40 @@ impl Args {
         }
     }
 
-    /// Gives `finish` the universe `steps` later. It does so even if the last save fails.
+    /// Fails if another run has the checkpoint, and keeps it from others while the result lives.
+    pub fn lock(&self) -> Outcome<Option<(CheckpointLock, Leftover)>> {
+        let Some(path) = &self.checkpoint else { return Ok(None) };
+        let _delay = Delay::firm();
+        let lock = CheckpointLock::new(path)?;
+        let leftover = Leftover::new(lock.file());
+        Ok(Some((lock, leftover)))
+    }
+
+    /// Gives `finish` the universe `steps` later. It does so even if the last save fails. A result that does not fit
+    /// the `output` is kept.
     pub fn advance(
         &self,
         start: Universe,
         steps: u128,
         options: &Options,
-        finish: impl FnOnce(Universe) -> Outcome,
+        output: Option<&Path>,
+        finish: impl FnOnce(&Universe) -> Outcome,
     ) -> Outcome {
-        let Some(path) = &self.checkpoint else { return finish(watch::advance(start, steps, options)?) };
+        let finish = |end: Universe, saved| {
+            let backup = Backup::of(steps, saved, output);
+            backup.cover(finish(&end), |out| end.write_with(Format::Checkpoint, out, options))
+        };
+        let Some(path) = &self.checkpoint else {
+            return finish(watch::advance(start, steps, options)?, None);
+        };
+        let _lock = self.lock()?;
         let goal = watch::generation_after(&start, steps)?;
         let file = Checkpoint::new(path, &start, options)?;
         let resumed = file.load()?;
         let mut saves = Saves::resuming(path, resumed.as_ref().map(Universe::generation), goal)?;
         let universe = resumed.unwrap_or(start);
 
-        let mut watch = Watch::new(universe.generation(), goal);
+        let mut watch = Watch::new(universe.generation(), goal).saving();
         let mut run = watch.start(universe, options)?.max_lag(self.lag());
         let (slice, mut since) = (self.checkpoint_every.clamp(MIN_SLICE, SLICE), Instant::now());
         watch.advance_in_slices(&mut run, goal, slice, |run, interrupted| {
@@ -82,11 +102,11 @@ impl Args {
             messages::check_strict()
         })?;
         drop(watch);
-        let delay = Delay::new();
+        let delay = Delay::firm();
         let end = run.into_universe()?;
         let last_save = saves.make(end.generation(), || Ok(file.save(&end)?));
         drop(delay);
-        finish(end).and(last_save)
+        finish(end, last_save.is_ok().then_some(path)).and(last_save)
     }
 
     /// How far the state that can be saved may fall behind the work.
@@ -96,15 +116,15 @@ impl Args {
 }
 
 /// What a checkpoint holds so far.
-pub struct Saves<'a> {
-    path: &'a Path,
+pub struct Saves {
+    name: String,
     generation: Option<u128>,
 }
 
-impl<'a> Saves<'a> {
+impl Saves {
     /// Fails if the saved generation is past the `goal`.
-    pub fn resuming(path: &'a Path, generation: Option<u128>, goal: u128) -> Outcome<Self> {
-        let name = path.display();
+    pub fn resuming(path: &Path, generation: Option<u128>, goal: u128) -> Outcome<Self> {
+        let name = printable(&path.to_string_lossy());
         match generation {
             Some(saved) if saved > goal => {
                 let fault = format!("the checkpoint is at generation {saved}, past the {goal} asked for");
@@ -113,25 +133,25 @@ impl<'a> Saves<'a> {
             Some(saved) => log::info!("resuming from generation {saved} in {name}"),
             None => {}
         }
-        Ok(Self { path, generation })
+        Ok(Self { name, generation })
     }
 
     fn is_behind(&self, generation: u128) -> bool {
         self.generation < Some(generation)
     }
 
-    /// Calls `save` if that would be progress. The caller holds a [`Delay`].
+    /// Calls `save` if that would be progress. The caller holds a firm [`Delay`].
     pub fn make(&mut self, generation: u128, save: impl FnOnce() -> Outcome) -> Outcome {
         if self.is_behind(generation) {
             save()?;
             self.generation = Some(generation);
-            log::info!("saved generation {generation} in {}", self.path.display());
+            log::info!("saved generation {generation} in {}", self.name);
         }
         Ok(())
     }
 
     pub fn report(&self) {
-        let (name, generation) = (self.path.display(), self.generation.unwrap_or_default());
+        let (name, generation) = (&self.name, self.generation.unwrap_or_default());
         messages::print("", format_args!("{name} holds generation {generation}; the same command resumes"));
     }
 }

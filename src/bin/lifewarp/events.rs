@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Outcome {
     let max_steps = steps.or(job_steps).unwrap_or(USUAL_BOUND);
     let bound = universe.generation().saturating_add(max_steps);
     let mut search = Search::new(universe.generation(), bound);
-    let (stream, mut count) = (RefCell::new(Stream::open()?), 0);
+    let (stream, mut count) = (RefCell::new(Stream::open()), 0);
     stream.borrow_mut().lines.extend(if args.json { "" } else { HEADER }.as_bytes());
     let stop_on = |outcome: Outcome| {
         outcome.map_or_else(|failure| ControlFlow::Break(Err(failure)), ControlFlow::Continue)

@@ -14,6 +14,8 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 pub enum Failure {
     /// Bad input, or a job that cannot be done.
     Failed(String),
+    /// A result that cannot be written as asked, though nothing is wrong with the file.
+    Unfit(String),
     /// Options that contradict each other.
     Usage(String),
     /// Whoever reads the output has had enough.
@@ -25,13 +27,18 @@ pub enum Failure {
 impl Failure {
     pub fn report(self) -> ExitCode {
         let (message, status) = match self {
-            Self::Failed(message) => (message, 1),
+            Self::Failed(message) | Self::Unfit(message) => (message, 1),
             Self::Usage(message) => (message, 2),
             Self::ClosedPipe => return ExitCode::SUCCESS,
-            Self::Interrupted => return interrupt::STATUS.into(),
+            Self::Interrupted => interrupt::end(),
         };
         messages::print("error: ", message);
         ExitCode::from(status)
+    }
+
+    /// For a fault in what was to be written.
+    pub fn into_unfit(self) -> Self {
+        if let Self::Failed(message) = self { Self::Unfit(message) } else { self }
     }
 
     /// Says what could not be done to which file.

@@ -38,7 +38,7 @@ struct Facts {
 pub fn run(args: &Args) -> Outcome {
     args.saving.check_apart_from(None)?;
     let Start { universe, format, steps, options, .. } = args.input.load()?;
-    args.saving.advance(universe, steps.unwrap_or(0), &options, |end| describe(&end, format, args.json))
+    args.saving.advance(universe, steps.unwrap_or(0), &options, None, |end| describe(end, format, args.json))
 }
 
 fn describe(universe: &Universe, format: Option<Format>, json: bool) -> Outcome {

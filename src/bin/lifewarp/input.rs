@@ -8,13 +8,13 @@ use lifewarp::frontend::{Conflict, Overrides};
 use lifewarp::{Engine, Format, Grid, Input, Options, Reader, Rule, Simd, Topology, Universe, parse_count};
 
 use crate::failure::{Failure, Outcome};
-use crate::{messages, values};
+use crate::{launcher, messages, values};
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
     /// A job or pattern file, which may be gzipped [default: standard input]
-    file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
     /// Steps to take, such as 1000, 1e12 or 2^40 [default: the job's, else 0]
     #[arg(short = 'n', long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     steps: Option<u128>,
@@ -88,6 +88,8 @@ pub struct Start {
 
 impl Args {
     pub fn load(&self) -> Outcome<Start> {
+        self.messages.start_logging();
+        launcher::tell_of_copies("only the main job with --mpi is shared");
         self.load_with(self.options(), |reader, bytes| reader.read(bytes))
     }
 

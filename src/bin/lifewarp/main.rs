@@ -9,14 +9,17 @@ mod failure;
 mod info;
 mod input;
 mod interrupt;
+mod launcher;
 mod manual;
 mod messages;
 mod meter;
 mod output;
 mod plot;
 mod render;
+mod rescue;
 mod search;
 mod settle;
+mod slips;
 mod stream;
 mod trace;
 mod values;
@@ -28,6 +31,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::Failure;
+use launcher::let_first_rank_speak;
 
 const AFTER_HELP: &str = "\
 A job is a grid size, a count, that many cells and a step count:
@@ -82,13 +86,18 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|usage| {
-        let_first_rank_speak();
-        usage.exit()
-    });
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(usage) => {
+            let_first_rank_speak();
+            return slips::in_usage(&usage, &Cli::command()).unwrap_or_else(|| usage.exit()).report();
+        }
+    };
     interrupt::exit_on_signals();
     let outcome = match cli.command {
-        None => advance::run(&cli.advance),
+        None => advance::run(&cli.advance).map_err(|failure| {
+            slips::in_file_name(failure, cli.advance.input.file.as_deref(), &Cli::command())
+        }),
         Some(Command::Info(args)) => info::run(&args),
         Some(Command::Render(args)) => render::run(&args),
         Some(Command::View(args)) => view::run(&args),
@@ -99,15 +108,4 @@ fn main() -> ExitCode {
         Some(Command::Man(args)) => manual::man(&args, Cli::command()),
     };
     outcome.inspect_err(|_| let_first_rank_speak()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
-}
-
-/// Among many ranks, the first most likely has the same fault. It reports that once, and the launcher then
-/// ends the others. Only a rank whose fault is its own is still there to speak.
-fn let_first_rank_speak() {
-    let is_later = |name| std::env::var_os(name).is_some_and(|rank| rank != "0");
-    if std::env::args_os().any(|word| word == "--mpi")
-        && ["OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"].iter().any(is_later)
-    {
-        std::thread::sleep(std::time::Duration::from_secs(4));
-    }
 }

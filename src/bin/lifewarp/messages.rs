@@ -76,6 +76,13 @@ pub fn print(label: &str, message: impl Display) {
     let _ = io::stderr().write_all(format!("lifewarp: {label}{message}\n").as_bytes());
 }
 
+/// What is worth knowing without `-v`, but is no fault.
+pub fn note(message: impl Display) {
+    if LOGGER.get().is_none_or(|args| !args.quiet) {
+        print("", message);
+    }
+}
+
 /// Whether progress is wanted.
 pub fn shows_status() -> bool {
     static IS_TERMINAL: OnceLock<bool> = OnceLock::new();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use lifewarp::frontend::{Output, Target};
 
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::Delay;
+use crate::interrupt::{self, Delay, Leftover};
 
 pub enum Destination {
     Stdout,
@@ -19,7 +19,7 @@ impl Destination {
         let Some(name) = path.filter(|path| path.as_os_str() != "-") else { return Ok(Self::Stdout) };
         let tried = Target::of(name).and_then(|target| {
             if let Target::File(path) = &target {
-                let _delay = Delay::new();
+                let _delay = Delay::firm();
                 Output::new(Target::File(path.clone()), false)?;
             }
             Ok(Self::Named { name: name.into(), target })
@@ -41,7 +41,7 @@ impl Destination {
             Self::Stdout => ("standard output".into(), Watched::fill(io::stdout(), fill)),
             Self::Named { name, target } => (name, write_to(target, compress, fill)),
         };
-        outcome.map_err(|error| Failure::cannot("write", &name, error))?
+        outcome.map_err(|error| Failure::cannot("write", &name, error))?.map_err(Failure::into_unfit)
     }
 }
 
@@ -51,13 +51,12 @@ fn write_to(
     compress: bool,
     fill: impl FnOnce(&mut (dyn Write + Send)) -> Outcome,
 ) -> io::Result<Outcome> {
-    // A stream leaves nothing to clean up, and its reader may never take the bytes.
-    let delay = matches!(target, Target::File(_)).then(Delay::new);
-    let mut output = Output::new(target, compress)?;
-    let outcome = Watched::fill(
-        Stoppable { out: &mut output, is_stopped: || delay.iter().any(Delay::is_interrupted) },
-        fill,
-    )?;
+    let (_leftover, mut output) = {
+        let _delay = Delay::firm();
+        let output = Output::new(target, compress)?;
+        (output.partial_file().map(Leftover::new), output)
+    };
+    let outcome = Watched::fill(Stoppable { out: &mut output, is_stopped: interrupt::has_come }, fill)?;
     if outcome.is_ok() {
         output.finish()?;
     }

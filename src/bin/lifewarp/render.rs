@@ -1,19 +1,19 @@
 //! `lifewarp render`: a picture of the end of a run, or an animation of the way.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueEnum;
-use lifewarp::frontend::{MAX_FRAMES, frame_generations};
+use lifewarp::frontend::{self, MAX_FRAMES, frame_generations};
 use lifewarp::{BoundingBox, Grid, Options, Picture, Universe, parse_count};
 
-use crate::checkpoint;
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, Start};
 use crate::output::Destination;
 use crate::values::{Parsed, Window, window};
 use crate::watch::{self, Watch};
+use crate::{checkpoint, messages};
 
 const USUAL_DELAY: Duration = Duration::from_millis(100);
 
@@ -23,6 +23,17 @@ pub struct Args {
     /// Write here, atomically: a .png of the end, or a .gif of the way
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    #[command(flatten)]
+    look: Look,
+    #[command(flatten)]
+    input: input::Args,
+    #[command(flatten)]
+    saving: checkpoint::Args,
+}
+
+#[derive(clap::Args, Default)]
+#[group(skip)]
+pub struct Look {
     /// The kind of file [default: by name]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<Kind>,
@@ -47,10 +58,6 @@ pub struct Args {
     /// How long each frame of a GIF is shown, such as 50ms or 2s [default: 100ms]
     #[arg(long, value_name = "TIME", value_parser = delay)]
     delay: Option<Duration>,
-    #[command(flatten)]
-    input: input::Args,
-    #[command(flatten)]
-    saving: checkpoint::Args,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -60,42 +67,68 @@ enum Kind {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let kind = args.kind()?;
-    args.saving.check_apart_from(Some(&args.output))?;
-    let destination = Destination::open(Some(&args.output))?;
-    if matches!(destination, Destination::Stdout) && io::stdout().is_terminal() {
-        return Err(Failure::Usage("a picture is not written to a terminal; try lifewarp view".into()));
-    }
-    let Start { universe, steps, job_steps, options, .. } = args.input.load()?;
-    let (picture, steps) = (args.picture(universe.grid())?, steps.or(job_steps).unwrap_or(0));
-    if kind == Kind::Png {
-        let draw = |end| destination.write(|out| Ok(picture.write_png(&end, out)?));
-        return args.saving.advance(universe, steps, &options, draw);
-    }
-    watch::generation_after(&universe, steps)?;
-    let too_many =
-        || Failure::Usage(format!("a GIF has at most {MAX_FRAMES} frames; raise --every or lower --frames"));
-    let generations =
-        frame_generations(universe.generation(), steps, args.every, args.frames).ok_or_else(too_many)?;
-    let film = Film { generations, options };
-    let picture = if args.window.is_some() { picture } else { film.fit(picture, &universe)? };
-    destination.write(|out| film.write(&picture, universe, args.delay.unwrap_or(USUAL_DELAY), out))
+    args.look.draw(&args.output, &args.input, &args.saving)
 }
 
-impl Args {
-    fn kind(&self) -> Outcome<Kind> {
-        let extension =
-            if self.output.as_os_str() == "-" { Some("png".as_ref()) } else { self.output.extension() };
+impl Look {
+    pub fn draw(&self, output: &Path, input: &input::Args, saving: &checkpoint::Args) -> Outcome {
+        let kind = self.kind(output, saving)?;
+        saving.check_apart_from(Some(output))?;
+        let destination = Destination::open(Some(output))?;
+        if matches!(destination, Destination::Stdout) && io::stdout().is_terminal() {
+            return Err(Failure::Usage("a picture is not written to a terminal; try lifewarp view".into()));
+        }
+        let Start { universe, steps, job_steps, options, .. } = input.load()?;
+        let (picture, steps) =
+            (self.picture(universe.grid())?.options(&options), steps.or(job_steps).unwrap_or(0));
+        if kind == Kind::Png {
+            let draw = |end: &Universe| {
+                destination.write(|out| {
+                    self.tell_window(&picture, end).and_then(|()| Ok(picture.write_png(end, out)?))
+                })
+            };
+            return saving.advance(universe, steps, &options, Some(output), draw);
+        }
+        watch::generation_after(&universe, steps)?;
+        let too_many = || {
+            Failure::Usage(format!("a GIF has at most {MAX_FRAMES} frames; raise --every or lower --frames"))
+        };
+        let generations =
+            frame_generations(universe.generation(), steps, self.every, self.frames).ok_or_else(too_many)?;
+        let film = Film { generations, options };
+        let picture = if self.window.is_some() { picture } else { film.fit(picture, &universe)? };
+        self.tell_window(&picture, &universe)?;
+        destination.write(|out| film.write(&picture, universe, self.delay.unwrap_or(USUAL_DELAY), out))
+    }
+
+    /// Says which cells are shown, if the user has not.
+    fn tell_window(&self, picture: &Picture, universe: &Universe) -> Outcome {
+        if self.window.is_some() {
+            return Ok(());
+        }
+        let shown @ BoundingBox { min_row, min_col, max_row, max_col, .. } = picture.shown(universe)?;
+        let message = format!("the picture shows --window {min_row},{min_col},{max_row},{max_col}");
+        match all_of(universe.grid()) {
+            Some(grid) if grid != shown => {
+                messages::note(format_args!("{message}; --window grid shows the whole grid"))
+            }
+            None if messages::shows_status() => messages::note(message),
+            _ => log::info!("{message}"),
+        }
+        Ok(())
+    }
+
+    fn kind(&self, output: &Path, saving: &checkpoint::Args) -> Outcome<Kind> {
+        let extension = if output.as_os_str() == "-" { Some("png".as_ref()) } else { output.extension() };
         let kind = self.to.or_else(|| Kind::from_str(extension?.to_str()?, true).ok()).ok_or_else(|| {
             Failure::Usage(format!(
-                "expected a name that ends in .png or .gif, or --to; found {:?}",
-                self.output
+                "expected a picture's name that ends in .png or .gif, or --to; found {output:?}"
             ))
         })?;
         if kind == Kind::Png && (self.every.is_some() || self.frames.is_some() || self.delay.is_some()) {
             return Err(Failure::Usage("--every, --frames and --delay are for a GIF, not a PNG".into()));
         }
-        if kind == Kind::Gif && self.saving.checkpoint.is_some() {
+        if kind == Kind::Gif && saving.checkpoint.is_some() {
             return Err(Failure::Usage("--checkpoint is for a PNG: a GIF needs the whole way".into()));
         }
         Ok(kind)
@@ -135,10 +168,11 @@ struct Film {
 }
 
 impl Film {
-    fn frames(&self, start: Universe) -> Outcome<impl Iterator<Item = Outcome<Universe>>> {
+    /// Those after the start. The caller holds `held` bytes meanwhile.
+    fn frames(&self, start: Universe, held: u64) -> Outcome<impl Iterator<Item = Outcome<Universe>>> {
         let mut watch = Watch::new(start.generation(), self.generations[self.generations.len() - 1]);
-        let mut run = watch.start(start, &self.options)?;
-        Ok(self.generations.iter().map(move |&generation| {
+        let mut run = watch.start(start, &frontend::beside(&self.options, held))?;
+        Ok(self.generations[1..].iter().map(move |&generation| {
             watch.advance_to(&mut run, generation)?;
             Ok(run.universe()?)
         }))
@@ -146,7 +180,9 @@ impl Film {
 
     /// Makes room for every frame, by a run of its own.
     fn fit(&self, mut picture: Picture, start: &Universe) -> Outcome<Picture> {
-        for frame in self.frames(start.clone())? {
+        for frame in
+            [Ok(start.clone())].into_iter().chain(self.frames(start.clone(), frontend::bytes_of(start))?)
+        {
             let Some(cells) = frame?.bounding_box() else { break };
             picture = picture.include(cells);
             if Some(cells) == all_of(start.grid()) {
@@ -157,10 +193,8 @@ impl Film {
     }
 
     fn write(&self, picture: &Picture, start: Universe, delay: Duration, out: impl Write) -> Outcome {
-        let mut frames = self.frames(start)?;
-        let first = frames.next().expect("the end of the run is a frame");
-        let mut animation = picture.start_gif(&first?, delay, out)?;
-        for frame in frames {
+        let mut animation = picture.start_gif(&start, delay, out)?;
+        for frame in self.frames(start, frontend::bytes_of_animation(&animation))? {
             animation.add_frame(&frame?)?;
         }
         Ok(animation.finish().map(drop)?)

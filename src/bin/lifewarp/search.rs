@@ -3,7 +3,7 @@
 use lifewarp::Progress;
 
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::Delay;
+use crate::interrupt::{self, Delay};
 use crate::messages;
 use crate::meter::Meter;
 
@@ -18,7 +18,7 @@ pub struct Search {
 
 impl Search {
     pub fn new(first_generation: u128, bound: u128) -> Self {
-        Self { meter: Meter::new(first_generation, bound), delay: Some(Delay::new()), bound }
+        Self { meter: Meter::new(first_generation, bound), delay: Some(Delay::brief()), bound }
     }
 
     /// Shows the progress if that is due. After an interrupt it says how far the search got, and fails.
@@ -26,7 +26,7 @@ impl Search {
         if self.meter.is_due() {
             self.meter.show(progress.into());
         }
-        let Some(delay) = self.delay.take_if(|delay| delay.is_interrupted()) else {
+        let Some(delay) = self.delay.take_if(|_| interrupt::has_come()) else {
             return Ok(());
         };
         delay.answered();

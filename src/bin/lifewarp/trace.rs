@@ -68,8 +68,9 @@ pub fn run(args: &Args) -> Outcome {
     let mut plot = plot_file.as_ref().map(|_| Plot::new(&universe, last, args.doubling));
     let mut watch = Watch::new(first, last);
     let mut run = watch.start(universe, &options)?;
-    let mut stream = Stream::open()?;
+    let mut stream = Stream::open();
     stream.lines.extend(HEADER.as_bytes());
+    stream.flush()?;
     let outcome = args.samples(first, last).try_for_each(|generation| {
         watch.advance_in_slices(&mut run, generation, watch::SLICE, |_, _| stream.flush())?;
         let Summary { population, bounding_box, .. } = run.summary()?;

@@ -14,6 +14,7 @@ pub const SLICE: Duration = Duration::from_millis(250);
 pub struct Watch {
     last_generation: u128,
     meter: Meter,
+    delay: fn() -> Delay,
 }
 
 /// The universe `steps` later.
@@ -42,7 +43,12 @@ pub fn report_interrupt(generation: u128, last_generation: u128) {
 
 impl Watch {
     pub fn new(first_generation: u128, last_generation: u128) -> Self {
-        Self { last_generation, meter: Meter::new(first_generation, last_generation) }
+        Self { last_generation, meter: Meter::new(first_generation, last_generation), delay: Delay::brief }
+    }
+
+    /// For a run that is saved after an interrupt, however long that takes.
+    pub fn saving(self) -> Self {
+        Self { delay: Delay::firm, ..self }
     }
 
     pub fn start(&self, universe: Universe, options: &Options) -> Outcome<Run> {
@@ -63,10 +69,10 @@ impl Watch {
     ) -> Outcome {
         // Loading cannot be stopped, and until it is over a signal that ends the process loses nothing.
         advance_for(run, generation, Duration::ZERO)?;
-        let delay = Delay::new();
+        let delay = (self.delay)();
         loop {
             let arrived = advance_for(run, generation, slice)?;
-            if delay.is_interrupted() {
+            if interrupt::has_come() {
                 delay.answered();
                 self.clear();
                 report_interrupt(run.progress().generation, self.last_generation);

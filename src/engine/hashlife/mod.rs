@@ -332,7 +332,8 @@ fn torus_tree<'p>(pattern: &Pattern, torus: Rect, context: Context<'_>) -> Resul
         &repeated
     };
     let level = rows.max(cols).ilog2().max(MIN_ROOT_LEVEL.into());
-    let tree = pattern.to_tree(memory, workers)?.window(0, 0, level, memory)?;
+    let (tree, _claim) = pattern.to_claimed_tree(memory, workers)?;
+    let tree = tree.window(0, 0, level, memory)?;
     Ok((Cow::Owned(tree), (rows.ilog2() as u8, cols.ilog2() as u8)))
 }
 

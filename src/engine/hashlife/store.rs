@@ -155,7 +155,7 @@ impl<'a> Store<'a> {
         self.levels.extend_to(capacity)?;
         *self.handed_out.get_mut() = self.len().max(FIRST_ENTRY);
         if capacity < self.capacity {
-            self.entries.release_from(capacity);
+            self.entries.shrink_to(capacity);
         }
         self.capacity = capacity;
         self.id_mask = (capacity.next_power_of_two() - 1) as u32;

@@ -42,15 +42,18 @@ fn pack_blocks(blocks: &[Block], out: &mut dyn Write) -> Result<()> {
 }
 
 fn pack_rows(source: &impl Rows, out: &mut dyn Write) -> Result<()> {
-    let (corner, stride) = (source.rect(), source.words_per_row().max(1));
-    let band_height = (WORDS_PER_RECORD / stride).max(1);
-    let (mut band, mut record) = (Vec::new(), Record::new(ROWS));
+    let (corner, stride) = (source.rect(), source.words_per_row());
+    let band_height = (WORDS_PER_RECORD / stride.max(1)).max(1);
+    let (mut part, mut record) = (Vec::new(), Record::new(ROWS));
     for top in (0..source.height()).step_by(band_height) {
         let height = band_height.min(source.height() - top);
-        band.resize(height * stride, 0);
-        (top..).zip(band.chunks_mut(stride)).for_each(|(index, words)| source.read_row(index, words));
         // Only a band of one row has more than one part.
-        for (left, part) in (0..).step_by(64 * WORDS_PER_RECORD).zip(band.chunks(WORDS_PER_RECORD)) {
+        for first in (0..stride).step_by(WORDS_PER_RECORD) {
+            let (left, width) = (64 * first as i128, WORDS_PER_RECORD.min(stride - first));
+            part.resize(height * width, 0);
+            (top..)
+                .zip(part.chunks_mut(width))
+                .for_each(|(index, words)| source.read_part(index, first, words));
             if part.iter().any(|&word| word != 0) {
                 record.put_signed(corner.top + top as i128);
                 record.put_signed(corner.left + left);

@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Outcome {
     let settled = settle(&universe, max_steps, &options)?;
     let report = Report::new(None, settled.as_ref());
     Destination::Stdout
-        .write(|out| Ok(if args.json { report.write_json(out) } else { report.write_text(out) }?))
+        .write(|out| Ok(if args.json { report.write_json(out) } else { report.write_text(out, max_steps) }?))
 }
 
 /// Shows progress and answers interrupts.

@@ -41,8 +41,11 @@ impl<'a> Report<'a> {
     }
 
     /// A line for each field, and one for each kind of object, the commonest first.
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write_text(&self, out: &mut dyn Write, max_steps: u128) -> io::Result<()> {
         writeln!(out, "settled: {}", self.settled)?;
+        if !self.settled {
+            writeln!(out, "bound: {max_steps} steps; a larger -n looks further")?;
+        }
         let figures = [
             ("lifespan", self.lifespan.map(|lifespan| lifespan.to_string())),
             ("period", self.period.map(|period| period.to_string())),

@@ -12,8 +12,8 @@ use lifewarp::{Options, frontend};
 
 use super::report::Report;
 use crate::failure::{Failure, Outcome};
-use crate::stream::{self, Stream};
-use crate::{input, messages, meter, values};
+use crate::stream::Stream;
+use crate::{input, interrupt, messages, meter, values};
 
 /// How far the threads may get ahead of a slow soup, or of a slow reader.
 const MAX_PENDING: usize = 1 << 12;
@@ -46,10 +46,10 @@ pub fn run(input: &input::Args, seeds: RangeInclusive<u64>, max_steps: u128) -> 
             let _ = line.send(settle(input, seed, max_steps, &options, &is_over));
         }
     };
-    let mut stream = Stream::open()?;
+    let mut stream = Stream::open();
     thread::scope(|scope| {
         let start = || frontend::thread_builder().spawn_scoped(scope, work);
-        start().map_err(stream::no_thread)?;
+        start().map_err(|error| Failure::Failed(format!("cannot start a thread: {error}")))?;
         // Where the system refuses more, fewer will do.
         (1..jobs).map_while(|_| start().ok()).for_each(drop);
         let outcome = print_in_order(&mut stream, seeds, tasks);
@@ -88,7 +88,7 @@ fn print_in_order(stream: &mut Stream, seeds: RangeInclusive<u64>, tasks: Sender
         }
         let line = loop {
             let received = pending[0].recv_timeout(LOOK_EVERY);
-            if stream.is_interrupted() {
+            if interrupt::has_come() {
                 stream.flush()?;
                 messages::print("", format_args!("interrupted at seed {seed}; those before it are printed"));
                 return Err(Failure::Interrupted);

@@ -22,7 +22,7 @@ use crossterm::event::Event;
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, Start};
-use crate::interrupt::Delay;
+use crate::interrupt::{self, Delay};
 use crate::{messages, watch};
 use app::{App, Request};
 use terminal::Terminal;
@@ -50,8 +50,8 @@ pub fn run(args: &Args) -> Outcome {
     if io::stderr().is_terminal() {
         log::set_max_level(log::LevelFilter::Off);
     }
-    let delay = Delay::new();
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| interact(&mut app, &delay)));
+    let _delay = Delay::firm();
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| interact(&mut app)));
     match app.close().map(|unsaved| save::rescue(&unsaved)) {
         Some(Ok(path)) => messages::print("", format_args!("the edited universe is in {path:?}")),
         Some(Err(error)) => messages::print("error: ", format_args!("the edits are lost: {error}")),
@@ -60,12 +60,12 @@ pub fn run(args: &Args) -> Outcome {
     outcome.unwrap_or_else(|panic| panic::resume_unwind(panic))
 }
 
-fn interact(app: &mut App, delay: &Delay) -> Outcome {
+fn interact(app: &mut App) -> Outcome {
     let mut terminal = Terminal::open().map_err(|error| {
         Failure::Failed(format!("view needs a terminal to read keys from, and found none: {error}"))
     })?;
     let mut is_stale = true;
-    while !delay.is_interrupted() {
+    while !interrupt::has_come() {
         if app.tick() || is_stale {
             terminal.draw(|frame| screen::draw(app, frame))?;
         }

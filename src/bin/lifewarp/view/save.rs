@@ -30,7 +30,7 @@ impl Target {
         let extension = plain.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let format = named.or(extension.parse().ok());
         if format.is_none() && extension != "png" {
-            return Err("end the name in .rle, .mc, .cells, .lif, .pbm, .job or .png".into());
+            return Err("end the name in .rle, .mc, .cells, .lif, .pbm, .job, .board, .csv or .png".into());
         }
         if format.is_some_and(|format| format.check(universe).is_err()) {
             return Err(format!(
@@ -49,7 +49,7 @@ impl Target {
     fn write(&self, universe: &Universe, options: &Options, out: impl Write + Send) -> Outcome {
         match self.format {
             Some(format) => Ok(universe.write_with(format, out, options)?),
-            None => Ok(Picture::new().write_png(universe, out)?),
+            None => Ok(Picture::new().options(options).write_png(universe, out)?),
         }
     }
 }
@@ -86,7 +86,9 @@ impl Saving {
     pub fn finish(self) -> Result<Target, String> {
         match self.thread.join() {
             Ok(Ok(())) => Ok(self.target),
-            Ok(Err(Failure::Failed(message))) => Err(format!("not saved: {message}")),
+            Ok(Err(Failure::Failed(message) | Failure::Unfit(message))) => {
+                Err(format!("not saved: {message}"))
+            }
             _ => Err("not saved".into()),
         }
     }
@@ -100,11 +102,5 @@ fn lossless(universe: &Universe) -> Format {
 /// Writes to a new file in the current folder, or failing that the temporary one.
 pub fn rescue(universe: &Universe) -> lifewarp::Result<PathBuf> {
     let format = lossless(universe);
-    let write_in = |folder: &Path| -> lifewarp::Result<PathBuf> {
-        let suffix = format!(".{format}");
-        let file = tempfile::Builder::new().prefix("lifewarp-edits-").suffix(&suffix).tempfile_in(folder)?;
-        universe.write(format, file.as_file())?;
-        Ok(file.keep().map_err(io::Error::from)?.1)
-    };
-    write_in(Path::new("")).or_else(|_| write_in(&std::env::temp_dir()))
+    crate::rescue::write_new(Path::new(""), "edits", format, |out| universe.write(format, out))
 }

@@ -22,12 +22,10 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    /// The caller must hold an [`interrupt::Delay`](crate::interrupt::Delay), and end when it says so.
+    /// The caller must hold a firm [`Delay`](crate::interrupt::Delay), and end when a signal has come.
     pub fn open() -> io::Result<Self> {
         #[cfg(unix)]
-        for signal in [signal_hook::consts::SIGHUP, signal_hook::consts::SIGQUIT] {
-            signal_hook::flag::register(signal, crate::interrupt::flag())?;
-        }
+        crate::interrupt::exit_on(libc::SIGQUIT);
         let report = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
             restore();
