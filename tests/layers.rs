@@ -16,11 +16,10 @@ const ORDER: [&str; 18] = [
 
 /// Outside `geometry`, the files that may name a topology: formats that spell one, and the code that says what
 /// an engine holds or fills its border.
-const MAY_NAME_A_TOPOLOGY: [&str; 13] = [
+const MAY_NAME_A_TOPOLOGY: [&str; 12] = [
     "rule::suffix",
     "format::checkpoint",
     "format::overrides",
-    "format::plaintext",
     "format::write",
     "motion",
     "engine::count",

@@ -24,6 +24,11 @@ pub enum Conflict {
 }
 
 impl Overrides {
+    /// Whether they ask for a finite grid, but not for its size.
+    pub(super) fn lacks_size(&self) -> bool {
+        self.size.is_none() && self.topology.is_some_and(|topology| topology != Topology::Infinite)
+    }
+
     /// Adds a rule, and the grid that its suffix names. With `has_patch`, the size may be that of a patch of
     /// the infinite plane.
     ///

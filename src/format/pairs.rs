@@ -6,7 +6,7 @@ use super::fields::{fields, is_blank, pair};
 use super::items::Items;
 use super::lines::{Line, Lines};
 use super::pair_lines::{self, Order, Pairs};
-use super::pasted::is_prose;
+use super::pasted::{is_prose, unwrapped};
 use super::source::{Content, Origin, Source};
 use crate::geometry::Rect;
 use crate::pattern::{Pattern, State};
@@ -14,11 +14,16 @@ use crate::text::is_number;
 use crate::{Options, Result};
 
 const EXPECTED: &str = "a row and a column";
+/// What programs print in place of a number.
+const NOT_NUMBERS: [&[u8]; 8] =
+    [b"nan", b"inf", b"infinity", b"null", b"none", b"nil", b"undefined", b"missing"];
 
 pub(super) fn read(source: &mut Source) -> Result<Content> {
     let grid = source.grid(None)?;
-    let mut pairs = Pairs::new(source.collectors()(grid)?, grid, Order::RowFirst, u64::MAX);
-    let first = skip_heading(&mut source.lines)?;
+    let (order, first) = skip_heading(&mut source.lines)?;
+    let in_order = |(a, b)| if order == Order::RowFirst { (a, b) } else { (b, a) };
+    let first = first.map(|(line, pair)| (line, in_order(pair)));
+    let mut pairs = Pairs::new(source.collectors()(grid)?, grid, order, u64::MAX);
     if first.is_some() {
         pairs.read_lines(source)?;
     }
@@ -26,11 +31,12 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
     while let Some(item) = items.next(&mut source.lines)? {
         let line = Line::new(item.line, &item.text);
         match pair(line.text) {
-            Some(pair) => pairs.add(pair, line.number)?,
+            Some(pair) => pairs.add(in_order(pair), line.number)?,
+            None if is_blank(unwrapped(line.text)) || line.text.starts_with(b", dtype") => {}
             // Such as `cells = ` or `array` before a list.
-            None if is_blank(line.text) || pairs.count() == 0 && is_heading(line)? => {}
-            None if line.text.trim_ascii_start().starts_with(b", dtype") => {}
-            None => return Err(pair_lines::refusal(line, Order::RowFirst, EXPECTED)),
+            None if pairs.count() == 0
+                && heading(line)?.is_some_and(|own| own.is_none_or(|own| own == order)) => {}
+            None => return Err(pair_lines::refusal(line, order, EXPECTED)),
         }
     }
     if items.is_open() {
@@ -45,32 +51,52 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
     Ok(Content::new(pattern, Origin::Grid))
 }
 
-/// Whether the line is words above the cells. It is an error if they name the columns first.
-fn is_heading(line: Line) -> Result<bool> {
+/// `Some` if the line is words above the cells, with the order of the numbers if it names that.
+fn heading(line: Line) -> Result<Option<Option<Order>>> {
     let words: Vec<_> = fields(line.text).map(<[u8]>::to_ascii_lowercase).collect();
-    match &words[..] {
-        [first, _] if first == b"x" || first == b"c" || first.starts_with(b"col") => {
-            Err(line.expected(EXPECTED).with_hint("the row comes first, and the format life106 has x first"))
+    let is_letter = |word: &[u8]| matches!(word, [letter] if letter.is_ascii_alphabetic());
+    let is_title = match &words[..] {
+        [first, _] if first == b"x" => {
+            let hint = "x may be either, so head the columns row,col or col,row";
+            return Err(line.expected(EXPECTED).with_hint(hint));
         }
-        [first, second] if first.len() == 1 && second.len() == 1 => {
-            Ok(first[0].is_ascii_alphabetic() && second[0].is_ascii_alphabetic())
+        [first, second] if (first == b"c" || first.starts_with(b"col")) && second.starts_with(b"r") => {
+            return Ok(Some(Some(Order::ColumnFirst)));
         }
-        _ => Ok(is_prose(line.text)
-            && !words.first().is_some_and(|word| is_number(word) || word[..].starts_with(b"#"))),
-    }
+        [first, second] if is_letter(first) && is_letter(second) => true,
+        [first, ..] if is_number(first) || first.starts_with(b"#") => false,
+        // A pair that has lost its first number must not pass for `Generation 1`.
+        [.., word, last] if is_number(last) => {
+            let is_word = word.iter().all(u8::is_ascii_alphabetic) && !NOT_NUMBERS.contains(&&word[..]);
+            is_word && word.len() > 2 && !line.text.iter().any(|byte| b",;\t".contains(byte))
+        }
+        _ => is_prose(line.text),
+    };
+    Ok(is_title.then_some(None))
 }
 
-/// Passes over comments and a title. Returns the next line's number and pair, if it is one by itself.
-fn skip_heading(lines: &mut Lines) -> Result<Option<(u64, (i64, i64))>> {
+/// A line's number, and the pair on it.
+type Placed = (u64, (i64, i64));
+
+/// Passes over comments and a title. Returns the order of the numbers, and the next line if it is a pair by itself.
+fn skip_heading(lines: &mut Lines) -> Result<(Order, Option<Placed>)> {
+    let mut order = Order::RowFirst;
     while let Some(line) = lines.upcoming()? {
-        let has_list = line.text.iter().any(|byte| b"([{".contains(byte));
-        if !line.is_comment() && (has_list || !is_blank(line.text) && !is_heading(line)?) {
-            let is_list = line.text.iter().filter(|byte| b"([{".contains(byte)).count() > 1;
-            return Ok(pair(line.text).filter(|_| !is_list).map(|pair| (line.number, pair)));
+        let brackets = line.text.iter().filter(|byte| b"([{".contains(byte)).count();
+        if !line.is_comment() && (brackets > 0 || !is_blank(line.text)) {
+            match if brackets > 0 { None } else { heading(line)? } {
+                Some(own) => order = own.unwrap_or(order),
+                None => {
+                    return Ok((
+                        order,
+                        pair(line.text).filter(|_| brackets < 2).map(|pair| (line.number, pair)),
+                    ));
+                }
+            }
         }
         lines.next()?;
     }
-    Ok(None)
+    Ok((order, None))
 }
 
 /// Whether the pattern has this cell, and others that all lie in a grid with as many rows and columns.

@@ -7,10 +7,10 @@ use super::headers::{by_header, refuse_include};
 use super::limits::{GOLLY_LINE, MAX_LINE_BYTES, MAX_PICTURE_BYTES, too_large};
 use super::lines::{Line, trim_start};
 use super::runs::for_each_run;
-use super::source::{Content, Origin, Source};
+use super::source::{Content, Source};
 use crate::pattern::{Collector, State};
 use crate::text::{quoted, size_text};
-use crate::{Error, Grid, Result, Topology};
+use crate::{Error, Grid, Result};
 
 const LIVE: &[u8] = b"OoXx*";
 
@@ -57,11 +57,7 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
     if let Some((line, _)) = second_pattern.filter(|second| second.1 < rows) {
         source.warn_of_second_pattern(line, "put below the first");
     }
-    let needs_size = source.overrides.size.is_none()
-        && source.overrides.topology.is_some_and(|topology| topology != Topology::Infinite);
-    let grid = needs_size.then(|| Grid::walled(rows as u64, cols as u64)).transpose()?;
-    let origin = Origin::Box { rows: rows as u128, cols: cols as u128 };
-    Ok(Content { grid, ..Content::new(cells.finish(source.workers)?, origin) })
+    source.picture(cells.finish(source.workers)?, rows as u64, cols as u64)
 }
 
 /// The live letters of a picture, for as long as it has no dead cell.

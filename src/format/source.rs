@@ -51,6 +51,12 @@ impl<'a> Source<'a> {
         self.warn(line, format!("a second pattern starts here, and is {outcome}"));
     }
 
+    /// Cells that were drawn at this size. It becomes the grid's if a finite one is asked for without a size.
+    pub fn picture(&self, pattern: Pattern, rows: u64, cols: u64) -> Result<Content> {
+        let grid = self.overrides.lacks_size().then(|| Grid::walled(rows, cols)).transpose()?;
+        Ok(Content { grid, ..Content::new(pattern, Origin::Box { rows: rows.into(), cols: cols.into() }) })
+    }
+
     pub fn grid(&self, own: Option<Grid>) -> Result<Grid> {
         self.overrides.grid_for(own)
     }

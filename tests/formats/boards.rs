@@ -129,6 +129,7 @@ fn boards_are_read_as_people_save_them() {
         "# a glider\n.#.\n..#\n###",
         "    .#.\n    ..#\n    ###\n",
         "```\n.#.\n..#\n###\n```",
+        ",1,\n,,1\n1,1,1\n",
         "-x-\n--X\nxXx",
         " # \n  #\n###",
     ] {
@@ -181,6 +182,7 @@ fn faults_are_refused() {
 fn plaintext_stays_on_the_plane_unless_a_topology_is_given() {
     let text = "....\n.O..\n....\n";
     assert_eq!(read(text).grid(), Grid::INFINITE);
+    assert_eq!(read(format!("Try this:\n```\n{text}```\n")), read(text));
     let torus = read_with(&Reader::new().topology(Topology::Torus), text).universe;
     assert_eq!((torus.grid(), cells(&torus)), (Grid::torus(3, 4).unwrap(), vec![(1, 1)]));
 }

@@ -26,6 +26,8 @@ fn lists_are_read_as_programs_print_them() {
         "cells = [(1, 3),  # first\n         (2, -1)]",
         "(1,3) (2,-1)",
         "row,col\n1,3\n2,-1\n",
+        "Column;Row\n3;1\n# the other\n-1;2\n",
+        "Generation 7\n```\n1 3\n2 -1\n```\n",
         "Live cells:\n1 3\n2 -1\n",
     ] {
         assert_eq!(cells(&read_with(&reader(), text).universe), [(1, 3), (2, -1)], "{text:?}");
@@ -38,7 +40,11 @@ fn faults_are_refused() {
         ("1 2\n3\n", "line 2: expected a row and a column"),
         ("1,2\n#N/A,4\n", "line 2: expected a whole number for the row"),
         ("[(1, 2), (3, 4, 5)]", "line 1: expected a row and a column"),
-        ("x,y\n1,2\n", "the row comes first"),
+        ("x,y\n1,2\n", "x may be either"),
+        ("row,col\nNaN,2\n3,4", "line 2: expected a whole number for the row"),
+        ("nan 2\n3 4", "line 1: expected a whole number for the row"),
+        ("about 1,2\n3,4", "line 1: expected a row and a column"),
+        ("[(None, 2), (3, 4)]", "line 1: expected a whole number for the row"),
         ("1 2\nand more\n", "line 2"),
     ] {
         assert_has(reader().read(text.as_bytes()).expect_err(text), message);

@@ -17,7 +17,7 @@ pub(super) use write::{obstacle, write};
 use super::Format;
 use super::items::Items;
 use super::lines::Lines;
-use super::source::{Content, Origin, Source};
+use super::source::{Content, Source};
 use crate::{Error, Grid, Result};
 
 /// How much a text is like a board.
@@ -103,7 +103,11 @@ fn read_rows(source: &mut Source, mut rows: Rows) -> Result<Content> {
     rows.finish()?;
     rows.warnings.iter().for_each(|(line, message)| source.warn(*line, message));
     let (height, width) = (rows.count, rows.width() as u64);
-    let origin = Origin::Box { rows: height.into(), cols: width.into() };
-    let content = Content::new(cells.finish(source.workers)?, origin);
+    let pattern = cells.finish(source.workers)?;
+    // Such as a picture within a fence, or with words below it.
+    if rows.is_plaintext() && source.request.format.is_none() && source.request.alive.is_none() {
+        return Ok(Content { format: Some(Format::Plaintext), ..source.picture(pattern, height, width)? });
+    }
+    let content = source.picture(pattern, height, width)?;
     Ok(Content { grid: Some(Grid::walled(height, width)?), format: Some(Format::Board), ..content })
 }

@@ -68,6 +68,13 @@ impl Rows {
         self.drawing.width
     }
 
+    /// Whether the rows are drawn as in Golly's plaintext.
+    pub fn is_plaintext(&self) -> bool {
+        let mut names = self.symbols.names();
+        let is_plain = self.drawing.layout == Layout::SideBySide && !self.has_size() && self.last.1 == 0;
+        is_plain && names.all(|name| ".ox*".contains(&name)) && self.symbols.names().any(|name| name != ".")
+    }
+
     pub fn has_size(&self) -> bool {
         !self.size.0.is_empty()
     }
@@ -119,8 +126,8 @@ impl Rows {
         let is_labels = numbers.len() == self.width().max(MIN_COLUMN_LABELS)
             && numbers[0] <= 1
             && numbers.is_sorted_by(|a, b| a.checked_add(1) == Some(*b));
-        let is_row = Layout::of(&item.text) == self.drawing.layout
-            && row.width == self.width()
+        let has_shape = Layout::of(&item.text) == self.drawing.layout && row.width == self.width();
+        let is_row = (has_shape || self.drawing.layout == Layout::WithBlanks)
             && row.is_made_of(&self.drawing.names)
             && !(row.names.contains_key("2")
                 && width == 2
