@@ -77,8 +77,8 @@ impl Row<'_> {
             Node::Branch(children)
         };
         let id = self.builder.add(node)?;
+        self.claim.reserve_in(&mut self.done, 0)?;
         self.done.insert((level, corner, count), id);
-        self.claim.resize(self.done.allocation_size() as u128)?;
         Ok(id)
     }
 }

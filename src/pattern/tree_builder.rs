@@ -13,7 +13,8 @@ const WHAT: &str = "the pattern as a tree";
 /// A node in the list, and its id in a table that is at most seven eighths full.
 const BYTES_PER_NODE: u128 = size_of::<Node>() as u128 + 6;
 const FIRST_CAPACITY: usize = 7 << 3;
-const NODES_PER_CLAIM: usize = 1024;
+/// A smaller tree is not worth counting.
+const MIN_CLAIMED_NODES: usize = 1024;
 
 /// Gives equal squares the same [`NodeId`].
 pub(crate) struct TreeBuilder<'a> {
@@ -57,7 +58,11 @@ impl<'a> TreeBuilder<'a> {
     #[cold]
     fn grow(&mut self) -> Result<()> {
         let capacity = FIRST_CAPACITY.max(2 * self.ids.capacity());
-        self.claim.resize(if capacity < NODES_PER_CLAIM { 0 } else { capacity as u128 * BYTES_PER_NODE })?;
+        self.claim.resize(if capacity < MIN_CLAIMED_NODES {
+            0
+        } else {
+            capacity as u128 * BYTES_PER_NODE
+        })?;
         self.ids = HashTable::new();
         self.nodes.reserve_exact(1 + capacity - self.nodes.len());
         self.ids = HashTable::with_capacity(capacity);
@@ -203,10 +208,8 @@ impl Shift<'_> {
             *child = self.square(group, level - 1)?;
         }
         let id = self.builder.add(Node::Branch(children))?;
+        self.claim.reserve_in(&mut self.done, 0)?;
         self.done.insert((group, level), id);
-        if self.done.len().is_multiple_of(NODES_PER_CLAIM) {
-            self.claim.resize(self.done.allocation_size() as u128 * 3 / 2)?;
-        }
         Ok(id)
     }
 }

@@ -1,14 +1,20 @@
 //! The memory limit, and the ledger that holds a job to it.
 
+use std::hash::Hash;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use hashbrown::HashMap;
+
 use super::available;
+use super::pages::trim_heap;
 use crate::text::size_text;
 use crate::{Error, ErrorKind, Result};
 
 /// A job this small is let through without asking the system how much memory there is.
 const ALWAYS_AVAILABLE: u64 = 4 << 20;
+/// Less is not worth giving back to the system.
+const MIN_TRIMMED: u64 = 2 << 20;
 
 /// Counts the bytes of every large allocation of one job, across threads.
 #[derive(Debug, Default)]
@@ -17,12 +23,15 @@ pub(crate) struct Memory {
     claimed: AtomicU64,
     /// The part of that which is outside the job.
     held: AtomicU64,
+    /// What claims have given up since the heap was last trimmed.
+    freed: AtomicU64,
 }
 
 impl Memory {
     /// Without a limit, half of what is available to the process.
     pub fn new(limit: Option<u64>) -> Self {
-        Self { limit: limit.map(OnceLock::from).unwrap_or_default(), ..Self::default() }
+        let [claimed, held, freed] = Default::default();
+        Self { limit: limit.map(OnceLock::from).unwrap_or_default(), claimed, held, freed }
     }
 
     /// Counts so many bytes that the job's caller holds, in place of those that it held before.
@@ -67,7 +76,16 @@ impl Memory {
 
     /// Fails unless `bytes` more would fit.
     pub fn check(&self, what: &'static str, bytes: u128) -> Result<()> {
-        self.claim(what, bytes).map(drop)
+        let mut claim = Claim { memory: self, what, bytes: 0 };
+        claim.set(bytes).and_then(|()| claim.set(0))
+    }
+
+    /// The allocator keeps what is freed, which would come on top of what the job takes next.
+    fn trim_if_due(&self) {
+        if self.limit.get().is_some_and(|&limit| self.freed.load(Relaxed) > MIN_TRIMMED.max(limit / 8)) {
+            self.freed.store(0, Relaxed);
+            trim_heap();
+        }
     }
 
     fn allows(&self, total: u64) -> bool {
@@ -83,6 +101,12 @@ impl Memory {
     }
 }
 
+impl Drop for Memory {
+    fn drop(&mut self) {
+        self.trim_if_due();
+    }
+}
+
 /// Bytes reserved in a [`Memory`].
 #[derive(Debug)]
 pub(crate) struct Claim<'a> {
@@ -94,6 +118,26 @@ pub(crate) struct Claim<'a> {
 impl Claim<'_> {
     /// On failure the claim keeps its size.
     pub fn resize(&mut self, bytes: u128) -> Result<()> {
+        match u128::from(self.bytes).checked_sub(bytes) {
+            Some(0) => return Ok(()),
+            Some(freed) => _ = self.memory.freed.fetch_add(freed as u64, Relaxed),
+            None => self.memory.trim_if_due(),
+        }
+        self.set(bytes)
+    }
+
+    /// Makes room for one more entry of a map, which has this claim together with `other` bytes. While a map grows
+    /// to twice its size, it needs its old table too.
+    pub fn reserve_in<K: Eq + Hash, V>(&mut self, map: &mut HashMap<K, V>, other: usize) -> Result<()> {
+        if map.len() == map.capacity() {
+            self.resize((other + 3 * map.allocation_size()) as u128)?;
+            map.reserve(1);
+            self.resize((other + map.allocation_size()) as u128)?;
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, bytes: u128) -> Result<()> {
         let wanted = u64::try_from(bytes).unwrap_or(u64::MAX);
         let total = |claimed: u64| {
             let total = (claimed - self.bytes).checked_add(wanted)?;
@@ -109,7 +153,10 @@ impl Claim<'_> {
 
 impl Drop for Claim<'_> {
     fn drop(&mut self) {
-        self.memory.claimed.fetch_sub(self.bytes, Relaxed);
+        if self.bytes > 0 {
+            self.memory.claimed.fetch_sub(self.bytes, Relaxed);
+            self.memory.freed.fetch_add(self.bytes, Relaxed);
+        }
     }
 }
 

@@ -172,6 +172,15 @@ fn map_anew(map: &mut MmapMut, from: usize) {
     };
 }
 
+/// Gives the heap's free pages back to the system. Of the usual allocators, only glibc's must be asked to.
+pub(super) fn trim_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes no pointer, and locks the heap as `malloc` does.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 fn refused(bytes: usize) -> Error {
     Error::new(ErrorKind::Memory, format!("the system refused {} of memory", size_text(bytes as u128)))
 }

@@ -29,12 +29,14 @@ fn every_subcommand_keeps_to_the_limit_or_says_that_it_cannot() {
         ("render --soup 50% --grid 8000 -n 2 -o a.gif", 30, true),
         ("render --soup 50% --grid 8000 --cell-size 1 -o a.gif", 30, false),
         ("settle --soup 50% --grid 8000 -n 900", 30, true),
+        ("settle --soup 1e-4 --grid 30000", 25, false),
+        ("--soup 1e-4 --grid 50000 -o a.mc", 25, false),
         ("--soup 50% --grid 8192 -o a.mc", 64, false),
         ("--soup 50% --grid 4096 -o a.mc", 64, true),
         ("--soup 50% --grid 8192 --engine hashlife -n 1 --to population", 64, false),
-        ("--soup 50% --grid 1x2^30 --to population", 1, true),
-        ("info --soup 50% --grid 1x2^29 --checkpoint c", 1, true),
-        ("--soup 1e-6 --grid 1x2^29", 1, true),
+        ("--soup 50% --grid 1x2^30 --to population", 4, true),
+        ("info --soup 50% --grid 1x2^29 --checkpoint c", 4, true),
+        ("--soup 1e-6 --grid 1x2^29", 4, true),
     ] {
         let folder = tempdir().unwrap();
         let messages = folder.path().join("messages");

@@ -201,6 +201,7 @@ impl Export<'_, '_> {
             };
         }
         let node = self.push(Node::Branch(quarters))?;
+        self.claim.reserve_in(&mut self.done, size_of_val(&self.nodes[..]))?;
         self.done.insert(id, node);
         Ok(node)
     }
@@ -210,8 +211,7 @@ impl Export<'_, '_> {
             return Ok(Tree::EMPTY);
         }
         if self.nodes.len().is_multiple_of(256) {
-            self.claim
-                .resize((size_of_val(&self.nodes[..]) + self.done.allocation_size() * 3 / 2) as u128)?;
+            self.claim.resize((size_of_val(&self.nodes[..]) + self.done.allocation_size()) as u128)?;
         }
         self.nodes.push(node);
         NodeId::try_from(self.nodes.len() - 1)
