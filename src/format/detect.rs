@@ -1,7 +1,7 @@
 //! Tells formats apart by their first lines, and finds where a title above them ends.
 
 use super::board::{self, Likeness};
-use super::fields::{fields, is_blank};
+use super::fields::{fields, has_brackets, is_blank};
 use super::headers::{by_header, has_prefix, refuse_include};
 use super::limits::{SAMPLE_BYTES, SAMPLE_LINES};
 use super::lines::{Line, Lines, trim_start};
@@ -40,7 +40,7 @@ pub(super) fn format(lines: &mut Lines, alive: Option<&str>) -> Result<Found> {
         _ => {}
     }
     let head = match lines.peek(take_head)? {
-        Head::Of(format) => return Ok(format.into()),
+        Head::Of(found) => return Ok(found),
         Head::Unclear(head) => head,
     };
     let head: Vec<Line> = head.iter().map(|(number, text)| Line::new(*number, text)).collect();
@@ -50,6 +50,15 @@ pub(super) fn format(lines: &mut Lines, alive: Option<&str>) -> Result<Found> {
         return Ok(if is_board { Format::Board.into() } else { found });
     }
 
+    let is_shortened = |line: &&Line| {
+        let has = |wanted: &[u8]| fields(line.text).any(|field| field == wanted);
+        has_brackets(line.text) && has(b"...") && has(b"0")
+    };
+    if let Some(line) = entries.iter().find(is_shortened) {
+        return Err(line
+            .error("a list is shortened with \"...\" here")
+            .with_hint("save all of it, as numpy.savetxt does"));
+    }
     let numbers = entries.iter().position(|line| !is_prose(line.text)).map(|first| entries.split_at(first));
     let numbers = numbers.filter(|(_, rest)| starts_with_number(rest[0].text));
     let first = entries.first();
@@ -92,7 +101,7 @@ pub(super) fn format(lines: &mut Lines, alive: Option<&str>) -> Result<Found> {
 }
 
 enum Head {
-    Of(Format),
+    Of(Found),
     /// The first lines, with their numbers.
     Unclear(Vec<(u64, Vec<u8>)>),
 }
@@ -100,18 +109,26 @@ enum Head {
 /// Reads as far as it takes for a header to show, or a sample of the lines.
 fn take_head(lines: &mut Lines) -> Result<Head> {
     let (mut head, mut bytes, mut entries, mut has_tags) = (Vec::new(), 0, 0, false);
+    // For as long as there has been nothing but prose.
+    let mut title_end = Some(0);
     while let Some(line) = lines.next()? {
         let is_entry = !is_blank(line.text);
-        if entries == 0 {
+        if let Some(title_end) = title_end {
             match by_header(line.text) {
-                Some(format) => return Ok(Head::Of(format)),
+                Some(format) if entries == 0 || line.is_comment() => {
+                    return Ok(Head::Of(Found { format, title_end }));
+                }
+                Some(_) => {}
                 None if has_prefix(line.text, b"#MCell") => return Err(mcell_refusal(lines)?),
                 None if is_entry && has_tags && plaintext::is_row(line.text) => {
-                    return Ok(Head::Of(Format::Life105));
+                    return Ok(Head::Of(Found { format: Format::Life105, title_end }));
                 }
                 None => refuse_include(line)?,
             }
             has_tags |= line.tagged(b"#P").or(line.tagged(b"#R")).is_some();
+        }
+        if is_entry {
+            title_end = title_end.filter(|_| is_prose(line.text) && !has_tags).map(|_| line.number);
         }
         // Only what may be a row counts, as any number of comments may come first.
         if is_entry || head.is_empty() || plaintext::may_be_row(line.text) {

@@ -119,6 +119,16 @@ impl Items {
         };
         let end = (0..rest.len()).find(is_stop).unwrap_or(rest.len());
         self.item.text.extend(&rest[..end]);
+        // NumPy prints a number as `np.int64(3)`.
+        let word = self.item.text.rsplit(|byte| b" ,".contains(byte)).next().unwrap_or_default();
+        if rest.get(end) == Some(&b'(')
+            && (word.starts_with(b"np.int") || word.starts_with(b"np.uint"))
+            && let Some(length) = memchr::memchr(b')', &rest[end..])
+        {
+            self.item.text.truncate(self.item.text.len() - word.len());
+            self.item.text.extend(&rest[end + 1..end + length]);
+            return (end + length + 1, false);
+        }
         match rest.get(end) {
             // In a list of rows, a row may be wrapped.
             None | Some(b'#') => {

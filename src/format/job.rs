@@ -68,6 +68,9 @@ struct Job<'a> {
     /// Whether some line, other than a size, has a lone number, two, or more.
     has_lines_of: [bool; 3],
     has_split_pair: bool,
+    /// The lines of two numbers that start within a pair, and those that are like a row of the grid in 0 and 1.
+    straddling_lines: u128,
+    matrix_rows: u64,
     has_brackets: bool,
     is_like_board: bool,
     /// Whether the size has a line of its own, and whether the count has too.
@@ -84,6 +87,8 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
         oddity: None,
         has_lines_of: [false; 3],
         has_split_pair: false,
+        straddling_lines: 0,
+        matrix_rows: 0,
         has_brackets: false,
         is_like_board: false,
         has_size_line: false,
@@ -100,14 +105,25 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
     if let Some((line, words)) = job.words {
         source.warn(line, format!("ignored the words after the step count: {words}"));
     }
-    if job.is_like_board && source.request.format.is_none() {
-        source.warn(job.count.1, "read as a job with no cells, though it could be in the format board");
-    }
     let (grid, cells) = job.cells.expect("the count comes before the end");
+    let is_matrix = job.matrix_rows > 0 && grid.size().is_some_and(|size| size.0 == job.matrix_rows);
+    if (job.is_like_board || is_matrix) && source.request.format.is_none() {
+        let doubt = format!(
+            "read {} as a job's number of cells, though this could be in the format board",
+            job.count.0
+        );
+        source.warn(job.count.1, doubt);
+    } else if job.straddling_lines == job.count.0.max(1) {
+        source.warn(
+            job.count.1,
+            "every cell is split between two lines; the step count belongs after the cells",
+        );
+    }
     Ok(Content { grid: Some(grid), steps, ..Content::new(cells.finish(source)?, Origin::Grid) })
 }
 
-/// Whether the format `pairs` would read the text aright: not if the first pair may be the grid's size.
+/// Whether the format `pairs` would read the text aright: not if the first pair may be the grid's size. Its cells
+/// may count from 1, or end with `-1 -1`.
 fn may_be_pairs(lines: &mut Lines) -> Result<bool> {
     let (mut first, mut count) = (None, 0);
     while let Some(line) = lines.next()?.filter(|_| count < PAIRS_FOR_HINT) {
@@ -118,7 +134,7 @@ fn may_be_pairs(lines: &mut Lines) -> Result<bool> {
             _ if is_blank(line.text) => continue,
             (None, _) => return Ok(false),
             (Some((row, col)), Some((rows, cols)))
-                if !(0..rows).contains(&row) || !(0..cols).contains(&col) =>
+                if !(-1..=rows).contains(&row) || !(-1..=cols).contains(&col) =>
             {
                 return Ok(true);
             }
@@ -194,6 +210,12 @@ impl<'a> Job<'a> {
             return Ok(());
         }
         self.has_lines_of[found - 1] |= self.next != Next::Rows || found != 2;
+        self.straddling_lines += u128::from(found == 2 && matches!(self.next, Next::Col(_)));
+        if let Some((_, cols)) = self.cells.as_ref().and_then(|cells| cells.0.size()).filter(|_| found > 2) {
+            let is_bit = |field: &&[u8]| matches!(field, [b'0' | b'1']);
+            let bits = fields(line.text).take_while(is_bit).count();
+            self.matrix_rows += u64::from(bits as u64 == cols && fields(line.text).count() == bits);
+        }
         self.has_usual_head |= matches!(self.next, Next::Count(_)) && found == 1 && self.has_size_line;
         self.has_size_line |= self.next == Next::Rows && found == 2;
         let oddity = match (self.next, found) {

@@ -4,6 +4,7 @@ use super::Overrides;
 use super::fields::exactly;
 use super::headers::{by_header, refuse_include};
 use super::lines::Line;
+use super::pasted::unwrapped;
 use super::plaintext::{read_row, refuse_hash_row};
 use super::source::{Content, Origin, RuleLine, Source};
 use crate::pattern::Pattern;
@@ -20,9 +21,9 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
             left = line.locate(described_coordinate(x, "x"))?;
             next_row = Some(line.locate(described_coordinate(y, "y"))?);
         } else if line.is_comment() {
-            refuse_hash_row(line)?;
+            refuse_hash_row(line, has_cells)?;
             tags.take(line, has_cells, source.overrides)?;
-        } else {
+        } else if !unwrapped(line.text).is_empty() {
             let row = line.locate(next_row.ok_or_else(Error::beyond_coordinates))?;
             read_row(line, (row, left), &mut cells)?;
             (next_row, has_cells) = (row.checked_add(1), true);

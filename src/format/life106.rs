@@ -5,6 +5,7 @@ use std::io::Write;
 use super::fields::is_blank;
 use super::life105::Tags;
 use super::pair_lines::{self, Order, Pairs};
+use super::pasted::unwrapped;
 use super::source::{Content, Origin, Source};
 use crate::geometry::Rect;
 use crate::pattern::State;
@@ -17,7 +18,7 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
     loop {
         pairs.read_lines(source)?;
         let Some(line) = source.lines.next()? else { break };
-        if !is_blank(line.text) {
+        if !is_blank(unwrapped(line.text)) {
             return Err(pair_lines::refusal(line, Order::ColumnFirst, "an x and a y"));
         }
         tags.take(line, pairs.count() > 0, source.overrides)?;

@@ -12,6 +12,8 @@ pub(super) const MAX_LINE_BYTES: usize = 64 << 20;
 /// A format, and how a board is drawn, are told from so many lines, or from as many as make up so many bytes.
 pub(super) const SAMPLE_LINES: usize = 200;
 pub(super) const SAMPLE_BYTES: usize = 256 << 10;
+/// So many lines of a board are searched for a rule that it is not read with.
+pub(super) const MAX_TITLE_LINES: u64 = 8;
 /// For the formats whose size follows the population. A few lines of macrocell can hold far more.
 const MAX_LISTED_CELLS: u128 = 10_000_000_000;
 /// For the formats whose size follows the area.

@@ -11,7 +11,7 @@ use super::source::{Content, Origin, Source};
 use crate::geometry::Rect;
 use crate::pattern::{Pattern, State};
 use crate::text::is_number;
-use crate::{Options, Result};
+use crate::{Error, Options, Result};
 
 const EXPECTED: &str = "a row and a column";
 /// What programs print in place of a number.
@@ -20,7 +20,8 @@ const NOT_NUMBERS: [&[u8]; 8] =
 
 pub(super) fn read(source: &mut Source) -> Result<Content> {
     let grid = source.grid(None)?;
-    let (order, first) = skip_heading(&mut source.lines)?;
+    let mut title = None;
+    let (order, first) = skip_heading(&mut source.lines, &mut title)?;
     let in_order = |(a, b)| if order == Order::RowFirst { (a, b) } else { (b, a) };
     let first = first.map(|(line, pair)| (line, in_order(pair)));
     let mut pairs = Pairs::new(source.collectors()(grid)?, grid, order, u64::MAX);
@@ -35,9 +36,15 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
             None if is_blank(unwrapped(line.text)) || line.text.starts_with(b", dtype") => {}
             // Such as `cells = ` or `array` before a list.
             None if pairs.count() == 0
-                && heading(line)?.is_some_and(|own| own.is_none_or(|own| own == order)) => {}
+                && heading(line)?.is_some_and(|own| own.is_none_or(|own| own == order)) =>
+            {
+                note_title(line, &mut title);
+            }
             None => return Err(pair_lines::refusal(line, order, EXPECTED)),
         }
+    }
+    if let Some(refusal) = title.filter(|_| pairs.count() == 0) {
+        return Err(refusal);
     }
     if items.is_open() {
         source.warn(source.lines.number(), "the list is not closed; the file may be cut short");
@@ -75,17 +82,29 @@ fn heading(line: Line) -> Result<Option<Option<Order>>> {
     Ok(is_title.then_some(None))
 }
 
+/// A title with numbers and no cells below it is more likely cells in another form. Keeps the first one's refusal.
+fn note_title(line: Line, title: &mut Option<Error>) {
+    if title.is_none()
+        && line.text.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty()).count() > 1
+    {
+        *title = Some(line.expected(EXPECTED));
+    }
+}
+
 /// A line's number, and the pair on it.
 type Placed = (u64, (i64, i64));
 
 /// Passes over comments and a title. Returns the order of the numbers, and the next line if it is a pair by itself.
-fn skip_heading(lines: &mut Lines) -> Result<(Order, Option<Placed>)> {
+fn skip_heading(lines: &mut Lines, title: &mut Option<Error>) -> Result<(Order, Option<Placed>)> {
     let mut order = Order::RowFirst;
     while let Some(line) = lines.upcoming()? {
         let brackets = line.text.iter().filter(|byte| b"([{".contains(byte)).count();
         if !line.is_comment() && (brackets > 0 || !is_blank(line.text)) {
             match if brackets > 0 { None } else { heading(line)? } {
-                Some(own) => order = own.unwrap_or(order),
+                Some(own) => {
+                    order = own.unwrap_or(order);
+                    note_title(line, title);
+                }
                 None => {
                     return Ok((
                         order,

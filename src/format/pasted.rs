@@ -1,6 +1,7 @@
 //! What surrounds a pattern that is pasted from a forum, a mail or a README.
 
-use super::lines::trim_start;
+use super::lines::{Line, trim_start};
+use crate::Rule;
 
 /// Without the quoting marks, forum tags and Markdown fence that start it.
 pub(super) fn unwrapped(mut text: &[u8]) -> &[u8] {
@@ -32,7 +33,23 @@ pub(super) fn is_prose(text: &[u8]) -> bool {
     let mut letters = text.chars().filter(|&letter| letter.is_alphabetic() && !"bexo".contains(letter));
     let has_words = letters.next().is_some_and(|first| letters.any(|letter| letter != first));
     let has_rule = text.split("rule").skip(1).any(|rest| rest.trim_start().starts_with('='));
-    text.is_empty() || has_words && !has_rule && !text.contains('$')
+    let is_picture = |word: &str| {
+        word.len() > 2
+            && word.contains('.')
+            && word.contains(['o', '*'])
+            && word.chars().all(|c| ".o*".contains(c))
+    };
+    text.is_empty()
+        || has_words && !has_rule && !text.contains('$') && !text.split_whitespace().any(is_picture)
+}
+
+/// A rule that is spelt out in a title.
+pub(super) fn rule_in(line: Line) -> Option<Rule> {
+    let mut words = line.text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'/');
+    let is_rule = |word: &&[u8]| {
+        word.contains(&b'/') && (matches!(word, [b'b' | b'B', ..]) || line.tagged(b"#R").is_some())
+    };
+    str::from_utf8(words.find(is_rule)?).ok()?.parse().ok()
 }
 
 /// Where `x = 3, y = ` starts.

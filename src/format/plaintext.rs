@@ -28,7 +28,7 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
         }
         match line.text {
             [b'!' | b'#', ..] => {
-                refuse_hash_row(line).and_then(|()| refuse_include(line))?;
+                refuse_hash_row(line, rows > 0).and_then(|()| refuse_include(line))?;
                 let is_header = line.text.starts_with(b"!Name") || by_header(line.text).is_some();
                 second_pattern = second_pattern.or((rows > 0 && is_header).then_some((line.number, rows)));
                 may_be_board &= line.text[0] == b'#';
@@ -85,7 +85,7 @@ impl Letters {
             if self.has_dead {
                 return;
             }
-            if self.live.iter().all(|known| !known.0.eq_ignore_ascii_case(&byte)) {
+            if self.live.iter().all(|known| known.0 != byte) {
                 self.live.push((byte, line.number));
             }
         }
@@ -121,8 +121,9 @@ fn is_hash_row(text: &[u8]) -> bool {
         && text.iter().all(|byte| b"#.".contains(byte) || LIVE.contains(byte))
 }
 
-pub(super) fn refuse_hash_row(line: Line) -> Result<()> {
-    if is_hash_row(line.text) {
+/// Above the cells, a line of dots may be a ruler.
+pub(super) fn refuse_hash_row(line: Line, is_after_cells: bool) -> Result<()> {
+    if is_hash_row(line.text) && (is_after_cells || line.text.iter().any(|byte| LIVE.contains(byte))) {
         return Err(line
             .expected("a comment or a row of '.' and 'O'")
             .with_hint("'#' is a live cell only on a board"));
@@ -146,7 +147,8 @@ pub(super) fn is_likely(lines: &[Line]) -> bool {
     has_any && rows_of(lines).all(is_row) && !is_board(lines)
 }
 
-/// Whether these lines are a picture that this reader would get wrong: one in `#`, or with spaces between its cells.
+/// Whether these lines are a picture that this reader would get wrong: one in `#`, or with spaces or tabs between
+/// its cells.
 pub(super) fn is_board(lines: &[Line]) -> bool {
     let rows = rows_of(lines);
     let is_spaced = |row: &[u8]| row.split(|&byte| byte == b' ').all(|cell| cell.len() <= 1);
@@ -161,8 +163,10 @@ pub(super) fn is_board(lines: &[Line]) -> bool {
     };
     let has_hashes =
         !has_letters && lines.iter().any(|line| line.text.starts_with(b"#") && is_live_row(line.text));
+    let is_sheet = lines.iter().any(|line| line.indented.starts_with(b"\t"))
+        && rows.clone().all(|row| matches!(row, [letter] if LIVE.contains(letter)));
     rows.clone().all(is_row)
-        && (has_hashes || rows.clone().all(is_spaced) && rows.clone().any(has_spaced_dead))
+        && (has_hashes || is_sheet || rows.clone().all(is_spaced) && rows.clone().any(has_spaced_dead))
 }
 
 /// Adds a line of a picture whose first cell is at `start`, and returns its width. A space is a dead cell.

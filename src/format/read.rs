@@ -2,7 +2,9 @@
 
 use super::decode::{Bytes, decoded};
 use super::detect::{self, Found};
+use super::limits::{MAX_TITLE_LINES, SAMPLE_BYTES};
 use super::lines::Lines;
+use super::pasted::rule_in;
 use super::placement::Placement;
 use super::source::{Content, Request, Source};
 use super::{
@@ -11,7 +13,7 @@ use super::{
 };
 use crate::error::Remedy;
 use crate::pattern::{Deal, Pattern, State};
-use crate::{Error, ErrorKind, Options, Result};
+use crate::{Error, ErrorKind, Options, Result, Rule};
 
 /// What an input holds.
 pub(crate) struct Parsed {
@@ -36,6 +38,7 @@ pub(crate) fn read(
     let (memory, workers) = (&options.ledger(), &*options.workers);
     let mut lines = Lines::new(decoded(bytes)?, memory)?;
     let Found { format, title_end } = find_format(&mut lines, request)?;
+    let titled_rule = lines.peek(|lines| rule_in_title(lines, format, title_end))?;
     // RLE's own comments may stand among the prose.
     while format != Format::Rle && lines.number() < title_end && lines.next()?.is_some() {}
     let mut source =
@@ -61,9 +64,25 @@ pub(crate) fn read(
     let format = content.format.unwrap_or(format);
     let Content { pattern: cells, origin, grid: own_grid, rule, generation, steps, .. } = content;
     let grid = source.grid(own_grid)?;
+    if let Some((line, titled)) = titled_rule.filter(|titled| overrides.rule.is_none() && titled.1 != rule) {
+        source.warn(line, format!("the rule is {rule}; {titled} is read only as part of a title"));
+    }
     let state = State { rule: overrides.rule.unwrap_or(rule), generation, ..State::empty(grid) };
     let placement = Placement::new(origin, overrides.size_for(own_grid), grid);
     Ok(Parsed { cells, placement, state, format, steps, warnings: source.warnings })
+}
+
+/// With its line. A board's title is left to its reader, and is near the top.
+fn rule_in_title(lines: &mut Lines, format: Format, title_end: u64) -> Result<Option<(u64, Rule)>> {
+    let is_board = format == Format::Board;
+    while lines.number() < if is_board { MAX_TITLE_LINES } else { title_end }
+        && let Some(line) = lines.next()?.filter(|line| line.text.len() < SAMPLE_BYTES)
+    {
+        if let Some(rule) = rule_in(line).filter(|_| is_board || !line.is_comment()) {
+            return Ok(Some((line.number, rule)));
+        }
+    }
+    Ok(None)
 }
 
 fn find_format(lines: &mut Lines, request: &Request) -> Result<Found> {

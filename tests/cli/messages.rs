@@ -12,6 +12,7 @@ fn slips_on_the_command_line_get_a_plain_answer() {
         ("-n 5 trace a.rle", 2, "a command comes before its options"),
         ("a.rle b.rle", 2, "found a second, \"b.rle\"; name an output with -o"),
         ("info a.rle b.rle", 2, "found a second, \"b.rle\""),
+        ("run Cargo.toml", 2, "\"run\" is neither a command nor a file"),
         ("a.rle 100", 2, "give the steps with -n"),
         ("a.rle --stepz 5", 2, "--steps"),
     ] {

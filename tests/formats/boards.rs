@@ -130,6 +130,10 @@ fn boards_are_read_as_people_save_them() {
         "    .#.\n    ..#\n    ###\n",
         "```\n.#.\n..#\n###\n```",
         ",1,\n,,1\n1,1,1\n",
+        "!Name: glider\n.#.\n..#\n###",
+        "!Name: glider\n. O .\n. . O\nO O O",
+        "+---+\n| * |\n|  *|\n|***|\n+---+\n",
+        "--- glider ---\n-X-\n--X\nXXX",
         "-x-\n--X\nxXx",
         " # \n  #\n###",
     ] {
@@ -144,9 +148,40 @@ fn boards_are_read_as_people_save_them() {
 }
 
 #[test]
+fn a_spreadsheet_keeps_its_empty_rows_and_columns() {
+    let column = vec![(0, 1), (1, 1), (2, 1)];
+    for (text, side, live) in [
+        (",,,,\n,,x,,\n,,x,,\n,,x,,\n,,,,\n", 5, vec![(1, 2), (2, 2), (3, 2)]),
+        (",1,\n,1,\n,1,\n", 3, column.clone()),
+        ("\tx\t\n\tx\t\n\tx\t\n", 3, column),
+        ("x\t\tx\n\t\t\nx\t\tx\n", 3, vec![(0, 0), (0, 2), (2, 0), (2, 2)]),
+    ] {
+        let universe = read(text);
+        assert_eq!(
+            (universe.grid(), cells(&universe)),
+            (Grid::walled(side, side).unwrap(), live),
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn a_rule_in_a_title_is_not_dropped_in_silence() {
+    for text in
+        ["#R 23/36\n.#.\n..#\n###", "B36/S23\n.#.\n..#\n###", "Rule: B36/S23\nx = 3, y = 3\nbo$2bo$3o!"]
+    {
+        assert_eq!(
+            cells(&read_warned(text, "line 1: the rule is B3/S23; B36/S23 is read only as part")),
+            GLIDER
+        );
+    }
+}
+
+#[test]
 fn other_symbols_need_the_live_one_named() {
     for (text, alive, names) in [
         ("XOX\nXXO\nOOO", "o", "\"X\" and \"O\""),
+        ("oOo\nooO\nOOO", "O", "\"o\" and \"O\""),
         ("aBa\naaB\nBBB", "B", "\"a\" and \"B\""),
         ("□■□\n□□■\n■■■", "■", "\"□\" and \"■\""),
         ("-+-\n--+\n+++", "+", "\"-\" and \"+\""),
@@ -171,6 +206,11 @@ fn faults_are_refused() {
         ("0 1 0\n0 0 1\n1 2 1\n", "line 3: expected \"0\" or \"1\", found a third symbol, \"2\""),
         ("4 3\n.#.\n..#\n###\n", "line 1: the board's size is given as 4x3"),
         ("2 3\n.#.\n..#\n###\n", "line 1: the board's size is given as 2x3"),
+        (".#. # top\n..#\n###\n", "line 1: expected a row by itself"),
+        (".#.\n..#\n### # bottom\n", "line 3"),
+        ("Board: .#.\n..#\n###\n", "line 1: expected a row by itself"),
+        ("Input: .O.\n..O\nOOO\n", "line 1: expected a row by itself"),
+        ("[[0 1 ... 0 0]\n [0 0 ... 1 0]]", "line 1: a list is shortened"),
         ("[[0,1,0],[0,0,1],", "cut short"),
         (".#.\n..#\n\n###\n...\n", "line 3"),
     ]);

@@ -109,5 +109,13 @@ fn no_hint_turns_a_size_into_a_cell() {
     let message = |text: &str| Reader::new().read(text.as_bytes()).unwrap_err().to_string();
     assert_has(message("5 6\n0 1\n2 3\n"), "between the size and the cells");
     assert!(!message("5 6\n0 1\n2 3\n").contains("pairs"));
+    assert!(!message("4 4\n1 2\n4 2\n-1 -1\n").contains("pairs"));
     assert_has(message("[(1, 1), (1, 2)]"), "pairs");
+}
+
+#[test]
+fn numbers_that_only_happen_to_add_up_earn_a_warning() {
+    read_warned("3 3\n4\n0 1 0\n0 1 0\n0 1 0\n", "could be in the format board");
+    read_warned("2 4\n0000\n0010\n", "could be in the format board");
+    read_warned("10 10\n3\n4\n1 2\n2 2\n3 2\n", "the step count belongs after the cells");
 }

@@ -6,7 +6,13 @@ use crate::{GLIDER, assert_has, assert_refused, cells, glider_at, read, read_war
 
 #[test]
 fn plaintext_takes_the_usual_letters() {
-    for text in [".O.\n..O\nOOO", "!\n\n.*\n..*\n***\n\n", " o\n  o\nooo", ".X\n!note\n..X\nXXX"] {
+    for text in [
+        ".O.\n..O\nOOO",
+        "#.........\n.O.\n..O\nOOO",
+        "!\n\n.*\n..*\n***\n\n",
+        " o\n  o\nooo",
+        ".X\n!note\n..X\nXXX",
+    ] {
         assert_eq!(cells(&read(text)), GLIDER, "{text:?}");
     }
     assert_eq!(cells(&read("!\n…O")), [(0, 3)]);
@@ -19,6 +25,8 @@ fn life_files_give_x_before_y_and_may_have_a_rule() {
         "#Life 1.05\n#R 23/36\n#P 5 -2\n.*\n..*\n#P 5 0\n***\n",
         "#R 23/36\n#P 5 -2\n.*\n..*\n***\n",
         "#Life 1.06\n6 -2\n7 -1\n#R B36/S23\n5 0\n6 0\n7 0\n",
+        "[code]\n#Life 1.05\n#R 23/36\n#P 5 -2\n.*\n..*\n#P 5 0\n***\n[/code]\n",
+        "Here it is:\n```\n#Life 1.06\n#R B36/S23\n6 -2\n7 -1\n5 0\n6 0\n7 0\n```\n",
         "#Life 1.06\n#R B36/S23\n6 -2\n7 -1\n5 0\n6 0\n7 0\n",
     ] {
         let universe = read(text);

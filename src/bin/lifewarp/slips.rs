@@ -55,6 +55,11 @@ pub fn in_usage(error: &clap::Error, command: &Command) -> Option<Failure> {
     if let Some(hint) = words.find_map(|word| about_command(word, command)).filter(|_| subcommand.is_none()) {
         return Some(Failure::Usage(hint));
     }
+    if let Some(word) = file.filter(|file| !Path::new(file).exists() && Path::new(&culprit).exists()) {
+        return Some(Failure::Usage(format!(
+            "{word:?} is neither a command nor a file; see lifewarp --help"
+        )));
+    }
     let takes_file = subcommand.is_none_or(|own| !matches!(own.get_name(), "man" | "completions"));
     (takes_file && !culprit.starts_with('-')).then(|| {
         let hint = if lifewarp::parse_count(&culprit).is_ok() {

@@ -92,6 +92,11 @@ impl Rows {
         let is_another = self.is_complete() || self.count > 0 && item.least_depth < self.last.1 - 1;
         if is_another || !self.recall(item) {
             let is_row = self.is_like_row(item);
+            if !is_row && self.blanks * self.count == 0 && !self.is_complete() && self.holds_row(item) {
+                let message =
+                    format!("expected a row by itself, found one with words beside it: {}", item.quoted());
+                return Err(item.error(message));
+            }
             if !is_row && (self.count == 0 || is_remark(&item.text)) {
                 return Ok(false);
             }
@@ -184,6 +189,18 @@ impl Rows {
         is_mostly_ours(&row)
             || is_mostly_ours(&Row::new(&item.text, Layout::of(&item.text)))
             || row.width == self.width() && (has_room || is_drawn && !is_remark(&item.text))
+    }
+
+    /// Whether one of its words is a row. A title may be set off by a run of one symbol.
+    fn holds_row(&self, item: &Item) -> bool {
+        let words = item.text.split(|byte| b" \t\"':=".contains(byte));
+        let mut rows = words.map(|word| Row::new(word, Layout::SideBySide));
+        self.drawing.layout == Layout::SideBySide
+            && self.width() > 2
+            && rows.any(|row| {
+                let is_ornament = self.count == 0 && row.names.len() == 1 && !row.names.contains_key(".");
+                row.width == self.width() && row.is_made_of(&self.drawing.names) && !is_ornament
+            })
     }
 
     /// Reads a row whose spellings have all been met, which nearly all are.

@@ -38,6 +38,11 @@ fn mark_in(text: &[u8]) -> Option<u8> {
     MARKS.into_iter().find(|&mark| memchr::memchr(mark, text).is_some())
 }
 
+/// Whether something other than spaces separates cells.
+pub(super) fn has_mark(text: &[u8]) -> bool {
+    mark_in(text).is_some()
+}
+
 impl Layout {
     /// What a row suggests by itself.
     pub fn of(text: &[u8]) -> Self {
@@ -51,7 +56,11 @@ impl Layout {
     }
 
     pub fn cells(self, text: &[u8]) -> Cells<'_> {
-        let text = if self == Self::WithBlanks { text } else { trimmed(text) };
+        let text = match (self, text.trim_ascii()) {
+            (Self::WithBlanks, [b'|', within @ .., b'|']) => within,
+            (Self::WithBlanks, _) => text,
+            _ => trimmed(text),
+        };
         let mark = match self {
             Self::SideBySide => None,
             Self::WithBlanks => mark_in(text),

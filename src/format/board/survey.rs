@@ -4,7 +4,7 @@
 
 use indexmap::IndexMap;
 
-use super::split::{Layout, trimmed};
+use super::split::{Layout, has_mark, trimmed};
 use super::symbols::{self, is_usual};
 use crate::Result;
 use crate::format::fields::pair;
@@ -165,6 +165,9 @@ impl Drawing {
                 is_regular &=
                     plain.width == self.width && plain.names.len() == 1 && plain.is_made_of(&names[..1]);
                 is_regular &= *indent.get_or_insert(own_indent) == own_indent;
+                // A spreadsheet leaves empty fields. One at the end may only be a separator too many.
+                let mut fields = cells().take(row.width - 1);
+                is_regular &= !(has_mark(text) && fields.any(<[u8]>::is_empty));
                 has_blanks |= row.names.len() == 2;
                 (rows, width) = (rows + 1, width.max(row.width));
             } else if rows > 0 && !is_remark(text) {

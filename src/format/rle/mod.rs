@@ -79,6 +79,7 @@ pub(super) fn is_body(text: &[u8]) -> bool {
     let before_end = text.split(|&byte| byte == b'!').next().unwrap_or(text);
     before_end.iter().all(|byte| b"0123456789bo.A$ \t".contains(byte))
         && text.iter().any(|byte| b"bo$!".contains(byte))
+        && !text.starts_with(b"!")
 }
 
 /// Whether text after the final `!` is more than a comment.
