@@ -134,7 +134,9 @@ fn assert_has_cells_of(universe: &Universe, macrocell: &str, name: &Path) {
 
 fn assert_reaches_gollys_cells(path: &Path, rule: &str) {
     let input = Reader::new().name(&path.to_string_lossy()).read(File::open(path).unwrap()).unwrap();
-    assert!(input.warnings.is_empty(), "{:?}", input.warnings);
+    // That file has a later snapshot below its pattern.
+    let second_patterns = usize::from(path.ends_with("line-puffer-unstable.rle"));
+    assert_eq!(input.warnings.len(), second_patterns, "{path:?}: {:?}", input.warnings);
     let mut universe = input.universe;
     universe.advance(STEPS).unwrap_or_else(|error| panic!("{path:?}: {error}"));
 
