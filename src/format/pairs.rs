@@ -28,9 +28,10 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
     if first.is_some() {
         pairs.read_lines(source)?;
     }
-    let mut items = Items::of_numbers();
+    let (mut items, mut last_line) = (Items::of_numbers(), 0);
     while let Some(item) = items.next(&mut source.lines)? {
         let line = Line::new(item.line, &item.text);
+        last_line = if line.text.is_empty() { last_line } else { line.number };
         match pair(line.text) {
             Some(pair) => pairs.add(in_order(pair), line.number)?,
             None if is_blank(unwrapped(line.text)) || line.text.starts_with(b", dtype") => {}
@@ -38,7 +39,9 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
             None if pairs.count() == 0
                 && heading(line)?.is_some_and(|own| own.is_none_or(|own| own == order)) =>
             {
-                note_title(line, &mut title);
+                if item.depth > 0 && line.text.iter().any(u8::is_ascii_digit) {
+                    note_title(line, &mut title);
+                }
             }
             None => return Err(pair_lines::refusal(line, order, EXPECTED)),
         }
@@ -47,7 +50,7 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
         return Err(refusal);
     }
     if items.is_open() {
-        source.warn(source.lines.number(), "the list is not closed; the file may be cut short");
+        source.warn(last_line.max(1), "the list is not closed; the file may be cut short");
     }
     let pattern = pairs.finish(source)?;
     if let Some((line, (rows, cols))) = first.filter(|first| is_like_size(first.1, &pattern)) {
@@ -70,6 +73,13 @@ fn heading(line: Line) -> Result<Option<Option<Order>>> {
         [first, second] if (first == b"c" || first.starts_with(b"col")) && second.starts_with(b"r") => {
             return Ok(Some(Some(Order::ColumnFirst)));
         }
+        [first, second]
+            if first.starts_with(b"r")
+                && second.starts_with(b"c")
+                && second.iter().all(u8::is_ascii_alphabetic) =>
+        {
+            return Ok(Some(Some(Order::RowFirst)));
+        }
         [first, second] if is_letter(first) && is_letter(second) => true,
         [first, ..] if is_number(first) || first.starts_with(b"#") => false,
         // A pair that has lost its first number must not pass for `Generation 1`.
@@ -82,13 +92,9 @@ fn heading(line: Line) -> Result<Option<Option<Order>>> {
     Ok(is_title.then_some(None))
 }
 
-/// A title with numbers and no cells below it is more likely cells in another form. Keeps the first one's refusal.
+/// With no cells below it, a title is more likely cells in another form. Keeps the first one's refusal.
 fn note_title(line: Line, title: &mut Option<Error>) {
-    if title.is_none()
-        && line.text.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty()).count() > 1
-    {
-        *title = Some(line.expected(EXPECTED));
-    }
+    title.get_or_insert_with(|| line.expected(EXPECTED));
 }
 
 /// A line's number, and the pair on it.
@@ -103,7 +109,9 @@ fn skip_heading(lines: &mut Lines, title: &mut Option<Error>) -> Result<(Order, 
             match if brackets > 0 { None } else { heading(line)? } {
                 Some(own) => {
                     order = own.unwrap_or(order);
-                    note_title(line, title);
+                    if own.is_none() && !unwrapped(line.text).is_empty() {
+                        note_title(line, title);
+                    }
                 }
                 None => {
                     return Ok((

@@ -10,7 +10,9 @@ fn reader() -> Reader {
 fn pairs_are_read_when_named() {
     let universe = read_with(&reader(), format!("3,-4\n{} {}\n# note\n(3, -4)", i64::MIN, i64::MAX)).universe;
     assert_eq!((universe.grid(), cells(&universe)), (Grid::INFINITE, vec![(i64::MIN, i64::MAX), (3, -4)]));
-    assert_eq!(read_with(&reader(), "").universe.population(), 0);
+    for empty in ["", "row,col\n", "cells = []"] {
+        assert_eq!(read_with(&reader(), empty).universe.population(), 0);
+    }
 }
 
 #[test]
@@ -45,6 +47,7 @@ fn faults_are_refused() {
         ("row,col\nNaN,2\n3,4", "line 2: expected a whole number for the row"),
         ("[{\"row\":1,\"col\":2},{\"row\":3,\"col\":4}]", "line 1: expected"),
         ("row=1 col=2", "line 1: expected a row and a column"),
+        ("<html>\nNot found\n</html>", "line 1: expected a row and a column"),
         ("nan 2\n3 4", "line 1: expected a whole number for the row"),
         ("about 1,2\n3,4", "line 1: expected a row and a column"),
         ("[(None, 2), (3, 4)]", "line 1: expected a whole number for the row"),
