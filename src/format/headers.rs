@@ -28,7 +28,7 @@ pub(super) fn by_header(text: &[u8]) -> Option<Format> {
 pub(super) fn refuse_include(line: Line) -> Result<()> {
     let Some(mut words) = line.tagged(b"#I").map(fields) else { return Ok(()) };
     match words.next() {
-        Some(name) if words.next().is_none_or(is_number) => {
+        Some(name) if !is_number(name) && words.all(is_number) => {
             let message = format!(
                 "XLife's #I includes are not read, and the pattern {} would be missing",
                 quoted(name)

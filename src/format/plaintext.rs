@@ -20,6 +20,8 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
     let (mut letters, mut second_pattern) = (Letters::default(), None);
     // A rectangle of dots is as much a board, and its first live cell tells which.
     let mut may_be_board = source.request.format.is_none();
+    // Among nothing but dots, a line of `#` is a row of the wrong length and no comment.
+    let mut ragged = None;
     while let Some(line) = source.lines.upcoming()? {
         let is_dots = may_be_board && line.text.iter().all(|&byte| byte == b'.');
         let is_as_wide = row == rows && line.text.len() as i64 == cols;
@@ -32,6 +34,9 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
                 let is_header = line.text.starts_with(b"!Name") || by_header(line.text).is_some();
                 second_pattern = second_pattern.or((rows > 0 && is_header).then_some((line.number, rows)));
                 may_be_board &= line.text[0] == b'#';
+                if rows > 0 && line.text.iter().all(|&byte| byte == b'#') {
+                    ragged.get_or_insert_with(|| line.expected(format_args!("a row of {cols} cells")));
+                }
             }
             [] => row += i64::from(row > 0),
             _ => {
@@ -45,7 +50,7 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
         source.lines.next()?;
     }
     if may_be_board && rows * cols > 1 {
-        return board::read_after_dots(source, rows as u64, cols as usize);
+        return ragged.map_or_else(|| board::read_after_dots(source, rows as u64, cols as usize), Err);
     }
     letters.check()?;
     if let Some(line) = letters.spaced.filter(|_| !letters.is_irregular && source.request.format.is_none()) {

@@ -208,6 +208,7 @@ fn faults_are_refused() {
         ("2 3\n.#.\n..#\n###\n", "line 1: the board's size is given as 2x3"),
         (".#. # top\n..#\n###\n", "line 1: expected a row by itself"),
         (".#.\n..#\n### # bottom\n", "line 3"),
+        ("....\n##\n....\n", "line 2: expected a row of 4 cells"),
         ("Board: .#.\n..#\n###\n", "line 1: expected a row by itself"),
         ("Input: .O.\n..O\nOOO\n", "line 1: expected a row by itself"),
         ("[[0 1 ... 0 0]\n [0 0 ... 1 0]]", "line 1: a list is shortened"),

@@ -12,6 +12,7 @@ fn a_job_reads_the_same_however_it_is_typed() {
         "4,5\n3\n0,2\n1, 1\n(2, 2)\n1",
         "4;5\n3;\n\"0\";\"2\"\n[1, 1],\n;\n2\u{a0}2\n1;",
         "4 5\n5\n2 2\n0 2\n2 2\n1 1\n0 2\n1",
+        "#I have 3 cells\n4 5\n3\n0 2\n1 1\n2 2\n1\n",
         "4 5 3 0 2 1 1 2 2 1",
         "4\n5\n3\n0\n2\n1\n1\n2\n2\n1\n",
         "4 5 3\n0 2 1 1 2 2\n1\n",
