@@ -75,7 +75,12 @@ class Drawing:
 
 def forget_pools() -> None: ...
 def read(
-    data: bytes, name: str | None, format: str | None, alive: str | None, overrides: Overrides, resources: Resources
+    data: bytes,
+    name: str | None,
+    format: str | None,
+    alive: str | None,
+    overrides: Overrides,
+    resources: Resources,
 ) -> tuple[State, int | None, list[str]]: ...
 def check_format(state: State, format: str | None, name: str | None) -> str: ...
 def write(state: State, format: str, resources: Resources, sink: Callable[[bytes], object]) -> None: ...

@@ -185,7 +185,14 @@ class Universe:
         universe._read(_files.as_bytes(text), None, format, alive, overrides)
         return universe
 
-    def _read(self, data: bytes, name: str | None, format: str | None, alive: str | None, overrides: _native.Overrides) -> None:
+    def _read(
+        self,
+        data: bytes,
+        name: str | None,
+        format: str | None,
+        alive: str | None,
+        overrides: _native.Overrides,
+    ) -> None:
         printable = name and name.encode(errors="replace").decode()
         self._state, self._job_steps, messages = _native.read(
             data, printable, format, alive, overrides, self._resources()
@@ -330,7 +337,9 @@ class Universe:
             _arguments.integer(limit, "limit", _arguments.STEPS),
             self._resources(),
         )
-        return [Event(generation=when, row=row, col=col, parts=tuple(parts)) for when, row, col, parts in found]
+        return [
+            Event(generation=when, row=row, col=col, parts=tuple(parts)) for when, row, col, parts in found
+        ]
 
     def render(
         self,

@@ -208,4 +208,4 @@ def test_the_name_of_a_picture_never_gets_text(tmp_path: Path) -> None:
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
     with pytest.raises(ValueError, match="the name of a picture"):
         glider.save(tmp_path / "b.gif", format="rle")
-    assert os.listdir(tmp_path) == ["a.png"]
+    assert [path.name for path in tmp_path.iterdir()] == ["a.png"]
