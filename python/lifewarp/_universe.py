@@ -433,7 +433,7 @@ class Universe:
         self.__dict__.update(fields)
         overrides = _native.Overrides(None, None, None)
         self._state = _native.read(
-            fields["_state"], "the pickle", "checkpoint", overrides, self._resources()
+            fields["_state"], "the pickle", "checkpoint", None, overrides, self._resources()
         )[0]
 
     def __deepcopy__(self: Self, memo: dict[int, Any]) -> Self:
