@@ -169,14 +169,11 @@ impl<'a> Job<'a> {
             Error::input(format!("expected {what}, found the end of the input"))
                 .at_line(source.lines.number() + 1)
         };
+        // Any list of pairs would pass for a job if its third number happened to fit.
+        if let Some(oddity) = self.oddity.take_if(|_| !lone && !more) {
+            return Err(oddity);
+        }
         match self.next {
-            // Any list of pairs would pass for a job if its third number happened to fit.
-            _ if !lone
-                && !more
-                && let Some(oddity) = self.oddity.take() =>
-            {
-                Err(oddity)
-            }
             Next::Nothing(steps) => Ok(Some(steps)),
             // A cell that has lost a number would take the step count for it.
             Next::Steps if source.request.steps_optional && !(self.has_split_pair && two) => Ok(None),
