@@ -229,7 +229,7 @@ impl<'a> Race<'a> {
 
     /// Whether a method could start if it had all the memory.
     fn may_fit(&self, method: Method) -> bool {
-        self.now.size.min_bytes(method) <= self.setting.context.memory.limit() as f64
+        !self.setting.context.memory.is_large_share(self.now.size.min_bytes(method) as u128, 1)
     }
 
     /// Ends a lane that cannot hold the job as it is. Returns the error if no method could do better.

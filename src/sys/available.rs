@@ -2,9 +2,25 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
+/// Asking takes longer than a small job, of which a program may run thousands a second.
+const FRESH_MILLISECONDS: u64 = 250;
+
+/// As it was a moment ago.
+pub(super) fn bytes() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    static FRESH_UNTIL: AtomicU64 = AtomicU64::new(0);
+    let now = (super::seconds() * 1000.0) as u64;
+    if now >= FRESH_UNTIL.load(SeqCst) {
+        LAST.store(look_up(), SeqCst);
+        FRESH_UNTIL.store(now + FRESH_MILLISECONDS, SeqCst);
+    }
+    LAST.load(SeqCst)
+}
 
 /// The least of the machine's free memory, what is left of its containers' limits, and its resource limits.
-pub(super) fn bytes() -> u64 {
+fn look_up() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
     // A system that sysinfo does not know reports zero.
