@@ -13,7 +13,9 @@ pub(super) type Mask = [u64; 2 * MAX_QUADS];
 /// For each place that a piece can have along `axis`, the bits of the pieces there.
 pub(super) fn masks_of(axis: Axis, words: usize) -> Vec<Mask> {
     let mut masks = vec![Mask::default(); axis.pieces];
-    (0..64 * words).for_each(|bit| masks[bit / axis.bit_step % axis.pieces][bit / 64] |= 1 << (bit % 64));
+    // Both are powers of two. Dividing by them would be a tenth of a tiny grid's whole run.
+    let place = |bit: usize| bit >> axis.bit_step.ilog2() & (axis.pieces - 1);
+    (0..64 * words).for_each(|bit| masks[place(bit)][bit / 64] |= 1 << (bit % 64));
     masks
 }
 
