@@ -47,8 +47,9 @@ fn has_numbers<const N: usize>(line: &Line) -> bool {
 }
 
 /// What the next number is.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Next {
+    #[default]
     Rows,
     Cols(u64),
     Count(Grid),
@@ -58,6 +59,7 @@ enum Next {
     Nothing(u128),
 }
 
+#[derive(Default)]
 struct Job<'a> {
     next: Next,
     /// The grid and the cells, once their count has been read.
@@ -80,21 +82,7 @@ struct Job<'a> {
 }
 
 pub(super) fn read(source: &mut Source) -> Result<Content> {
-    let mut job = Job {
-        next: Next::Rows,
-        cells: None,
-        count: (0, 0),
-        oddity: None,
-        has_lines_of: [false; 3],
-        has_split_pair: false,
-        straddling_lines: 0,
-        matrix_rows: 0,
-        has_brackets: false,
-        is_like_board: false,
-        has_size_line: false,
-        has_usual_head: false,
-        words: None,
-    };
+    let mut job = Job::default();
     let may_be_pairs = source.lines.peek(may_be_pairs)?;
     let steps = job.read(source, may_be_pairs).map_err(|error| match job.oddity.take() {
         Some(oddity) if error.kind() == ErrorKind::Input && (job.has_lines_of[1] || job.has_usual_head) => {

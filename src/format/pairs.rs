@@ -37,7 +37,7 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
             None if is_blank(unwrapped(line.text)) || line.text.starts_with(b", dtype") => {}
             // Such as `cells = ` or `array` before a list.
             None if pairs.count() == 0
-                && heading(line)?.is_some_and(|own| own.is_none_or(|own| own == order)) =>
+                && [Heading::Title, Heading::Names(order)].contains(&heading(line)?) =>
             {
                 if item.depth > 0 && line.text.iter().any(u8::is_ascii_digit) {
                     note_title(line, &mut title);
@@ -61,8 +61,16 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
     Ok(Content::new(pattern, Origin::Grid))
 }
 
-/// `Some` if the line is words above the cells, with the order of the numbers if it names that.
-fn heading(line: Line) -> Result<Option<Option<Order>>> {
+/// What a line above the cells is.
+#[derive(PartialEq)]
+enum Heading {
+    None,
+    Title,
+    /// The names of the two numbers, in this order.
+    Names(Order),
+}
+
+fn heading(line: Line) -> Result<Heading> {
     let words: Vec<_> = fields(line.text).map(<[u8]>::to_ascii_lowercase).collect();
     let is_letter = |word: &[u8]| matches!(word, [letter] if letter.is_ascii_alphabetic());
     let is_title = match &words[..] {
@@ -71,14 +79,14 @@ fn heading(line: Line) -> Result<Option<Option<Order>>> {
             return Err(line.expected(EXPECTED).with_hint(hint));
         }
         [first, second] if (first == b"c" || first.starts_with(b"col")) && second.starts_with(b"r") => {
-            return Ok(Some(Some(Order::ColumnFirst)));
+            return Ok(Heading::Names(Order::ColumnFirst));
         }
         [first, second]
             if first.starts_with(b"r")
                 && second.starts_with(b"c")
                 && second.iter().all(u8::is_ascii_alphabetic) =>
         {
-            return Ok(Some(Some(Order::RowFirst)));
+            return Ok(Heading::Names(Order::RowFirst));
         }
         [first, second] if is_letter(first) && is_letter(second) => true,
         [first, ..] if is_number(first) || first.starts_with(b"#") => false,
@@ -89,7 +97,7 @@ fn heading(line: Line) -> Result<Option<Option<Order>>> {
         }
         _ => is_prose(line.text),
     };
-    Ok(is_title.then_some(None))
+    Ok(if is_title { Heading::Title } else { Heading::None })
 }
 
 /// With no cells below it, a title is more likely cells in another form. Keeps the first one's refusal.
@@ -106,18 +114,13 @@ fn skip_heading(lines: &mut Lines, title: &mut Option<Error>) -> Result<(Order, 
     while let Some(line) = lines.upcoming()? {
         let brackets = line.text.iter().filter(|byte| b"([{".contains(byte)).count();
         if !line.is_comment() && (brackets > 0 || !is_blank(line.text)) {
-            match if brackets > 0 { None } else { heading(line)? } {
-                Some(own) => {
-                    order = own.unwrap_or(order);
-                    if own.is_none() && !unwrapped(line.text).is_empty() {
-                        note_title(line, title);
-                    }
-                }
-                None => {
-                    return Ok((
-                        order,
-                        pair(line.text).filter(|_| brackets < 2).map(|pair| (line.number, pair)),
-                    ));
+            match if brackets > 0 { Heading::None } else { heading(line)? } {
+                Heading::Names(own) => order = own,
+                Heading::Title if unwrapped(line.text).is_empty() => {}
+                Heading::Title => note_title(line, title),
+                Heading::None => {
+                    let first = pair(line.text).filter(|_| brackets < 2);
+                    return Ok((order, first.map(|pair| (line.number, pair))));
                 }
             }
         }

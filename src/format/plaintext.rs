@@ -53,7 +53,9 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
         return ragged.map_or_else(|| board::read_after_dots(source, rows as u64, cols as usize), Err);
     }
     letters.check()?;
-    if let Some(line) = letters.spaced.filter(|_| !letters.is_irregular && source.request.format.is_none()) {
+    if let Some(&(_, line)) =
+        letters.live.first().filter(|_| !letters.is_irregular && source.request.format.is_none())
+    {
         source.warn(
             line,
             "read the spaces as dead cells; if they only separate the cells, use the format board",
@@ -71,8 +73,7 @@ struct Letters {
     has_dead: bool,
     /// Each with its first line.
     live: Vec<(u8, u64)>,
-    /// The first line that is letters at equal gaps, and whether any line is not.
-    spaced: Option<u64>,
+    /// Whether any line is not letters at equal gaps.
     is_irregular: bool,
 }
 
@@ -84,7 +85,6 @@ impl Letters {
             pitch > 1 && text.len() > 2 * pitch && text.iter().enumerate().all(is_in_place)
         };
         self.is_irregular = self.is_irregular || !is_spaced(line.indented);
-        self.spaced.get_or_insert(line.number);
         for &byte in line.indented {
             self.has_dead |= !LIVE.contains(&byte);
             if self.has_dead {

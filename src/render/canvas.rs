@@ -24,9 +24,7 @@ pub(super) struct Squares {
 
 impl Squares {
     pub fn sample(universe: &Universe, layout: &Layout) -> Result<Self> {
-        let scale = layout.scale;
-        let touched = |axis| scale.square_at(whole(axis).start)..scale.square_at(whole(axis).end - 1) + 1;
-        let (rows, cols) = (touched(&layout.rows), touched(&layout.cols));
+        let (scale, [rows, cols]) = (layout.scale, layout.squares());
         let [height, width] = [&rows, &cols].map(|squares| (squares.end - squares.start) as usize);
         let mut colours = vec![palette::DEAD; height * width];
         let first_cell = |square: i128| i64::try_from(square * i128::from(scale.cells)).ok();

@@ -136,14 +136,18 @@ impl Layout {
         Ok(Self { rows, cols, scale, neighbour_counts: picture.neighbour_counts })
     }
 
-    /// The cells of the squares that the picture touches.
+    /// The rows and the columns of the squares that the picture touches.
+    pub fn squares(&self) -> [Range<i128>; 2] {
+        [self.rows, self.cols].map(|Axis { start, pixels }| {
+            self.scale.square_at(start)..self.scale.square_at(start + i128::from(pixels) - 1) + 1
+        })
+    }
+
+    /// The cells of those squares.
     pub fn cells(&self) -> Rect {
-        let edges = |axis: Axis| {
-            let last = axis.start + i128::from(axis.pixels) - 1;
-            [self.scale.square_at(axis.start), self.scale.square_at(last) + 1]
-                .map(|square| square * i128::from(self.scale.cells))
-        };
-        let ([top, bottom], [left, right]) = (edges(self.rows), edges(self.cols));
+        let side = i128::from(self.scale.cells);
+        let [(top, bottom), (left, right)] =
+            self.squares().map(|squares| (squares.start * side, squares.end * side));
         Rect { top, left, bottom, right }
     }
 }

@@ -1,5 +1,6 @@
 //! `--checkpoint`: a run that saves on its way and resumes.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -8,7 +9,7 @@ use lifewarp::{Checkpoint, CheckpointLock, Format, Options, Universe};
 
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::{Delay, Leftover};
-use crate::rescue::Backup;
+use crate::rescue::keep_if_unfit;
 use crate::watch::{self, SLICE, Watch};
 use crate::{messages, values};
 
@@ -69,8 +70,8 @@ impl Args {
         finish: impl FnOnce(&Universe) -> Outcome,
     ) -> Outcome {
         let finish = |end: Universe, saved| {
-            let backup = Backup::of(steps, saved, output);
-            backup.cover(finish(&end), |out| end.write_with(Format::Checkpoint, out, options))
+            let save = |out: &mut File| end.write_with(Format::Checkpoint, out, options);
+            keep_if_unfit(finish(&end), steps, output, saved, save)
         };
         let Some(path) = &self.checkpoint else {
             return finish(watch::advance(start, steps, options)?, None);

@@ -1,12 +1,14 @@
 //! `--mpi`: the main job across the ranks of an MPI run.
 
+use std::fs::File;
+
 use lifewarp::Format;
 use lifewarp::cluster::{self, Ending, Leader, Role};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::Start;
 use crate::interrupt::{self, Delay};
-use crate::rescue::Backup;
+use crate::rescue::keep_if_unfit;
 use crate::{advance, checkpoint, launcher, messages, watch};
 
 /// Only rank 0 reads, writes and speaks.
@@ -41,8 +43,8 @@ fn lead(leader: &mut Leader, args: &advance::Args) -> Outcome {
     let last_save = advance(leader, goal, &args.saving)?;
     let saved = args.saving.checkpoint.as_deref().filter(|_| last_save.is_ok());
     let writing = args.write(destination, |out| Ok(leader.write(format, out)?));
-    let backup = Backup::of(steps, saved, args.output.as_deref());
-    backup.cover(writing, |out| leader.write(Format::Checkpoint, out)).and(last_save)
+    let save = |out: &mut File| leader.write(Format::Checkpoint, out);
+    keep_if_unfit(writing, steps, args.output.as_deref(), saved, save).and(last_save)
 }
 
 /// The inner outcome is that of the last save, whose failure should not lose the result.

@@ -27,37 +27,28 @@ pub fn write_new(
     write_in(folder).or_else(|_| write_in(&std::env::temp_dir()))
 }
 
-/// Where the end of a run is, should it not fit its output.
-pub enum Backup<'a> {
-    /// No step was taken.
-    Input,
-    Checkpoint(&'a Path),
-    /// It is yet to be saved, beside this output.
-    Beside(Option<&'a Path>),
-}
-
-impl<'a> Backup<'a> {
-    /// `saved` is the checkpoint that holds the end, if one does.
-    pub fn of(steps: u128, saved: Option<&'a Path>, output: Option<&'a Path>) -> Self {
-        if steps == 0 { Self::Input } else { saved.map_or(Self::Beside(output), Self::Checkpoint) }
-    }
-
-    /// If `writing` found the result unfit, keeps it and says where. `save` writes it as a checkpoint.
-    pub fn cover(self, writing: Outcome, save: impl Fn(&mut File) -> lifewarp::Result<()>) -> Outcome {
-        let Err(Failure::Unfit(fault)) = writing else { return writing };
-        let kept = match self {
-            Self::Input => return Err(Failure::Failed(fault)),
-            Self::Checkpoint(path) => Ok(path.into()),
-            Self::Beside(output) => {
-                let folder = output.and_then(Path::parent).filter(|folder| !folder.starts_with("/dev"));
-                write_new(folder.unwrap_or(Path::new("")), "result", Format::Checkpoint, save)
-            }
-        };
-        Err(Failure::Failed(match kept {
-            Ok(path) => format!(
-                "{fault}; the result is kept in the checkpoint {path:?}, which is an input like any other"
-            ),
-            Err(error) => format!("{fault}; nor could the result be kept as a checkpoint: {error}"),
-        }))
-    }
+/// If `writing` found the end of a run of so many `steps` unfit for its `output`, keeps it and says where. `saved` is
+/// a checkpoint that holds it already, and `save` writes it as one.
+pub fn keep_if_unfit(
+    writing: Outcome,
+    steps: u128,
+    output: Option<&Path>,
+    saved: Option<&Path>,
+    save: impl Fn(&mut File) -> lifewarp::Result<()>,
+) -> Outcome {
+    let fault = match writing {
+        Err(Failure::Unfit(fault)) if steps > 0 => fault,
+        other => return other,
+    };
+    let folder = output.and_then(Path::parent).filter(|folder| !folder.starts_with("/dev"));
+    let kept = match saved {
+        Some(path) => Ok(path.into()),
+        None => write_new(folder.unwrap_or(Path::new("")), "result", Format::Checkpoint, save),
+    };
+    Err(Failure::Failed(match kept {
+        Ok(path) => format!(
+            "{fault}; the result is kept in the checkpoint {path:?}, which is an input like any other"
+        ),
+        Err(error) => format!("{fault}; nor could the result be kept as a checkpoint: {error}"),
+    }))
 }

@@ -103,11 +103,10 @@ fn read_rows(source: &mut Source, mut rows: Rows) -> Result<Content> {
     rows.finish()?;
     rows.warnings.iter().for_each(|(line, message)| source.warn(*line, message));
     let (height, width) = (rows.count, rows.width() as u64);
-    let pattern = cells.finish(source.workers)?;
+    let content = source.picture(cells.finish(source.workers)?, height, width)?;
     // Such as a picture within a fence, or with words below it.
     if rows.is_plaintext() && source.request.format.is_none() && source.request.alive.is_none() {
-        return Ok(Content { format: Some(Format::Plaintext), ..source.picture(pattern, height, width)? });
+        return Ok(Content { format: Some(Format::Plaintext), ..content });
     }
-    let content = source.picture(pattern, height, width)?;
     Ok(Content { grid: Some(Grid::walled(height, width)?), format: Some(Format::Board), ..content })
 }

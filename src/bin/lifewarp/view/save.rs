@@ -49,7 +49,7 @@ impl Target {
     fn write(&self, universe: &Universe, options: &Options, out: impl Write + Send) -> Outcome {
         match self.format {
             Some(format) => Ok(universe.write_with(format, out, options)?),
-            None => Ok(Picture::new().options(options).write_png(universe, out)?),
+            None => Ok(Picture::new().write_png(universe, out)?),
         }
     }
 }
