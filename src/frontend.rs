@@ -78,6 +78,16 @@ pub fn has_seams(grid: Grid) -> bool {
     grid.has_seams()
 }
 
+/// Golly's suffix for any grid but the plane, a walled one or a torus.
+pub fn suffix(grid: Grid) -> Option<String> {
+    (!grid.is_basic()).then(|| crate::rule::suffix::spelled(grid))
+}
+
+/// Such as `20x30` or `20x∞`, unless it is the plane.
+pub fn size_of_grid(grid: Grid) -> Option<String> {
+    (!grid.is_plane()).then(|| grid.size_text())
+}
+
 /// Bytes on their way to a [`Target`]. A regular file stays as it was until [`Output::finish`].
 pub struct Output(Sink);
 

@@ -67,8 +67,8 @@ def step(
         _native.step(given, out, count, overrides, resources)
         return out
 
-    # Every rule is symmetric, so columns that lie end to end serve as rows.
-    flipped = given.ndim == 2 and given.flags.fnc
+    # Under a symmetric rule, columns that lie end to end serve as rows.
+    flipped = given.ndim == 2 and given.flags.fnc and overrides.allows_transposing()
     source = _arguments.bitmap(given.T if flipped else given)
     out = np.empty(source.shape, source.dtype)
     _native.step(source, out, count, overrides, resources)

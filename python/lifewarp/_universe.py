@@ -28,9 +28,10 @@ class Universe:
         cells: The live cells, as pairs or an (n, 2) integer array. They may repeat, in any order.
             For a bitmap use `from_array`.
         shape: The grid's (rows, cols), each at most 2**63 - 1.
-        rule: A Life-like rule such as "B36/S23". The default is Life. A suffix such as ":T20,10"
+        rule: A rule such as "B36/S23" or "B2-a/S12". The default is Life. A suffix such as ":T20,10"
             (columns first) sets the grid.
-        topology: "walled", "torus" or "infinite". The default is walled with a shape, else infinite.
+        topology: "walled", "torus", "infinite", "klein-bottle", "cross-surface" or "sphere". The default is
+            walled with a shape, else infinite.
         engine: "auto", "naive", "count", "tiles", "dense" or "hashlife".
         threads: The most threads at work. The default is all cores.
         memory: The memory limit in bytes. The default is half of what is available.
@@ -202,18 +203,24 @@ class Universe:
 
     @property
     def shape(self) -> tuple[int, int] | None:
-        """The grid's (rows, cols), or None on the infinite plane."""
-        return self._state.shape()
+        """The grid's (rows, cols), or None if either is infinite."""
+        rows, cols = self._state.sides()
+        return None if rows is None or cols is None else (rows, cols)
 
     @property
     def topology(self) -> str:
-        """One of "walled", "torus" and "infinite"."""
+        """The kind of grid, such as "walled", "torus", "infinite", "klein-bottle" or "tube"."""
         return self._state.topology()
 
     @property
     def rule(self) -> str:
         """The rule, such as "B3/S23"."""
         return self._state.rule()
+
+    @property
+    def rule_with_grid(self) -> str:
+        """The rule with Golly's suffix for the grid, such as "B3/S23:K30*,20". As a `rule` it gives both."""
+        return self._state.rule_with_grid()
 
     @property
     def generation(self) -> int:
@@ -293,7 +300,7 @@ class Universe:
         """The cells in a window, as a new array of 0 and 1.
 
         The window is (min_row, min_col, max_row, max_col), inclusive, like `bounding_box`. The default is
-        the grid, or the bounding box on the infinite plane. Cells outside the grid are dead.
+        the grid, or along an infinite side the bounding box. Cells outside the grid are dead.
 
         Raises:
             MemoryError: The window is too large.
@@ -301,10 +308,11 @@ class Universe:
         state, wanted = self._state, _arguments.cell_dtype(dtype)
         if window is not None:
             top, left, bottom, right = _arguments.window(window)
-        elif shape := state.shape():
-            top, left, bottom, right = 0, 0, shape[0] - 1, shape[1] - 1
         else:
-            top, left, bottom, right = state.bounding_box() or (0, 0, -1, -1)
+            rows, cols = state.sides()
+            top, left, bottom, right = (None if self.shape else state.bounding_box()) or (0, 0, -1, -1)
+            top, bottom = (top, bottom) if rows is None else (0, rows - 1)
+            left, right = (left, right) if cols is None else (0, cols - 1)
         native = wanted if wanted in _arguments.NATIVE_DTYPES else np.dtype(bool)
         out = _empty((bottom - top + 1, right - left + 1), native, "the window")
         state.fill_window(out, (top, left), self._resources())
@@ -447,7 +455,8 @@ class Universe:
         return self._state.equals(other._state) if isinstance(other, Universe) else NotImplemented
 
     def __repr__(self) -> str:
-        size = "{}x{} ".format(*self.shape) if self.shape else ""
+        sides = ("∞" if side is None else side for side in self._state.sides())
+        size = "" if self.topology == "infinite" else "{}x{} ".format(*sides)
         counts = f"generation {self.generation}, population {self.population}"
         return f"<{type(self).__name__}: {size}{self.topology}, {self.rule}, {counts}>"
 

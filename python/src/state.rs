@@ -169,8 +169,12 @@ impl State {
         self.universe.is_alive(row, col)
     }
 
-    fn shape(&self) -> Option<(u64, u64)> {
-        self.universe.grid().size()
+    fn sides(&self) -> (Option<u64>, Option<u64>) {
+        (self.universe.grid().rows(), self.universe.grid().cols())
+    }
+
+    fn rule_with_grid(&self) -> String {
+        self.universe.rule().to_string_with_grid(self.universe.grid())
     }
 
     fn topology(&self) -> String {

@@ -63,7 +63,8 @@ pub fn step(
 ) -> PyResult<()> {
     let (py, size) = (array.py(), grid_size(&array)?);
     // The array may be the transpose of the one that the overrides were made for.
-    let overrides = frontend::Overrides { size: Some((size.0 as u64, size.1 as u64)), ..overrides.0 };
+    let mut overrides = overrides.0;
+    overrides.size = Some((size.0 as u64, size.1 as u64));
     let job = Job { size, steps, overrides, engine: resources.engine, options: resources.shared(py) };
     with_item!(&array, T => {
         let (source, target) = (items::<T>(&array)?, fresh_items::<T>(&mut out)?);

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::engine::Context;
-use crate::engine::tiles::{TileSimulator, VISIT_WORK};
+use crate::engine::tiles::{TileSimulator, Tiles, VISIT_WORK};
 use crate::geometry::Point;
-use crate::motion::{self, Catalogue, OrbitFinder, Part, ROUND, Simulator};
+use crate::motion::{Catalogue, OrbitFinder, Part, ROUND, Simulator};
 use crate::pattern::{Blocks, Pattern, State};
 use crate::simd::Platform;
 use crate::sys::{Instant, Workers};
@@ -42,9 +42,7 @@ pub(super) fn analyse<B, T>(
         reason.is_none()
     };
     let (grid, rule) = (universe.grid(), universe.rule());
-    if !motion::holds(grid, &rule) {
-        return Err(Error::unsupported("parts cannot be followed on this grid under this rule"));
-    }
+    rule.check_grid(grid)?;
     let (logic, memory) = (&Platform::new(options.simd)?.with_rule(rule), &options.ledger());
     let context = Context { grid, logic, workers: &options.workers, memory };
     let catalogue = CATALOGUE.take().filter(|kept| kept.0 == rule).map(|kept| kept.1).unwrap_or_default();
@@ -174,7 +172,11 @@ impl<'a> Analyser<'a> {
 impl Simulator for Analyser<'_> {
     fn load(&mut self, cells: &Blocks, grid: Grid) -> Result<()> {
         (self.loaded_grid, self.run) = (grid, None);
-        self.tiles.load(cells, grid)
+        if Tiles::holds(grid, self.context.rule()) {
+            return self.tiles.load(cells, grid);
+        }
+        self.run = Some(Run::new(self.universe_of(cells.clone(), grid)?, &self.options)?);
+        Ok(())
     }
 
     fn advance(&mut self, steps: u128) -> Result<()> {

@@ -157,7 +157,7 @@ impl Separator {
     }
 
     fn separate(&mut self, analyser: &mut Analyser<'_>, orbit: &Orbit) -> Result<Vec<Object>> {
-        if orbit.size() > MAX_SEPARATED_CELLS {
+        if orbit.size() > MAX_SEPARATED_CELLS || self.rule.has_b0() {
             return Ok(vec![self.whole(analyser, orbit)?]);
         }
         let mut lineage = Lineage::new(orbit.grid, self.rule, orbit.first().to_cells());
@@ -186,12 +186,39 @@ impl Separator {
 /// A piece of an orbit as a part in open space, if it does there what it does in the orbit.
 fn set_free(analyser: &mut Analyser<'_>, orbit: &Orbit, piece: &[Point]) -> Result<Option<Part>> {
     let (grid, rounds) = (orbit.grid, orbit.cycle.period / orbit.cycle.period.gcd(&ROUND));
-    let Some(part) = analyser.identify(piece, [grid, Grid::INFINITE], rounds)? else { return Ok(None) };
+    let Some(part) = analyser.identify(&grid.gathered(piece), [grid, Grid::INFINITE], rounds)? else {
+        return Ok(None);
+    };
     let is_free = match () {
-        () if grid.has_seams() => {
+        () if grid.as_torus().is_some() => {
             Constellation::new(analyser, grid, vec![part.clone()])?.end(analyser)?.is_none()
         }
-        () => grid.is_plane() || !part.orbit.is_ship() && grid.is_clear(part.hull(), 0),
+        () if grid.has_seams() => is_free_of_seams(analyser, orbit, piece, &part)?,
+        () => grid.allows_move(part.orbit.cycle.shift) && grid.is_clear(part.hull(), 0),
     };
     Ok(is_free.then_some(part))
+}
+
+/// Whether a piece, which is `part` in open space, is not changed by seams that may turn it or bring it near itself.
+fn is_free_of_seams(
+    analyser: &mut Analyser<'_>,
+    orbit: &Orbit,
+    piece: &[Point],
+    part: &Part,
+) -> Result<bool> {
+    let (grid, rule) = (orbit.grid, *analyser.context.rule());
+    if grid.allows_move(part.orbit.cycle.shift) && grid.is_clear(part.hull(), 1) {
+        return Ok(true);
+    } else if !rule.suits_seams_of(grid) || !grid.has_room_for(part.hull().grown(1)) {
+        return Ok(false);
+    }
+    // A ship may yet meet itself at a corner.
+    let mut lineage = Lineage::new(grid, rule, piece.to_vec());
+    for time in (1..=orbit.cycle.period).take_while(|_| part.orbit.is_ship()) {
+        lineage.step(analyser)?;
+        if lineage.population() as u128 != part.population(analyser, time as i128)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

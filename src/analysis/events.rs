@@ -5,9 +5,8 @@ use std::ops::ControlFlow;
 use super::analyser::{Analyser, WATCH_EVERY, analyse};
 use super::census::names_near;
 use crate::engine::Budget;
-use crate::geometry::Rect;
 use crate::planner::{Encounter, Knowledge, Survey};
-use crate::{Error, ErrorKind, Options, Progress, Result, Universe};
+use crate::{Error, ErrorKind, Options, Progress, Result, Universe, motion};
 
 /// While a torus has no room for separate parts it is stepped, for this long and then for twice as long each time.
 const FIRST_PAUSE: u128 = 64;
@@ -42,7 +41,8 @@ impl Universe {
     /// ```
     ///
     /// # Errors
-    /// As [`Universe::advance_with`], or if a list of the cells would pass the memory limit.
+    /// As [`Universe::advance_with`], or if a list of the cells would pass the memory limit. If the rule has B0, or
+    /// the grid is none of the plane, a walled one and a torus.
     pub fn events(&self, max_steps: u128, limit: usize) -> Result<Vec<Event>> {
         let mut events = Vec::new();
         let collect = |event| {
@@ -68,6 +68,11 @@ impl Universe {
         mut found: impl FnMut(Event) -> ControlFlow<B>,
         watch: impl FnMut(Progress) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>> {
+        if !motion::holds(self.grid(), &self.rule()) {
+            let message =
+                "events are listed only on the plane, between walls and on a torus, and not under B0";
+            return Err(Error::unsupported(message).with_hint("settle and trace take every grid and rule"));
+        }
         let end = self.generation().saturating_add(max_steps);
         Ok(match analyse(self, options, watch, |analyser| list(analyser, self.clone(), end, &mut found))? {
             ControlFlow::Continue(outcome) => outcome,
@@ -127,7 +132,7 @@ fn describe(analyser: &mut Analyser<'_>, encounter: Encounter, generation: u128)
     }
     names.sort_unstable();
     names.extend(is_at_wall.then(|| "wall".to_owned()));
-    let within = grid.rect().unwrap_or(Rect::ADDRESSABLE);
+    let within = grid.addressable();
     let [row, col] = match grid.cell_at(place) {
         Some(cell) if within.has_cell(cell) => cell,
         Some(_) => return Err(Error::beyond_coordinates()),

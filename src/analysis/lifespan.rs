@@ -123,7 +123,7 @@ impl History {
                 if is_match(analyser, &middle)? { high = middle.generation } else { low = Some(middle) }
             }
             // On a finite grid, what holds for ever is a cycle, and so held all along.
-            let failure = if analyser.context.grid.is_plane() {
+            let failure = if analyser.context.grid.size().is_none() {
                 finding.constellation.last_failure(analyser, time(high))?
             } else {
                 None

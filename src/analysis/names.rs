@@ -26,7 +26,7 @@ pub(super) enum Name {
 /// The rule's `symmetries` are the ways in which the orbit may be laid down.
 pub(super) fn name(simulator: &mut dyn Simulator, orbit: &Orbit, symmetries: &[Symmetry]) -> Result<Name> {
     let (period, is_small) = (orbit.cycle.period, orbit.size() <= MAX_NAMED_CELLS);
-    if let Some(area) = orbit.grid.rect().filter(|_| !orbit.grid.is_clear(orbit.hull, 1)) {
+    if let Some(area) = Some(orbit.grid.span()).filter(|_| !orbit.grid.is_clear(orbit.hull, 1)) {
         // A wall that it touches goes on top, and a second on the left. What crosses a seam is left as it lies.
         let untouched = |turn: &Symmetry| {
             let (area, hull) = (turn.of_rect(area), turn.of_rect(orbit.hull));

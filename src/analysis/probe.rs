@@ -75,6 +75,9 @@ impl Finding {
 
 /// Takes each cluster as a part. That is cheap, and serves for nearly all ash.
 pub(super) fn glance(analyser: &mut Analyser<'_>, universe: &Universe) -> Result<Option<Finding>> {
+    if universe.rule().has_b0() {
+        return Ok(None);
+    }
     let cells = analyser.blocks_of(universe)?.to_cells();
     let Some(parts) = identify_clusters(analyser, &cells)? else { return Ok(None) };
     Finding::new(analyser, parts, 0).map(Some)
@@ -83,7 +86,8 @@ pub(super) fn glance(analyser: &mut Analyser<'_>, universe: &Universe) -> Result
 /// Whether the objects in a sample of a large pattern repeat on their own, as far as a short look tells.
 pub(super) fn may_be_ash(analyser: &mut Analyser<'_>, universe: &Universe) -> Result<bool> {
     let (Context { grid, memory, workers, .. }, pattern) = (analyser.context, &universe.state.pattern);
-    let (Some((row, col)), Pattern::Tree(tree)) = (universe.cells().next(), &**pattern) else {
+    let first = universe.cells().next().filter(|_| !universe.rule().has_b0());
+    let (Some((row, col)), Pattern::Tree(tree)) = (first, &**pattern) else {
         return Ok(true);
     };
     let window = Rect::of_cell([row.into(), col.into()]).grown(SAMPLE_REACH);
@@ -112,6 +116,10 @@ pub(super) fn study(
         return Ok(Some(finding));
     }
     let cells = analyser.blocks_of(universe)?.to_cells();
+    // With births in empty space, no cells are apart from the others.
+    if universe.rule().has_b0() {
+        return as_one_part(analyser, cells, Vec::new(), max_period);
+    }
     let (core, escaped) = without_escaped_ships(analyser, &cells)?;
     if let Some(finding) = by_lineage(analyser, universe, &core, &escaped, patience)? {
         return Ok(Some(finding));
@@ -233,6 +241,8 @@ fn as_one_part(
     let origin = bounds.map_or(ORIGIN, Rect::corner);
     let core = Blocks::from_cells(&core, workers).moved(-origin[0], -origin[1], workers)?;
     let Some(cycle) = Cycle::long(analyser, &core, grid, max_period)? else { return Ok(None) };
-    parts.push(Part::from(Orbit::traced(analyser, core, grid, cycle, max_traced)?).shifted(origin));
+    let mut orbit = Orbit::traced(analyser, core, grid, cycle, max_traced)?;
+    orbit.hull = analyser.context.relevant(Some(orbit.hull)).unwrap_or(orbit.hull);
+    parts.push(Part::from(orbit).shifted(origin));
     Ok(Some(Finding::new(analyser, parts, 0)?).filter(|finding| finding.is_conclusive(max_period)))
 }

@@ -32,18 +32,18 @@ pub(super) fn visit(
     mut visitor: impl FnMut(Point, Neighbourhood, &[usize]),
 ) {
     let is_clear = Rect::around(cells).is_none_or(|bounds| grid.is_clear(bounds, 1));
-    // Cells on a seam get copies just beyond the opposite edge.
-    let with_copies = grid.as_torus().filter(|_| !is_clear).map(|torus| -> (Vec<Point>, Vec<usize>) {
-        let copies = |(&cell, index)| {
-            torus
-                .laps_onto(Rect::of_cell(cell), torus.rect().grown(1))
-                .map(move |laps| (plus(cell, laps), index))
-        };
-        let mut copies: Vec<_> = cells.iter().zip(0..).flat_map(copies).collect();
+    // Cells on a seam get copies just beyond the edge that it is joined to.
+    let with_copies = (grid.has_seams() && !is_clear).then(|| -> (Vec<Point>, Vec<usize>) {
+        let (border, mut copies) = (grid.span().grown(1), Vec::new());
+        let images: Vec<_> = grid.images(border).collect();
+        for (&cell, index) in cells.iter().zip(0..) {
+            let places = images.iter().map(|image| image.place(plus(cell, grid.homeward(cell))));
+            copies.extend(places.filter(|&place| border.has_cell(place)).map(|place| (place, index)));
+        }
         copies.sort_unstable();
         copies.into_iter().unzip()
     });
-    let area = grid.rect().filter(|_| !is_clear);
+    let area = (!is_clear).then(|| grid.span());
     sweep(with_copies.as_ref().map_or(cells, |all| &all.0), wanted, |place, around, nearby| {
         if area.is_none_or(|area| area.has_cell(place)) {
             with_copies.iter().for_each(|all| nearby.iter_mut().for_each(|index| *index = all.1[*index]));

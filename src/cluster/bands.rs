@@ -129,8 +129,10 @@ impl Bands {
     }
 
     fn cut(grid: Grid, ranks: usize, top_of: impl Fn(usize) -> i128) -> Self {
-        let Rect { top, bottom, .. } = grid.rect().unwrap_or(Rect::ADDRESSABLE);
+        let Rect { top, bottom, .. } = grid.addressable();
         let mut edges = vec![top];
+        // Beyond a seam that turns or shifts there is no band of rows, so the first rank has all of such a grid.
+        let top_of = |rank| if grid.is_basic() { top_of(rank) } else { bottom };
         (1..ranks).for_each(|rank| edges.push(top_of(rank).clamp(edges[rank - 1], bottom)));
         edges.push(bottom);
         Self { grid, edges }
@@ -158,10 +160,10 @@ impl Bands {
         let (rows, lap) = match self.grid.topology() {
             _ if own.is_empty() || depth == 0 => (own, None),
             Topology::Torus if grown.end - grown.start < bottom => (grown, Some(bottom)),
-            Topology::Torus => (top..bottom, None),
             Topology::Walled | Topology::Infinite => (grown.start.max(top)..grown.end.min(bottom), None),
+            _ => (top..bottom, None),
         };
-        Reach { origin: if depth == 0 || self.grid.is_plane() { 0 } else { rows.start }, rows, lap }
+        Reach { origin: if depth == 0 || self.grid.rows().is_none() { 0 } else { rows.start }, rows, lap }
     }
 
     /// The most work that a rank has, over the mean.

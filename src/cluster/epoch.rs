@@ -15,7 +15,7 @@ use super::survey::{Cost, Survey};
 use crate::engine::hashlife::HashLife;
 use crate::pattern::{Pattern, State};
 use crate::sys::Instant;
-use crate::{Engine, ErrorKind, Options, Result, Run, Universe};
+use crate::{Engine, ErrorKind, Grid, Options, Result, Rule, Run, Universe};
 
 /// Ranks compare notes after about this long, without waiting for each other.
 const SLICE: Duration = Duration::from_millis(250);
@@ -132,7 +132,7 @@ impl Node {
             self.period = if is_proved { Period::Proved(*period) } else { Period::default() };
         }
         let period = if let Period::Proved(period) = self.period { Some(period) } else { None };
-        if let Some(period) = period.or((survey.population == 0).then_some(1)) {
+        if let Some(period) = period.or((survey.population == 0 && !self.part.rule.has_b0()).then_some(1)) {
             if goal - self.part.generation >= period {
                 log::info!(
                     "generation {}: the whole grid repeats every {period} steps",
@@ -224,11 +224,13 @@ impl Node {
 
     /// This rank's reach as a universe of its own. What its made-up walls or seam spoil stays within the halos.
     fn alone(&self, cells: Pattern, height: u64, engine: Engine) -> State {
-        let whole = self.part.grid;
+        // A rank with no rows has nothing to step.
+        let whole = if height == 0 && !self.part.grid.is_basic() { Grid::INFINITE } else { self.part.grid };
+        let rule = if whole == self.part.grid { self.part.rule } else { Rule::LIFE };
         // HashLife takes only a torus whose sides are powers of two.
         let may_skip = engine == Engine::HashLife || (engine == Engine::Auto && cells.as_rows().is_none());
         let is_padded = whole.has_seams() && HashLife::holds(whole, &self.part.rule) && may_skip;
         let grid = whole.with_rows(if is_padded { height.next_power_of_two() } else { height });
-        State { grid, rule: self.part.rule, generation: 0, pattern: cells.into() }
+        State { grid, rule, generation: 0, pattern: cells.into() }
     }
 }

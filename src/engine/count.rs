@@ -4,11 +4,11 @@ use hashbrown::HashMap;
 
 use super::{Budget, Context, Stepper};
 use crate::geometry::Point;
-use crate::geometry::point::minus;
+use crate::geometry::point::plus;
 use crate::pattern::{Collector, Pattern};
-use crate::rule::{Family, Neighbourhood, OFFSETS};
+use crate::rule::{Neighbourhood, OFFSETS, neighbourhood};
 use crate::sys::Claim;
-use crate::{Error, Grid, Result, Rule, Topology};
+use crate::{Error, Grid, Result, Rule};
 
 /// Nine entries of a map that may be half empty, and the cell in two lists.
 const BYTES_PER_CELL: u128 = 1024;
@@ -21,15 +21,13 @@ pub(crate) struct Count<'a> {
 }
 
 impl<'a> Count<'a> {
-    /// It takes the way back to a neighbour to be the way there reversed, which a seam that turns would spoil.
-    fn holds(grid: Grid, rule: &Rule) -> bool {
-        match (grid.topology(), rule.family()) {
-            (Topology::Walled | Topology::Torus | Topology::Infinite, Family::LifeLike(_)) => true,
-        }
+    /// It only asks the grid, so any will do.
+    fn holds(_: Grid, rule: &Rule) -> bool {
+        !rule.has_b0()
     }
 
     pub fn new(pattern: &Pattern, context: Context<'a>) -> Result<Self> {
-        context.require(Self::holds, "the count engine cannot hold this grid and rule")?;
+        context.require(Self::holds, "the count engine cannot run a B0 rule; dense and hashlife can")?;
         let claim =
             context.memory.claim("the count engine", pattern.population().saturating_mul(BYTES_PER_CELL))?;
         Ok(Self {
@@ -43,9 +41,16 @@ impl<'a> Count<'a> {
         let (grid, rule) = (self.context.grid, self.context.rule());
         let mut seen: HashMap<Point, Neighbourhood> = HashMap::new();
         for &cell in &self.alive {
-            for (bit, offset) in OFFSETS.into_iter().enumerate() {
-                if let Some(centre) = grid.cell_at(minus(cell, offset)) {
-                    *seen.entry(centre).or_default() |= 1 << bit;
+            for (bit, offset) in OFFSETS.into_iter().rev().enumerate() {
+                let place = plus(cell, offset);
+                match grid.cell_at(place) {
+                    Some(centre) if centre == place => *seen.entry(centre).or_default() |= 1 << bit,
+                    // A seam may turn the way back, so the cell beyond it looks for itself.
+                    Some(centre) => {
+                        let around = neighbourhood(|offset| grid.cell_at(plus(centre, offset)) == Some(cell));
+                        *seen.entry(centre).or_default() |= around;
+                    }
+                    None => {}
                 }
             }
         }

@@ -20,7 +20,7 @@ use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::simd::Logic;
 use crate::sys::{Memory, Workers};
-use crate::{Error, Grid, Result, Rule};
+use crate::{Engine, Error, Grid, Result, Rule};
 
 /// What is simulated, and with what.
 #[derive(Clone, Copy)]
@@ -41,8 +41,18 @@ impl<'a> Context<'a> {
         Self { grid, ..self }
     }
 
+    /// What a tile's `work` under Life, about half of which is the circuit, comes to under this rule.
+    pub fn weighted(&self, work: Work) -> Work {
+        (work as f64 * f64::midpoint(1.0, self.logic.cost())) as Work
+    }
+
+    /// A rectangle that holds every cell that may matter, if `extent` holds the live ones.
+    pub fn relevant(&self, extent: Option<Rect>) -> Option<Rect> {
+        if self.rule().has_b0() { self.grid.rect() } else { extent }
+    }
+
     /// Fails unless an engine `holds` the grid and the rule. `refusal` says what it needs and what else would do.
-    fn require(&self, holds: fn(Grid, &Rule) -> bool, refusal: &str) -> Result<()> {
+    fn require(&self, holds: impl Fn(Grid, &Rule) -> bool, refusal: &str) -> Result<()> {
         if holds(self.grid, self.rule()) { Ok(()) } else { Err(Error::unsupported(refusal)) }
     }
 }
@@ -121,6 +131,11 @@ pub(crate) trait Stepper: Send {
 
     fn activity(&self) -> Activity {
         Activity::default()
+    }
+
+    /// The engine in the lead, if it chooses among several.
+    fn engine(&mut self) -> Option<Engine> {
+        None
     }
 
     /// The steps by which its work is, on average, ahead of [`Self::pattern`].

@@ -1,29 +1,55 @@
 //! Steps a whole grid as plain rows of bits. It needs no setting up, which suits small grids and few steps.
+//! It takes every finite grid, however its edges are joined.
 //!
 //! An array is a spare word, the row above the grid, the grid's rows and the row below it. Each row ends
 //! in at least two bits of padding: the first is the cell right of it, and the last is the cell left of
 //! the next row. These borders are mended before every step.
 
-use super::Context;
-use crate::geometry::Rect;
+use super::{Budget, Context, Stepper, Work};
+use crate::geometry::{Point, Rect};
 use crate::pattern::{Bitmap, Pattern, Rows, clear_padding};
-use crate::rule::Family;
 use crate::simd::{Circuit, Kernel, Vector, shifts};
-use crate::{Grid, Result, Rule, Topology};
+use crate::{Engine, Result};
 
-pub(crate) fn holds(grid: Grid, rule: &Rule) -> bool {
-    match (grid.topology(), rule.family()) {
-        (Topology::Walled | Topology::Torus, Family::LifeLike(_)) => true,
-        (Topology::Infinite, _) => false,
+/// A word's step under Life takes about a unit of [`Work`]. So many repay sharing each generation among threads.
+const MIN_SHARED_WORK: f64 = 30_000.0;
+/// Fewer steps would not repay laying out the rows.
+const MIN_STEPS: u128 = 64;
+
+/// A whole finite grid that is not empty.
+pub(crate) struct Plain<'a> {
+    pub pattern: Pattern,
+    pub context: Context<'a>,
+}
+
+impl Stepper for Plain<'_> {
+    fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
+        let (area, memory) = (self.context.grid.span(), self.context.memory);
+        let work = (area.rows() * stride(area.cols() as u64) as i128) as f64 * self.context.logic.cost();
+        let steps = steps.min(MIN_STEPS.max((budget.room() as f64 / work) as u128)).min(u64::MAX.into());
+        let _claim = memory.claim("the pattern", self.pattern.bytes())?;
+        self.pattern = advance(&self.pattern, area, steps as u64, self.context)?;
+        budget.charge((steps as f64 * work) as Work);
+        Ok(steps)
+    }
+
+    fn pattern(&mut self) -> Result<Pattern> {
+        self.pattern.cropped(self.context.grid.span(), self.context.memory)
+    }
+
+    fn engine(&mut self) -> Option<Engine> {
+        Some(Engine::Dense)
     }
 }
 
-/// The pattern `steps` later, on a grid that it [`holds`] and of this `area`, which is not empty.
+/// The pattern `steps` later in this `area`, which is not empty. That is the whole grid, or else has walls.
 pub(crate) fn advance(pattern: &Pattern, area: Rect, steps: u64, context: Context<'_>) -> Result<Pattern> {
     let (rows, cols) = (area.rows() as usize, area.cols() as usize);
-    let shape = Shape { rows, cols, stride: stride(cols as u64) as usize, wraps: context.grid.has_seams() };
+    let shape =
+        Shape { rows, cols, stride: stride(cols as u64) as usize, wraps: context.grid.as_torus().is_some() };
     let len = 1 + (rows + 2) * shape.stride + shifts::OVERHANG;
-    let _claim = context.memory.claim("stepping the grid", 2 * 8 * len as u128)?;
+    let border = if context.grid.is_basic() { 0 } else { 2 * (rows + cols + 2) };
+    let _claim = context.memory.claim("stepping the grid", 2 * 8 * (len + border) as u128)?;
     let mut bitmap = Bitmap::empty(area, context.memory)?;
     let mut arrays = vec![0; 2 * len];
     let (cells, spare) = arrays.split_at_mut(len);
@@ -35,10 +61,50 @@ pub(crate) fn advance(pattern: &Pattern, area: Rect, steps: u64, context: Contex
         pattern.read_window(area, bitmap.words_mut());
         copy_rows(bitmap.words(), row_words, shape.grid_of(cells), shape.stride);
     }
-    let end = context.logic.run(Steps { shape, cells, spare, steps });
+    let end = if context.grid.is_basic() {
+        context.logic.run(Steps { shape, cells, spare, steps })
+    } else {
+        step_with_seams(Steps { shape, cells, spare, steps }, context)
+    };
     copy_rows(shape.grid_of(end), shape.stride, bitmap.words_mut(), row_words);
     clear_padding(bitmap.words_mut(), cols);
     Ok(Pattern::Bitmap(bitmap))
+}
+
+/// For seams that turn or shift what crosses them. Each cell of the border is copied on its own.
+fn step_with_seams<'a>(
+    Steps { shape, mut cells, mut spare, steps }: Steps<'a>,
+    context: Context<'_>,
+) -> &'a mut [u64] {
+    let (Context { grid, logic, workers, .. }, Rect { bottom, right, .. }) = (context, context.grid.span());
+    let bit = |[row, col]: Point| (64 * (1 + (row + 1) * shape.stride as i128) + col) as usize;
+    let across = [-1, bottom].into_iter().flat_map(|row| (-1..=right).map(move |col| [row, col]));
+    let border = across.chain((0..bottom).flat_map(|row| [[row, -1], [row, right]]));
+    let copies: Vec<_> = border.filter_map(|place| Some((bit(place), bit(grid.cell_at(place)?)))).collect();
+    let (stride, len) = (shape.stride, shape.rows * shape.stride);
+    let threads = if len as f64 * logic.cost() < MIN_SHARED_WORK { 1 } else { workers.count() };
+    let share = len.div_ceil(threads).next_multiple_of(64);
+    workers.enter(threads > 1, move || {
+        for _ in 0..steps {
+            shape.mend(cells);
+            cells[1..=stride].fill(0);
+            copies
+                .iter()
+                .for_each(|&(to, from)| cells[to / 64] |= (cells[from / 64] >> (from % 64) & 1) << (to % 64));
+            let step = |(first, target): (usize, &mut [u64])| {
+                let len = len.saturating_sub(first).min(share);
+                logic.run(Step { source: &cells[first..], target, stride, len });
+            };
+            let target = &mut spare[1 + stride..];
+            if threads > 1 {
+                workers.map(true, (0..len).step_by(share).zip(target.chunks_mut(share)).collect(), step);
+            } else {
+                step((0, target));
+            }
+            (cells, spare) = (spare, cells);
+        }
+        cells
+    })
 }
 
 /// The words that a row takes, with its padding.
@@ -114,9 +180,26 @@ impl<'a> Kernel for Steps<'a> {
         for _ in 0..steps {
             shape.mend(cells);
             let target = &mut spare[1 + shape.stride..];
-            shifts::step::<V, C>(circuit, cells, target, shape.stride, shape.rows * shape.stride);
+            circuit.step_rows::<V>(cells, target, shape.stride, shape.rows * shape.stride);
             (cells, spare) = (spare, cells);
         }
         cells
+    }
+}
+
+/// As [`shifts::Step::step_rows`].
+struct Step<'a> {
+    source: &'a [u64],
+    target: &'a mut [u64],
+    stride: usize,
+    len: usize,
+}
+
+impl Kernel for Step<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector, C: Circuit>(self, circuit: &C) {
+        circuit.step_rows::<V>(self.source, self.target, self.stride, self.len);
     }
 }

@@ -4,9 +4,9 @@ use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::{Grid, Result};
 
-/// What is pictured: the grid, or the bounding box on the infinite plane.
+/// What is pictured: the grid, but along an infinite side only the bounding box.
 pub(crate) fn frame(grid: Grid, bounds: impl FnOnce() -> Option<Rect>) -> Rect {
-    grid.rect().or_else(bounds).unwrap_or(Rect::at(0, 0, 1, 1))
+    grid.rect().unwrap_or_else(|| grid.filled(bounds().unwrap_or(Rect::at(0, 0, 1, 1))))
 }
 
 /// Visits at least the rows of `frame` that hold life, counted from its corner. It holds every live cell.

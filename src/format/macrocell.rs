@@ -9,7 +9,6 @@ use super::source::{Content, Origin, RuleLine, Source};
 use super::states::States;
 use crate::geometry::Rect;
 use crate::pattern::{Node, NodeId, Pattern, State, Tree, TreeBuilder};
-use crate::rule::suffix;
 use crate::sys::Claim;
 use crate::text::described_count;
 use crate::{Error, ErrorKind, Options, Result};
@@ -53,7 +52,7 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
         );
     }
     let pattern = nodes.into_pattern().map_err(|error| error.at_line(last_line))?;
-    Ok(Content { generation, ..Content::new(pattern, Origin::Centre).with_rule(rule) })
+    Ok(Content::of_golly(pattern, Origin::Centre, rule, generation))
 }
 
 #[derive(Clone, Copy)]
@@ -187,7 +186,7 @@ fn leaf_bits(line: Line) -> Result<u64> {
 
 pub(super) fn write(state: &State, out: &mut impl Write, options: &Options) -> Result<()> {
     let tree = state.pattern.bounds().map(|bounds| golly_tree(state, bounds, options)).transpose()?;
-    writeln!(out, "[M2] (lifewarp)\n#R {}", suffix::spelled(state.rule, state.grid))?;
+    writeln!(out, "[M2] (lifewarp)\n#R {}", state.rule.to_string_with_grid(state.grid))?;
     if state.generation > 0 {
         writeln!(out, "#G {}", state.generation)?;
     }
@@ -218,7 +217,7 @@ pub(super) fn write(state: &State, out: &mut impl Write, options: &Options) -> R
 
 /// The cells under the smallest root that stands where Golly expects it.
 fn golly_tree(state: &State, bounds: Rect, options: &Options) -> Result<Tree> {
-    let (down, right) = Origin::Centre.within(state.grid.size());
+    let (down, right) = Origin::Centre.within(state.grid.sides());
     let square = |level| root_square(level).moved(down.into(), right.into());
     let level = (Tree::LEAF_LEVEL + 1..MAX_LEVEL).find(|&level| square(level).contains(bounds));
     let (level, memory) = (level.unwrap_or(MAX_LEVEL), options.beside(state.pattern.bytes()).ledger());

@@ -3,6 +3,7 @@
 //! Reading goes [`decode`] → [`lines`] → [`detect`] → the format's `read` → [`placement`].
 
 mod apgcode;
+mod b0;
 mod board;
 pub(crate) mod checkpoint;
 mod decode;

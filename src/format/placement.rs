@@ -15,27 +15,30 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    pub(super) fn new(origin: Origin, size: Option<(u64, u64)>, grid: Grid) -> Self {
-        if let (Origin::Box { rows: 0, .. } | Origin::Box { cols: 0, .. }, Some(_)) = (origin, size) {
+    pub(super) fn new(origin: Origin, sides: [Option<u64>; 2], grid: Grid) -> Self {
+        if let (Origin::Box { rows: 0, .. } | Origin::Box { cols: 0, .. }, [Some(_), Some(_)]) =
+            (origin, sides)
+        {
             log::info!("the pattern has no size or position, so it lands in the grid's top left corner");
         }
-        Self { offset: origin.within(size), grid, is_cropped: matches!(origin, Origin::Grid) }
+        Self { offset: origin.within(sides), grid, is_cropped: matches!(origin, Origin::Grid) }
     }
 
     /// Of the grid, before the move.
-    fn frame(&self) -> Rect {
-        let frame = self.grid.rect().unwrap_or(Rect::ADDRESSABLE);
-        frame.moved(-i128::from(self.offset.0), -i128::from(self.offset.1))
+    pub(super) fn frame(&self) -> Rect {
+        self.grid.addressable().moved(-i128::from(self.offset.0), -i128::from(self.offset.1))
     }
 
     /// Fails unless cells with these bounds, once moved, fit the grid.
     pub fn check(&self, bounds: Option<Rect>) -> Result<()> {
         let Some(cells) = bounds.filter(|&bounds| !self.frame().contains(bounds)) else { return Ok(()) };
-        let (rows, cols) = self.grid.size().ok_or_else(Error::beyond_coordinates)?;
         let cells = cells.moved(self.offset.0.into(), self.offset.1.into());
+        if self.grid.span().contains(cells) {
+            return Err(Error::beyond_coordinates());
+        }
         let placed =
             format!("{}x{} pattern at row {}, column {}", cells.rows(), cells.cols(), cells.top, cells.left);
-        let error = Error::input(format!("the {placed} does not fit the {rows}x{cols} grid"));
+        let error = Error::input(format!("the {placed} does not fit the {} grid", self.grid.size_text()));
         Err(error.with_remedy(Remedy::LargerGrid))
     }
 

@@ -8,8 +8,8 @@ use super::pasted::rule_in;
 use super::placement::Placement;
 use super::source::{Content, Request, Source};
 use super::{
-    Format, Overrides, apgcode, board, checkpoint, job, life105, life106, macrocell, pairs, pbm, plaintext,
-    rle,
+    Format, Overrides, apgcode, b0, board, checkpoint, job, life105, life106, macrocell, pairs, pbm,
+    plaintext, rle,
 };
 use crate::error::Remedy;
 use crate::pattern::{Deal, Pattern, State};
@@ -62,13 +62,25 @@ pub(crate) fn read(
         source.lines.skip(rest, 0);
     }
     let format = content.format.unwrap_or(format);
-    let Content { pattern: cells, origin, grid: own_grid, rule, generation, steps, .. } = content;
+    let Content { pattern: mut cells, origin, grid: own_grid, rule, generation, steps, lists_dead, .. } =
+        content;
     let grid = source.grid(own_grid)?;
     if let Some((line, titled)) = titled_rule.filter(|titled| overrides.rule.is_none() && titled.1 != rule) {
         source.warn(line, format!("the rule is {rule}; {titled} is read only as part of a title"));
     }
     let state = State { rule: overrides.rule.unwrap_or(rule), generation, ..State::empty(grid) };
-    let placement = Placement::new(origin, overrides.size_for(own_grid), grid);
+    let placement = Placement::new(origin, overrides.sides_for(own_grid), grid);
+    // A checkpoint gives back whatever was saved.
+    if format != Format::Checkpoint {
+        state.rule.check_grid(grid)?;
+    }
+    if lists_dead {
+        placement.check(cells.bounds())?;
+        cells = cells.complement(placement.frame(), memory, workers)?;
+    }
+    if matches!(format, Format::Rle | Format::Macrocell) && own_grid == Some(grid) {
+        source.warnings.extend(b0::warning(&state.rule, grid).map(String::from));
+    }
     Ok(Parsed { cells, placement, state, format, steps, warnings: source.warnings })
 }
 

@@ -1,12 +1,12 @@
 //! What each format's reader is given, and what it gives back.
 
 use super::lines::Lines;
-use super::{Format, Overrides};
+use super::{Format, Overrides, b0};
 use crate::pattern::{Collector, Deal, Pattern};
 use crate::rule::spelling::{self, Marking};
 use crate::rule::suffix;
 use crate::sys::{Memory, Workers};
-use crate::{ErrorKind, Grid, Result, Rule};
+use crate::{Grid, Result, Rule};
 
 /// How the caller wants a text to be understood.
 #[derive(Clone, Debug, Default)]
@@ -68,19 +68,25 @@ pub(super) struct RuleLine {
     pub rule: Rule,
     pub grid: Option<Grid>,
     pub marking: Marking,
+    /// The rule that the file states, if both it and the one that is used have B0.
+    b0: Option<Rule>,
 }
 
 impl RuleLine {
     /// A rule or grid that is overridden need not be a supported one.
     pub fn parse(text: &[u8], overrides: Overrides) -> Result<Self> {
         let text = String::from_utf8_lossy(text);
-        let rule = overrides.rule.map_or_else(|| spelling::parse(&text), Ok)?;
-        let replaced = overrides.size.is_some() && overrides.topology.is_some();
-        let grid = match suffix::parse(&text) {
-            Err(error) if replaced && error.kind() == ErrorKind::Unsupported => None,
-            grid => grid?,
-        };
-        Ok(Self { rule, grid, marking: spelling::marking(&text) })
+        let stated = spelling::parse(&text);
+        let has_b0 = stated.as_ref().ok().copied().filter(Rule::has_b0);
+        let rule = overrides.rule.map_or(stated, Ok)?;
+        let grid =
+            suffix::parse(&text).or_else(|error| if overrides.has_grid() { Ok(None) } else { Err(error) })?;
+        Ok(Self { rule, grid, marking: spelling::marking(&text), b0: has_b0.filter(|_| rule.has_b0()) })
+    }
+
+    /// Whether a file of Golly's lists the dead cells at this generation.
+    pub fn lists_dead(&self, generation: u128) -> bool {
+        self.b0.is_some_and(|rule| b0::lists_dead(&rule, generation))
     }
 }
 
@@ -99,15 +105,15 @@ pub(super) enum Origin {
 
 impl Origin {
     /// The row and column of the pattern's (0, 0).
-    pub fn within(self, size: Option<(u64, u64)>) -> (i64, i64) {
-        let Some((grid_rows, grid_cols)) = size else { return (0, 0) };
-        let centre = ((grid_rows / 2) as i64, (grid_cols / 2) as i64);
+    /// `None` is an infinite side.
+    pub fn within(self, sides: [Option<u64>; 2]) -> (i64, i64) {
+        let centre = sides.map(|side| (side.unwrap_or(0) / 2) as i64);
+        let fits = |side: Option<u64>, length: u128| (1..=side.unwrap_or(u64::MAX).into()).contains(&length);
         match self {
-            Self::Centre => centre,
-            Self::Box { rows, cols }
-                if (1..=grid_rows.into()).contains(&rows) && (1..=grid_cols.into()).contains(&cols) =>
-            {
-                (centre.0 - (rows / 2) as i64, centre.1 - (cols / 2) as i64)
+            _ if sides == [None; 2] => (0, 0),
+            Self::Centre => centre.into(),
+            Self::Box { rows, cols } if fits(sides[0], rows) && fits(sides[1], cols) => {
+                (centre[0] - (rows / 2) as i64, centre[1] - (cols / 2) as i64)
             }
             Self::Grid | Self::Fixed | Self::Box { .. } => (0, 0),
         }
@@ -124,12 +130,32 @@ pub(super) struct Content {
     pub steps: Option<u128>,
     /// What the text has turned out to be, if it is not what its start suggested.
     pub format: Option<Format>,
+    /// Whether the pattern is the cells of the grid that are dead.
+    pub lists_dead: bool,
 }
 
 impl Content {
     /// Cells alone.
     pub fn new(pattern: Pattern, origin: Origin) -> Self {
-        Self { pattern, origin, grid: None, rule: Rule::LIFE, generation: 0, steps: None, format: None }
+        Self {
+            pattern,
+            origin,
+            grid: None,
+            rule: Rule::LIFE,
+            generation: 0,
+            steps: None,
+            format: None,
+            lists_dead: false,
+        }
+    }
+
+    /// As in a file of Golly's.
+    pub fn of_golly(pattern: Pattern, origin: Origin, line: RuleLine, generation: u128) -> Self {
+        Self {
+            generation,
+            lists_dead: line.lists_dead(generation),
+            ..Self::new(pattern, origin).with_rule(line)
+        }
     }
 
     pub fn with_rule(self, line: RuleLine) -> Self {

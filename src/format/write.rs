@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Write};
 
 use super::limits::{GOLLY_SIDE, check_population, check_widest_row};
-use super::{Format, board, checkpoint, job, life106, macrocell, pairs, pbm, plaintext, rle};
+use super::{Format, b0, board, checkpoint, job, life106, macrocell, pairs, pbm, plaintext, rle};
 use crate::error::Remedy;
 use crate::pattern::State;
 use crate::{Error, ErrorKind, Options, Result, Rule, Topology};
@@ -23,13 +23,13 @@ fn obstacle(format: Format, &State { grid, rule, .. }: &State) -> Option<String>
         (Format::Life105, _) => Some("is read but not written".into()),
         (Format::Job, _) => match grid.topology() {
             Topology::Infinite => Some("cannot hold the infinite plane".into()),
-            Topology::Torus => Some("cannot hold a torus".into()),
             Topology::Walled => (rule != Rule::LIFE).then(|| format!("cannot hold the rule {rule}")),
+            other => Some(format!("cannot hold a {other}")),
         },
-        (Format::Rle | Format::Macrocell, Some((rows, cols)))
-            if rows.min(cols) == 0 || rows.max(cols) > GOLLY_SIDE =>
+        (Format::Rle | Format::Macrocell, _)
+            if !grid.sides().iter().flatten().all(|side| (1..=GOLLY_SIDE).contains(side)) =>
         {
-            Some(format!("cannot hold a {rows}x{cols} grid: Golly takes sides from 1 to {GOLLY_SIDE}"))
+            Some(format!("cannot hold a {} grid: Golly takes sides from 1 to {GOLLY_SIDE}", grid.size_text()))
         }
         (Format::Pbm, Some(size)) => pbm::obstacle(size.0.into(), size.1.into(), 1),
         (Format::Board | Format::Csv, Some(size)) => board::obstacle(format, size.0.into(), size.1.into()),
@@ -63,6 +63,10 @@ fn write_checked(
     out: &mut (dyn Write + Send),
     options: &Options,
 ) -> Result<()> {
+    let converted = matches!(format, Format::Rle | Format::Macrocell)
+        .then(|| b0::for_golly(state, options))
+        .transpose()?;
+    let state = converted.as_ref().unwrap_or(state);
     if matches!(format, Format::Job | Format::Pairs | Format::Life106 | Format::Rle) {
         check_population(&state.pattern)?;
     }

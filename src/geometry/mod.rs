@@ -1,19 +1,21 @@
 //! Points, rectangles, their symmetries, and grids with their edges.
 //!
-//! Other code asks a [`Grid`] what it needs to know, and the grid asks its [`edges::Edges`]. Each kind of
-//! edge is one file.
+//! Other code asks a [`Grid`] what it needs to know. What lies beyond a seam is one of the grid's [`Image`]s.
 
-mod edges;
 mod grid;
+mod images;
 pub(crate) mod point;
 mod rect;
 mod symmetry;
+mod topology;
 mod torus;
-mod walls;
 
-pub use grid::{Grid, Topology};
+pub use grid::Grid;
+pub(crate) use images::Image;
 pub(crate) use point::Point;
 pub use rect::BoundingBox;
 pub(crate) use rect::Rect;
 pub(crate) use symmetry::Symmetry;
+pub use topology::Topology;
+pub(crate) use topology::Twist;
 pub(crate) use torus::Torus;

@@ -6,14 +6,23 @@ use super::{Point, Rect};
 /// A turn or a reflection about the origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Symmetry {
-    transposes: bool,
-    flips: [bool; 2],
+    /// This comes first.
+    pub transposes: bool,
+    /// Whether the rows are then in reverse order, and whether the columns are.
+    pub flips: [bool; 2],
 }
 
 impl Symmetry {
+    pub const IDENTITY: Self = Self { transposes: false, flips: [false; 2] };
+    pub const TRANSPOSITION: Self = Self { transposes: true, flips: [false; 2] };
+
     /// The identity comes first.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..8).map(|bits| Self { transposes: bits & 4 != 0, flips: [bits & 2 != 0, bits & 1 != 0] })
+    }
+
+    pub fn inverse(self) -> Self {
+        Self { flips: by_axis(|axis| self.flips[axis ^ usize::from(self.transposes)]), ..self }
     }
 
     pub fn of_point(self, point: Point) -> Point {

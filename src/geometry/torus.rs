@@ -2,25 +2,8 @@
 
 use num_integer::Integer;
 
-use super::edges::Edges;
 use super::point::{by_axis, minus};
 use super::{Point, Rect};
-
-pub(super) struct Seams;
-
-impl Edges for Seams {
-    fn beyond(&self, area: Rect, place: Point) -> Option<Point> {
-        (!area.is_empty()).then(|| Torus { sides: area.size() }.wrap(place))
-    }
-
-    fn walls(&self, _: Rect) -> Option<Rect> {
-        None
-    }
-
-    fn seam_room(&self, area: Rect, bounds: Rect) -> Option<i128> {
-        Some((area.rows() - bounds.rows()).min(area.cols() - bounds.cols()) / 2)
-    }
-}
 
 /// A torus is the plane with a copy of every cell a *lap*, or one side, further down and further across.
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,7 @@ use hashbrown::{DefaultHashBuilder, HashMap};
 
 use super::{ROUND, Simulator};
 use crate::geometry::Point;
-use crate::geometry::point::{ORIGIN, minus};
+use crate::geometry::point::{ORIGIN, by_axis, minus};
 use crate::pattern::Blocks;
 use crate::{Grid, Result};
 
@@ -26,7 +26,9 @@ impl Cycle {
     /// `Some` if the simulator has a copy of `first`. One that is displaced has the same future only in open space.
     fn seen(simulator: &mut dyn Simulator, first: &Blocks, period: u128) -> Result<Option<Self>> {
         let now = simulator.cells()?;
-        let Some((from, to)) = first.bounds().zip(now.bounds()) else { return Ok(None) };
+        let Some((from, to)) = first.bounds().zip(now.bounds()) else {
+            return Ok((*first == now).then_some(Self { period, shift: ORIGIN }));
+        };
         let shift = minus(to.corner(), from.corner());
         let is_copy = match shift {
             ORIGIN => *first == now,
@@ -84,9 +86,19 @@ impl Cycle {
         max_period: u128,
     ) -> Result<Option<Self>> {
         let Some(period) = suggest_period(simulator, first, grid, max_period)? else { return Ok(None) };
+        Self::lasting(simulator, first, grid, period)
+    }
+
+    /// `Some` if the cells come back after this period, and no nearer to any edge.
+    pub fn lasting(
+        simulator: &mut dyn Simulator,
+        first: &Blocks,
+        grid: Grid,
+        period: u128,
+    ) -> Result<Option<Self>> {
         simulator.load(first, grid)?;
         simulator.advance(period)?;
-        Ok(Self::seen(simulator, first, period)?.filter(|cycle| grid.is_plane() || cycle.shift == ORIGIN))
+        Ok(Self::seen(simulator, first, period)?.filter(|cycle| grid.allows_move(cycle.shift)))
     }
 }
 
@@ -120,9 +132,13 @@ fn suggest_period(
     grid: Grid,
     max_period: u128,
 ) -> Result<Option<u128>> {
-    let width = |cells: &Blocks| cells.bounds().map_or(0, |bounds| bounds.rows() + bounds.cols());
+    let is_infinite = grid.sides().map(|side| side.is_none());
     // What crosses a seam only seems to widen.
-    let max_width = if grid.has_seams() { i128::MAX } else { width(first) + MAX_WIDENING };
+    let counted = is_infinite.map(|is_infinite| i128::from(is_infinite || !grid.has_seams()));
+    let width = |cells: &Blocks| {
+        cells.bounds().map_or(0, |bounds| counted[0] * bounds.rows() + counted[1] * bounds.cols())
+    };
+    let max_width = width(first) + MAX_WIDENING;
     let (hasher, last_stride) = (DefaultHashBuilder::default(), (max_period.isqrt() + 1).min(MAX_STRIDE));
     let (mut now, mut stride) = (0, 2);
     simulator.load(first, grid)?;
@@ -137,8 +153,10 @@ fn suggest_period(
             if width(&cells) > max_width {
                 return Ok(None);
             }
-            if let Some(bounds) = cells.bounds().filter(|_| grid.is_plane()) {
-                cells = cells.moved(-bounds.top, -bounds.left, simulator.workers())?;
+            if let Some(bounds) = cells.bounds().filter(|_| grid.size().is_none()) {
+                let [down, right] =
+                    by_axis(|axis| if is_infinite[axis] { -bounds.corner()[axis] } else { 0 });
+                cells = cells.moved(down, right, simulator.workers())?;
             }
             let hash = hasher.hash_one(&cells);
             if let Some(earlier) = seen.get(&hash) {

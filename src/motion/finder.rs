@@ -3,15 +3,17 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashMap;
+use num_integer::Integer;
 
 use super::{Cycle, Orbit, Part, ROUND, Simulator};
 use crate::geometry::Rect;
-use crate::geometry::point::ORIGIN;
 use crate::pattern::Blocks;
 use crate::{Grid, Result};
 
 const MAX_CATALOGUED_BLOCKS: usize = 16;
 const MAX_CATALOGUED_SHAPES: usize = 4096;
+/// Each step of it is traced.
+const MAX_WINDING_PERIOD: u128 = 1 << 14;
 
 /// The orbits of small shapes in open space, under one rule. A shape has its corner at the origin.
 #[derive(Default)]
@@ -41,8 +43,28 @@ pub(crate) struct OrbitFinder<'a> {
 impl OrbitFinder<'_> {
     /// The part that `cells` are on their own, with its least period, if they repeat within so many rounds.
     /// Its orbit is that of open space if the walls of `grid` allow it, and else stays or flies along them.
-    /// Seams are ignored.
+    /// The seams of a torus are ignored.
     pub fn identify(
+        self,
+        simulator: &mut dyn Simulator,
+        (cells, grid): (&Blocks, Grid),
+        rounds: u128,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<Option<Part>> {
+        let part = self.identify_nearby(simulator, (cells, grid), rounds, is_cancelled)?;
+        // A ship that winds round a tube has the tube's own orbit, which takes it once round.
+        let Some(period) = part.as_ref().and_then(|part| winding_period(part.orbit.cycle, grid)) else {
+            return Ok(part);
+        };
+        match Cycle::lasting(simulator, cells, grid, period)? {
+            Some(cycle) => {
+                Ok(Some(Orbit::traced(simulator, cells.clone(), grid, cycle, self.max_traced)?.into()))
+            }
+            None => Ok(part),
+        }
+    }
+
+    fn identify_nearby(
         self,
         simulator: &mut dyn Simulator,
         (cells, grid): (&Blocks, Grid),
@@ -52,8 +74,10 @@ impl OrbitFinder<'_> {
         let (Some(bounds), grid) = (cells.bounds(), grid.without_seams()) else { return Ok(None) };
         let normalised =
             |simulator: &dyn Simulator| cells.moved(-bounds.top, -bounds.left, simulator.workers());
-        let placed =
-            |orbit| Some(Part::new(orbit, bounds.corner())).filter(|part| grid.is_clear(part.hull(), 0));
+        let placed = |orbit| {
+            Some(Part::new(orbit, bounds.corner()))
+                .filter(|part| grid.is_clear(part.hull(), grid.has_seams().into()))
+        };
         let small_shape =
             (cells.len() <= MAX_CATALOGUED_BLOCKS).then(|| normalised(simulator)).transpose()?;
         let known = small_shape.as_ref().and_then(|shape| self.catalogue.orbits().get(shape).cloned());
@@ -80,7 +104,7 @@ impl OrbitFinder<'_> {
                 return Ok(Some(part));
             }
         }
-        let in_place = (cycle.shift == ORIGIN || skims(bounds, cycle, grid))
+        let in_place = (grid.allows_move(cycle.shift) || skims(bounds, cycle, grid))
             .then(|| self.orbit(simulator, cells.clone(), grid, cycle));
         Ok(in_place.transpose()?.map(Part::from))
     }
@@ -102,4 +126,15 @@ impl OrbitFinder<'_> {
 fn skims(bounds: Rect, cycle: Cycle, grid: Grid) -> bool {
     let (Some(walls), reach) = (grid.walls(), bounds.grown(cycle.period as i128)) else { return false };
     (0..2).all(|axis| cycle.shift[axis] == 0 || walls.spans(reach, axis))
+}
+
+/// On a tube, the steps after which a ship with this cycle has gone a whole number of times round.
+fn winding_period(cycle: Cycle, grid: Grid) -> Option<u128> {
+    let (side, shift) = match grid.sides() {
+        _ if !grid.has_seams() || grid.allows_move(cycle.shift) => return None,
+        [Some(side), None] => (i128::from(side), cycle.shift[0]),
+        [None, Some(side)] => (i128::from(side), cycle.shift[1]),
+        _ => return None,
+    };
+    cycle.period.checked_mul((side / side.gcd(&shift)) as u128).filter(|&period| period <= MAX_WINDING_PERIOD)
 }

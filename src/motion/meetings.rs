@@ -51,9 +51,9 @@ impl Constellation {
                 return Ok(Some(0));
             }
         }
-        if let Some(walls) = self.grid.walls() {
-            forecast.horizon =
-                self.tracks.iter().filter_map(|track| track.exit(walls, 0)).min().unwrap_or(NEVER);
+        if let Some(area) = self.grid.open_space() {
+            let leaving = self.tracks.iter().filter(|track| !self.grid.allows_move(track.velocity.shift));
+            forecast.horizon = leaving.filter_map(|track| track.exit(area, 0)).min().unwrap_or(NEVER);
         }
         match self.grid.as_torus() {
             Some(torus) => self.forecast_on_torus(simulator, torus, &mut forecast)?,

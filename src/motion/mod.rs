@@ -29,12 +29,9 @@ pub(crate) use simulator::{ROUND, Simulator};
 pub(crate) use stream::{NEVER, Stream, overlap};
 pub(crate) use track::{MIN_GAP, Track, Velocity};
 
-use crate::rule::Family;
-use crate::{Grid, Rule, Topology};
+use crate::{Grid, Rule};
 
-/// Whether parts follow their orbits on this grid and under this rule. A ship must cross a seam unturned.
+/// Whether parts follow their orbits wherever they go. A ship must cross a seam unturned, into space that is empty.
 pub(crate) fn holds(grid: Grid, rule: &Rule) -> bool {
-    match (grid.topology(), rule.family()) {
-        (Topology::Walled | Topology::Torus | Topology::Infinite, Family::LifeLike(_)) => true,
-    }
+    grid.is_basic() && !rule.has_b0()
 }

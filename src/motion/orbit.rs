@@ -64,6 +64,10 @@ impl Orbit {
         }
         // Between samples life spreads by a cell a step, and the hull may be moving the other way.
         orbit.hull = orbit.hull.grown((stride as i128 - 1) * if orbit.is_ship() { 2 } else { 1 });
+        // Across a seam that no track follows, it may be near anything.
+        if !grid.is_basic() && grid.has_seams() && !grid.is_clear(orbit.hull, 1) {
+            orbit.hull = grid.filled(orbit.hull);
+        }
         Ok(orbit)
     }
 

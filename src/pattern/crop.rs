@@ -1,11 +1,29 @@
-//! The part of a tree that lies in a rectangle.
+//! The part of a pattern that lies in a rectangle.
 
 use hashbrown::HashMap;
 
-use super::{Block, Node, NodeId, Tree, TreeBuilder};
+use super::{Bitmap, Block, Node, NodeId, Pattern, Tree, TreeBuilder};
 use crate::Result;
 use crate::geometry::Rect;
 use crate::sys::Memory;
+
+impl Pattern {
+    /// The cells that lie in `rect`. A soup becomes a bitmap, and the other forms stay as they are.
+    pub fn cropped(&self, rect: Rect, memory: &Memory) -> Result<Self> {
+        Ok(match self {
+            Self::Blocks(blocks) => Self::Blocks(blocks.cropped(rect)),
+            Self::Tree(tree) => Self::Tree(tree.cropped(rect, memory)?),
+            Self::Bitmap(_) | Self::Soup(_) => {
+                let common =
+                    self.extent().map(|own| own.intersection(rect)).filter(|common| !common.is_empty());
+                let Some(common) = common else { return Ok(Self::default()) };
+                let mut bitmap = Bitmap::empty(common, memory)?;
+                self.read_window(common, bitmap.words_mut());
+                Self::Bitmap(bitmap)
+            }
+        })
+    }
+}
 
 impl Tree {
     /// The cells that lie in `rect`, under a root that stands where this one does.

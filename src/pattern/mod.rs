@@ -12,6 +12,7 @@ mod blocks;
 mod cells;
 mod clusters;
 mod collector;
+mod complement;
 mod crop;
 mod density;
 mod edit;
@@ -25,6 +26,7 @@ mod soup;
 mod state;
 mod tree;
 mod tree_builder;
+mod turn;
 mod union;
 mod window;
 

@@ -51,14 +51,15 @@ impl<'a> Ageing<'a> {
     /// `dense` has the whole grid.
     pub fn new(dense: Dense<'a>, context: Context<'a>) -> Self {
         let cells = dense.area().area() as f64;
-        let delay = if cells < MIN_CELLS { u128::MAX } else { 0 };
+        let delay =
+            if cells < MIN_CELLS || !Tiles::holds(context.grid, context.rule()) { u128::MAX } else { 0 };
         let (dense_work, inner) = (dense.step_work(), Box::new(dense));
         Self { context, inner, dense_work, loss: None, delay, next_delay: MAX_STRETCH }
     }
 
     fn should_try_tiles(&self, left: u128) -> bool {
         let Context { grid, memory, .. } = self.context;
-        let tile_work = 2.0 * LATTICE_VISIT_WORK as f64 / GENERATIONS_PER_ROUND as f64;
+        let tile_work = 2.0 * self.context.weighted(LATTICE_VISIT_WORK) as f64 / GENERATIONS_PER_ROUND as f64;
         let share = self.inner.activity().awake_tiles * tile_work / self.dense_work;
         // There is room for both at once, so that neither this move nor the one back can fail.
         let fits = |(_, bytes): (u128, u128)| memory.check("the tiles engine", 2 * bytes).is_ok();

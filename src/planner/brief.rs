@@ -21,11 +21,7 @@ pub(crate) fn run(state: &State, steps: u128, options: &Options) -> Result<Optio
         return Ok(None);
     };
     let area = bitmap.rect();
-    if options.engine != Engine::Auto
-        || grid.rect() != Some(area)
-        || area.is_empty()
-        || !plain::holds(grid, &rule)
-    {
+    if options.engine != Engine::Auto || grid.rect() != Some(area) || area.is_empty() {
         return Ok(None);
     }
     let words = area.rows() as u64 * plain::stride(area.cols() as u64);

@@ -66,6 +66,8 @@ pub(super) struct Size {
     /// As in [`Activity`](crate::engine::Activity), once a steady method has run.
     pub awake_tiles: Option<f64>,
     pub resting_tiles: f64,
+    /// What the rule's circuit takes beyond Life's, over that.
+    pub dearer: f64,
 }
 
 impl Size {
@@ -152,22 +154,26 @@ impl Size {
             Method::Parts | Method::Tiles => {
                 (self.tiles(method) / TILES_PER_THREAD).clamp(1.0, threads.sqrt())
             }
-            Method::Dense => (self.dense_cells / DENSE_CELLS_PER_THREAD).clamp(1.0, threads),
+            Method::Dense => {
+                (self.dense_cells * (1.0 + self.dearer) / DENSE_CELLS_PER_THREAD).clamp(1.0, threads)
+            }
             Method::Gpu | Method::HashLife => 1.0,
         }
     }
 
     /// One step. For HashLife that is before it has met anything twice.
     pub fn step(&self, method: Method, threads: usize) -> f64 {
+        // The circuit is about half of a tile's cost under Life.
+        let (tile_step, circuit) = (TILE_STEP * (1.0 + self.dearer / 2.0), 1.0 + self.dearer);
         let alone = match method {
             Method::Parts if self.is_young => {
-                self.tiles(method) * TILE_STEP * (1.0 + YOUNG_PARTS * self.lone_share())
+                self.tiles(method) * (tile_step + TILE_STEP * YOUNG_PARTS * self.lone_share())
             }
-            Method::Split | Method::Parts | Method::Tiles => self.tiles(method) * TILE_STEP,
-            Method::Dense => self.dense_cells * (DENSE_STEP + PATCH_RENEWAL / self.dense_stay),
-            Method::Gpu => self.grid_cells * CARD_STEP,
-            // On soups and machines alike it takes from two to six times as long as tiles do.
-            Method::HashLife => 3.0 * self.tiles(method) * TILE_STEP,
+            Method::Split | Method::Parts | Method::Tiles => self.tiles(method) * tile_step,
+            Method::Dense => self.dense_cells * (DENSE_STEP * circuit + PATCH_RENEWAL / self.dense_stay),
+            Method::Gpu => self.grid_cells * CARD_STEP * circuit,
+            // On soups and machines alike it takes from two to six times as long as tiles do under Life.
+            Method::HashLife => self.tiles(method) * (tile_step + 2.0 * TILE_STEP),
         };
         alone / self.speedup(method, threads)
     }

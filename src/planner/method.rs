@@ -32,7 +32,7 @@ impl Method {
     /// Those that may hold a state of this grid and rule. A cluster of a split is not split again.
     pub fn candidates(grid: Grid, rule: &Rule, is_whole: bool) -> impl Iterator<Item = Self> {
         let applies = move |method: &Self| match method {
-            Self::Split => is_whole,
+            Self::Split => is_whole && !rule.has_b0(),
             Self::Parts => parts_hold(grid, rule),
             Self::Tiles => Tiles::holds(grid, rule),
             Self::Dense => Patch::holds(grid, rule),

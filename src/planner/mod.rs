@@ -2,7 +2,8 @@
 //!
 //! A run is a [`race`] between [`method`]s, each in a [`lane`] that can be suspended. A [`policy`] deals out
 //! the time in [`shares`] that follow the evidence and never fall to zero. One of the methods is a [`split`],
-//! which gives each far-apart cluster a race of its own.
+//! which gives each far-apart cluster a race of its own. A grid that no engine knows is first [`unfolded`] onto
+//! one that they do.
 
 mod ageing;
 pub(crate) mod brief;
@@ -23,10 +24,12 @@ mod setting;
 mod shares;
 mod situation;
 mod split;
+mod stand_in;
 mod survey;
 #[cfg(test)]
 mod testing;
 mod thinning;
+mod unfolded;
 mod watched;
 
 use std::sync::Arc;
@@ -40,6 +43,7 @@ use race::Race;
 pub(crate) use setting::Knowledge;
 use setting::Setting;
 pub(crate) use survey::{Encounter, Installation, Rest, Survey};
+use unfolded::Unfolded;
 use watched::{Watched, tiles_stride};
 
 use crate::engine::count::Count;
@@ -49,7 +53,7 @@ use crate::engine::naive::Naive;
 use crate::engine::tiles::Tiles;
 use crate::engine::{Budget, Context, Stepper, gpu};
 use crate::geometry::Rect;
-use crate::pattern::Pattern;
+use crate::pattern::{Block, Pattern};
 use crate::{Engine, Result};
 
 /// What has taken the steps since [`Plan::base`].
@@ -119,7 +123,7 @@ impl<'a> Plan<'a> {
                         Some(None) => return Ok(false),
                         None => {
                             let start = std::mem::take(start);
-                            self.stage = self.load(start)?;
+                            self.stage = self.load(start, steps.saturating_add(budget.further_steps))?;
                         }
                     }
                 }
@@ -131,8 +135,16 @@ impl<'a> Plan<'a> {
         Ok(true)
     }
 
-    fn load(&self, start: Arc<Pattern>) -> Result<Stage<'a>> {
-        let context = self.setting.context;
+    fn load(&self, start: Arc<Pattern>, steps: u128) -> Result<Stage<'a>> {
+        let Setting { context, knowledge, .. } = self.setting;
+        if !context.grid.is_basic() && !matches!(self.engine, Engine::Naive | Engine::Count) {
+            let nested = move |pattern, grid, engine, base| -> Box<dyn Stepper> {
+                let plan = Self { base, ..Self::new(pattern, engine, context.on(grid), knowledge) };
+                Box::new(Nested { plan, generation: base })
+            };
+            let stepper = Box::new(Unfolded::new(start, self.engine, steps, context, Box::new(nested))?);
+            return Ok(Stage::Asked { stepper, taken: 0, claimed: None });
+        }
         let start = Claimed::new(start, context.memory)?;
         let stepper: Box<dyn Stepper> = match self.engine {
             Engine::Auto => {
@@ -150,7 +162,8 @@ impl<'a> Plan<'a> {
             Engine::HashLife => Box::new(HashLife::new(&start, context)?),
             Engine::Gpu => gpu::load(&start, context)?,
         };
-        log::info!("step 0: {}: it was asked for", self.engine);
+        let level = if self.base == 0 { log::Level::Info } else { log::Level::Debug };
+        log::log!(level, "step {}: {}: it was asked for", self.base, self.engine);
         Ok(Stage::Asked { stepper, taken: 0, claimed: Some(start).filter(Claimed::is_shared) })
     }
 
@@ -172,7 +185,7 @@ impl<'a> Plan<'a> {
             Stage::Asked { claimed, .. } => {
                 *claimed = None;
                 *claimed = Claimed::new(pattern.clone(), self.setting.context.memory).ok();
-                claimed.is_some() && matches!(self.engine, Engine::Tiles | Engine::Dense | Engine::HashLife)
+                claimed.is_some() && !matches!(self.engine, Engine::Naive | Engine::Count | Engine::Gpu)
             }
             Stage::Race(race) => race.suspend(),
         }
@@ -199,7 +212,12 @@ impl<'a> Plan<'a> {
 
     /// The generation that the work has reached on average, and the engine that is in the lead.
     pub fn front(&mut self) -> (u128, Engine) {
-        let Stage::Race(race) = &mut self.stage else { return (self.generation(), self.engine) };
+        let generation = self.generation();
+        let race = match &mut self.stage {
+            Stage::Waiting(_) => return (generation, self.engine),
+            Stage::Asked { stepper, .. } => return (generation, stepper.engine().unwrap_or(self.engine)),
+            Stage::Race(race) => race,
+        };
         let engine = match race.method() {
             Some(Method::Split) if self.setting.knowledge.record.favours_hashlife() => Engine::HashLife,
             method => method.map_or(Engine::Auto, Engine::from),
@@ -219,6 +237,49 @@ impl<'a> Plan<'a> {
             Stage::Asked { stepper, .. } => stepper.population(),
             Stage::Race(race) => race.population(),
         }
+    }
+}
+
+/// A plan on a stand-in for another plan's grid.
+struct Nested<'a> {
+    plan: Plan<'a>,
+    /// The latest that it has reached. The plan's own may fall.
+    generation: u128,
+}
+
+impl Nested<'_> {
+    fn cells(&mut self, last: bool) -> Result<Pattern> {
+        self.plan.advance(self.generation, Budget::UNLIMITED)?;
+        let (pattern, Context { memory, .. }) = (self.plan.pattern(last)?, self.plan.setting.context);
+        if last {
+            self.plan.stage = Stage::Waiting(Arc::default());
+        }
+        Arc::try_unwrap(pattern).or_else(|shared| shared.cropped(Block::REACH, memory))
+    }
+}
+
+impl Stepper for Nested<'_> {
+    fn advance(&mut self, steps: u128, budget: Budget<'_>) -> Result<u128> {
+        self.plan.advance(self.generation.saturating_add(steps), budget)?;
+        let taken = self.plan.generation().saturating_sub(self.generation);
+        self.generation += taken;
+        Ok(taken)
+    }
+
+    fn pattern(&mut self) -> Result<Pattern> {
+        self.cells(false)
+    }
+
+    fn last_pattern(&mut self) -> Result<Pattern> {
+        self.cells(true)
+    }
+
+    fn population(&mut self) -> Result<u128> {
+        self.plan.population()
+    }
+
+    fn engine(&mut self) -> Option<Engine> {
+        Some(self.plan.front().1)
     }
 }
 

@@ -63,7 +63,7 @@ impl<'a> Patch<'a> {
         let grid = self.context.grid;
         // A soup's bounds would take a pass over all of it.
         let bounds = if let Pattern::Soup(_) = pattern { pattern.extent() } else { pattern.bounds() };
-        let (area, safe_steps) = match bounds {
+        let (area, safe_steps) = match self.context.relevant(bounds) {
             Some(bounds) => area_for(bounds, grid, steps),
             None => (Rect::at(0, 0, 1, 1), u128::MAX),
         };

@@ -24,8 +24,7 @@ pub(super) struct OnPlane<'a> {
 
 impl<'a> OnPlane<'a> {
     pub fn holds(grid: Grid, rule: &Rule) -> bool {
-        HashLife::holds(Grid::INFINITE, rule)
-            && grid.as_torus().is_some_and(|torus| torus.shorter_side() > 2 * MIN_ROOM)
+        !rule.has_b0() && grid.as_torus().is_some_and(|torus| torus.shorter_side() > 2 * MIN_ROOM)
     }
 
     pub fn new(pattern: &Pattern, context: Context<'a>) -> Result<Self> {

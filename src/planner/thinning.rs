@@ -29,8 +29,8 @@ const MIN_BAND_ROWS: i128 = 32;
 pub(super) fn area(pattern: &Pattern, context: Context<'_>) -> Option<Rect> {
     let rect = pattern.as_rows().map(Rows::rect).filter(|rect| CELLS.contains(&rect.area()))?;
     let (area, _) = area_for(rect, context.grid, STEPS);
-    let grid = if context.grid.is_plane() { Grid::walled(1, 1).ok()? } else { context.grid };
-    if !plain::holds(grid, context.rule())
+    if !context.grid.is_basic()
+        || context.rule().has_b0()
         || area.area() > 2 * rect.area()
         || !Rect::ADDRESSABLE.contains(area)
     {

@@ -125,25 +125,29 @@ impl<'a> Canvas<'a> {
 
     /// Walls are solid, and seams are dashed.
     pub fn draw_edges(&mut self, grid: Grid) {
-        let Some((height, width)) = grid.size() else { return };
         let (rows, cols) = (whole(&self.layout.rows), whole(&self.layout.cols));
-        let [bottom, right] = [height, width].map(|side| self.scale().pixels_of(&(0..side.into())).end);
-        self.fill(rows.start..0, cols.clone(), palette::OUTSIDE);
+        // The edges of an infinite side are out of sight.
+        let edges = |side: Option<u64>, shown: &Range<i128>| match side {
+            Some(side) => (0, self.scale().pixels_of(&(0..side.into())).end),
+            None => (shown.start - WALL_PIXELS, shown.end + WALL_PIXELS),
+        };
+        let ((top, bottom), (left, right)) = (edges(grid.rows(), &rows), edges(grid.cols(), &cols));
+        self.fill(rows.start..top, cols.clone(), palette::OUTSIDE);
         self.fill(bottom..rows.end, cols.clone(), palette::OUTSIDE);
-        self.fill(rows.clone(), cols.start..0, palette::OUTSIDE);
+        self.fill(rows.clone(), cols.start..left, palette::OUTSIDE);
         self.fill(rows.clone(), right..cols.end, palette::OUTSIDE);
         let has_seams = grid.has_seams();
         let colour = if has_seams { palette::SEAM } else { palette::WALL };
-        let along = |shown: Range<i128>, end: i128| {
-            let pixels = shown.start.max(-WALL_PIXELS)..shown.end.min(end + WALL_PIXELS);
-            pixels.filter(move |pixel| !has_seams || (pixel + WALL_PIXELS) / DASH_PIXELS % 2 == 0)
+        let along = |shown: Range<i128>, start: i128, end: i128| {
+            let pixels = shown.start.max(start - WALL_PIXELS)..shown.end.min(end + WALL_PIXELS);
+            pixels.filter(move |pixel| !has_seams || (pixel + WALL_PIXELS).div_euclid(DASH_PIXELS) % 2 == 0)
         };
-        for col in along(cols, right) {
-            self.fill(-WALL_PIXELS..0, col..col + 1, colour);
+        for col in along(cols, left, right) {
+            self.fill(top - WALL_PIXELS..top, col..col + 1, colour);
             self.fill(bottom..bottom + WALL_PIXELS, col..col + 1, colour);
         }
-        for row in along(rows, bottom) {
-            self.fill(row..row + 1, -WALL_PIXELS..0, colour);
+        for row in along(rows, top, bottom) {
+            self.fill(row..row + 1, left - WALL_PIXELS..left, colour);
             self.fill(row..row + 1, right..right + WALL_PIXELS, colour);
         }
     }

@@ -21,7 +21,7 @@ const DIGITS: [[u8; DIGIT_ROWS as usize]; 9] = [
     [0x0e, 0x11, 0x11, 0x0e, 0x11, 0x11, 0x0e],
 ];
 
-/// Each square must be one cell. A dead cell with no live neighbour stays blank.
+/// Each square must be one cell. A cell that stays dead and has no live neighbour is blank.
 pub(super) fn write(canvas: &mut Canvas, squares: &Squares, universe: &Universe) {
     let (grid, rule) = (universe.grid(), universe.rule());
     let address = |row: i128, col: i128| i64::try_from(row).ok().zip(i64::try_from(col).ok());
@@ -33,11 +33,11 @@ pub(super) fn write(canvas: &mut Canvas, squares: &Squares, universe: &Universe)
     for (row, col) in cells.filter(|&(row, col)| address(row, col).is_some_and(|(r, c)| grid.contains(r, c)))
     {
         let around = neighbourhood(|offset| grid.cell_at(plus([row, col], offset)).is_some_and(is_alive));
-        let count = (around & !CENTRE).count_ones() as usize;
+        let count = (around & rule.neighbours()).count_ones() as usize;
         let (paper, ink) = match (around & CENTRE != 0, rule.next(around)) {
             (true, true) => (palette::ALIVE, palette::DEAD),
             (true, false) => (palette::DYING, palette::DEAD),
-            (false, _) if count == 0 => continue,
+            (false, false) if count == 0 => continue,
             (false, true) => (palette::BORN, palette::ALIVE),
             (false, false) => (palette::DEAD, palette::DIGIT),
         };

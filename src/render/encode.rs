@@ -54,8 +54,7 @@ impl Picture {
     /// As [`Picture::write_png`].
     pub fn shown(&self, universe: &Universe) -> Result<BoundingBox> {
         let all = self.layout(universe)?.cells().intersection(Rect::ADDRESSABLE);
-        let on_grid =
-            universe.grid().rect().map(|grid| grid.intersection(all)).filter(|cells| !cells.is_empty());
+        let on_grid = Some(universe.grid().span().intersection(all)).filter(|cells| !cells.is_empty());
         Ok(on_grid.unwrap_or(all).to_bounding_box())
     }
 

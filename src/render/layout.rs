@@ -153,8 +153,7 @@ impl Layout {
 }
 
 fn spans(picture: &Picture, grid: Grid) -> [Span; 2] {
-    let (rows, cols) = grid.size().unzip();
-    let sides = [rows, cols].map(|side| side.map(i128::from));
+    let sides = grid.sides().map(|side| side.map(i128::from));
     let Some(cells) = picture.window.or(picture.included) else {
         // There are no cells, so a corner says as much as the whole where the whole may not fit.
         let is_close = picture.cell_size.is_some() || picture.neighbour_counts;

@@ -1,8 +1,8 @@
-//! The ways a rule is written, and the names of the families that are refused.
+//! Tells which notation a rule is written in, and the names of the families that are refused.
 
 use std::fmt;
 
-use super::Family;
+use super::notation::{self, Parsed, Shape};
 use crate::text::quoted;
 use crate::{Error, Result, Rule};
 
@@ -20,11 +20,7 @@ static NAMED: [(&str, Rule); 9] = [
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Family::LifeLike(counts) = self.family();
-        let digits = |alive| -> String {
-            ('0'..='8').zip(0..).filter(|count| counts.next(alive, count.1)).map(|count| count.0).collect()
-        };
-        f.pad(&format!("B{}/S{}", digits(false), digits(true)))
+        f.pad(&self.notation.spell(&self.table))
     }
 }
 
@@ -34,10 +30,9 @@ impl fmt::Debug for Rule {
     }
 }
 
-/// The part before any grid suffix, in lower case and without spaces.
+/// The part before any grid suffix, without spaces.
 fn name(text: &str) -> String {
-    let name = text.split(':').next().unwrap_or(text);
-    name.chars().filter(|c| !c.is_whitespace()).collect::<String>().to_ascii_lowercase()
+    text.split(':').next().unwrap_or(text).replace(char::is_whitespace, "")
 }
 
 /// A rule's variant whose further states mark cells. Odd states are alive.
@@ -51,9 +46,18 @@ pub(crate) enum Marking {
 
 /// The name without its variant, and that.
 fn unmarked(name: &str) -> (&str, Marking) {
-    let without = |(ending, marking)| Some((name.strip_suffix(ending)?, marking));
+    let without = |(ending, marking): (&str, _)| {
+        let (rest, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        end.eq_ignore_ascii_case(ending).then_some((rest, marking))
+    };
+    // Any letters may end a `MAP`.
+    let is_whole = map_of(name).is_some_and(|map| Shape::map_lengths().contains(&map.len()));
     let found = [("history", Marking::History), ("super", Marking::Super)].into_iter().find_map(without);
-    found.unwrap_or((name, Marking::None))
+    found.filter(|_| !is_whole).unwrap_or((name, Marking::None))
+}
+
+fn map_of(name: &str) -> Option<&str> {
+    name.split_at_checked(3).filter(|parts| parts.0.eq_ignore_ascii_case("map")).map(|parts| parts.1)
 }
 
 pub(crate) fn marking(text: &str) -> Marking {
@@ -63,24 +67,39 @@ pub(crate) fn marking(text: &str) -> Marking {
 /// The rule in `text`, whatever its grid suffix.
 pub(crate) fn parse(text: &str) -> Result<Rule> {
     let name = name(text);
-    let name = unmarked(&name).0;
+    let (spelt, shown) = (unmarked(&name).0, quoted(text.trim()));
+    let name = spelt.to_ascii_lowercase();
     if let Some(named) = NAMED.iter().find(|named| named.0 == name.replace(['\'', '&'], "")) {
         return Ok(named.1);
     }
-    let shown = quoted(text.trim());
-    let refused = |family| {
-        let message = format!("the rule {shown} is unsupported: {family} are not supported");
-        Error::unsupported(message)
-    };
-    match halves(name).filter(|halves| halves.iter().all(|half| is_digits(half))) {
-        Some([birth, _]) if birth.contains('0') => Err(refused("B0 rules")),
-        Some(halves) => {
-            let [birth, survival] = halves.map(|half| half.bytes().map(|digit| digit - b'0'));
-            Rule::new(birth, survival).map_err(|error| error.at(format_args!("the rule {shown}")))
-        }
-        None => Err(family(name)
-            .map_or_else(|| Error::input(format!("expected a rule such as B3/S23, found {shown}")), refused)),
+    let refused =
+        |family| Error::unsupported(format!("the rule {shown} is unsupported: {family} are not supported"));
+    if let Some(family) = other_family(&name) {
+        return Err(refused(family));
     }
+    match read(spelt, &name) {
+        Some(Ok((table, notation))) => Ok(Rule { table, notation }),
+        Some(Err(fault)) => Err(Error::input(format!("the rule {shown} {fault}"))),
+        None if name.starts_with(char::is_alphabetic) && !name.contains('/') => {
+            Err(refused("rule tables and other named rules"))
+        }
+        None => Err(Error::input(format!("expected a rule such as B3/S23, found {shown}"))),
+    }
+}
+
+/// `None` unless it looks like one of the notations. `name` is `spelt` in lower case.
+fn read(spelt: &str, name: &str) -> Option<Parsed> {
+    if let Some(map) = map_of(spelt).filter(|map| map.len() > 5) {
+        return Some(notation::from_map(map));
+    } else if let Some(number) = name.strip_prefix('w').filter(|rest| !rest.is_empty() && is_digits(rest)) {
+        return Some(notation::from_wolfram(number));
+    }
+    let shaped = |(letter, shape)| Some((name.strip_suffix(letter)?, shape));
+    let shaped = [('h', Shape::Hexagonal), ('v', Shape::VonNeumann)].into_iter().find_map(shaped);
+    let (lists, shape) = shaped.unwrap_or((name, Shape::Moore));
+    let lists = halves(lists)
+        .filter(|lists| lists.iter().all(|list| list.chars().take(1).all(|c| c.is_ascii_digit())))?;
+    Some(notation::from_lists(lists, shape))
 }
 
 fn is_digits(text: &str) -> bool {
@@ -102,31 +121,28 @@ fn halves(name: &str) -> Option<[&str; 2]> {
     Some([birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)])
 }
 
-/// What users call the kind of rule, if it looks like one.
-fn family(name: &str) -> Option<&'static str> {
-    let made_of = |name: &str, letters: &str| {
-        let fits = |half: &&str| {
-            !half.starts_with(|c: char| !c.is_ascii_digit())
-                && half.chars().all(|c| c.is_ascii_digit() || letters.contains(c))
-        };
-        halves(name).is_some_and(|halves| halves.iter().all(fits))
-    };
+/// What users call the kind of rule, if it looks like one that is refused.
+fn other_family(name: &str) -> Option<&'static str> {
     let numbered =
         |letter| name.strip_prefix(letter).is_some_and(|rest: &str| rest.starts_with(char::is_numeric));
-    let ends_with = |letter| name.strip_suffix(letter).is_some_and(|rest| made_of(rest, "-omp"));
+    let has_states = match map_of(name) {
+        Some(map) => {
+            let is_table = |table: &str| Shape::map_lengths().contains(&table.trim_end_matches('=').len());
+            !is_table(map)
+                && map.rsplit_once('/').is_some_and(|(table, states)| is_table(table) && is_digits(states))
+        }
+        None => name.matches('/').count() == 2 || (numbered('g') && name.contains('b')),
+    };
+    let has_hexagonal_letters = name.strip_suffix('h').and_then(halves).is_some_and(|lists| {
+        let text = lists.concat();
+        text.contains(['o', 'm', 'p']) && is_digits(&text.replace(['o', 'm', 'p', '-'], ""))
+    });
     Some(match () {
         () if (numbered('r') && name.contains(',')) || name.matches(',').count() == 4 => {
             "Larger than Life rules"
         }
-        () if name.matches('/').count() == 2 || (numbered('g') && name.contains('b')) => "Generations rules",
-        () if ends_with('h') => "hexagonal neighbourhoods",
-        () if ends_with('v') => "von Neumann neighbourhoods",
-        () if made_of(name, "-cekainyqjrtwz") => "non-totalistic (Hensel) rules",
-        () if name.starts_with("map") && name.len() > 8 => "MAP rules",
-        () if numbered('w') && is_digits(&name[1..]) => "Wolfram's one-dimensional rules",
-        () if name.starts_with(char::is_alphabetic) && !name.contains('/') => {
-            "rule tables and other named rules"
-        }
+        () if has_states => "Generations rules",
+        () if has_hexagonal_letters => "non-totalistic hexagonal rules, unless given as a MAP,",
         () => return None,
     })
 }

@@ -23,6 +23,17 @@ impl Table {
     pub const EMPTY: Self = Self([0; 8]);
     pub const LEN: Neighbourhood = 512;
 
+    pub fn of(mut is_member: impl FnMut(Neighbourhood) -> bool) -> Self {
+        let mut table = Self::EMPTY;
+        (0..Self::LEN).for_each(|cells| table.insert_if(cells, is_member(cells)));
+        table
+    }
+
+    /// Neighbourhood `n` is bit `n % 64` of word `n / 64`.
+    pub fn words(self) -> [u64; 8] {
+        self.0
+    }
+
     #[inline]
     pub const fn contains(&self, cells: Neighbourhood) -> bool {
         self.0[cells as usize / 64 % 8] >> (cells % 64) & 1 == 1
@@ -41,10 +52,15 @@ impl Table {
     }
 
     pub fn has_symmetry(&self, symmetry: Symmetry) -> bool {
-        let bit_of = |[row, col]: Point| 3 * row + col + 4;
-        let image = |cells| neighbourhood(|offset| cells >> bit_of(symmetry.of_point(offset)) & 1 == 1);
-        (0..Self::LEN).all(|cells| self.contains(cells) == self.contains(image(cells)))
+        let turned = turning(symmetry);
+        (0..Self::LEN).all(|cells| self.contains(cells) == self.contains(turned(cells)))
     }
+}
+
+/// What a symmetry makes of each neighbourhood.
+pub(super) fn turning(symmetry: Symmetry) -> impl Fn(Neighbourhood) -> Neighbourhood {
+    let places = OFFSETS.map(|offset| symmetry.of_point(offset)).map(|[row, col]| (3 * row + col + 4) as u8);
+    move |cells| (0..).zip(places).map(|(bit, place)| (cells >> bit & 1) << place).sum()
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
+use super::interpreter::{BATCH, Instruction, interpret};
 use super::vector::intrinsics;
 use super::{Bits, Circuit, Kernel, MAX_QUADS, Quad, Vector};
 
@@ -42,6 +43,13 @@ impl Bits for Avx2 {
 
 impl Vector for Avx2 {
     const QUADS: usize = 2;
+
+    #[inline(never)]
+    #[target_feature(enable = "avx2")]
+    unsafe fn interpret(code: &[Instruction], slots: *mut Self) -> [Self; BATCH] {
+        // SAFETY: the caller's promise.
+        unsafe { interpret(code, slots) }
+    }
 
     intrinsics! {
         fn load(words: &[u64]) -> Self { Self(_mm256_loadu_si256(words[..4].as_ptr().cast())) }

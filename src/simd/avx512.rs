@@ -3,6 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
+use super::interpreter::{BATCH, Instruction, interpret};
 use super::vector::intrinsics;
 use super::{Bits, Circuit, Kernel, MAX_QUADS, Quad, Vector};
 
@@ -31,6 +32,13 @@ impl Bits for Avx512 {
 
 impl Vector for Avx512 {
     const QUADS: usize = 4;
+
+    #[inline(never)]
+    #[target_feature(enable = "avx512f")]
+    unsafe fn interpret(code: &[Instruction], slots: *mut Self) -> [Self; BATCH] {
+        // SAFETY: the caller's promise.
+        unsafe { interpret(code, slots) }
+    }
 
     intrinsics! {
         fn load(words: &[u64]) -> Self { Self(_mm512_loadu_si512(words[..8].as_ptr().cast())) }

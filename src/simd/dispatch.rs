@@ -38,7 +38,7 @@ fn available() -> impl DoubleEndedIterator<Item = (Simd, BackEnd)> {
 pub(crate) struct Platform(BackEnd);
 
 /// A rule's circuit, made once for many runs of a kernel.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Logic {
     platform: Platform,
     rule: Rule,
@@ -121,6 +121,11 @@ impl Logic {
         &self.rule
     }
 
+    /// About how many times as long as Life's the rule's circuit takes.
+    pub fn cost(&self) -> f64 {
+        self.circuit.cost()
+    }
+
     #[inline]
     pub fn run<K: Kernel>(&self, kernel: K) -> K::Output {
         match &self.circuit {
@@ -128,6 +133,7 @@ impl Logic {
             Choice::HighLife => self.platform.run(kernel, &HighLife),
             Choice::DayAndNight => self.platform.run(kernel, &DayAndNight),
             Choice::AnyRule(circuit) => self.platform.run(kernel, circuit),
+            Choice::Program(program) => self.platform.run(kernel, &**program),
         }
     }
 }

@@ -1,6 +1,11 @@
 //! Code that is generic over vectors and circuits.
 
-use super::{Circuit, Vector};
+use super::{Vector, shifts, sweep, window};
+
+/// A rule in a form that every kernel can step: a circuit that counts neighbours, or a program.
+pub(crate) trait Circuit: window::Step + sweep::Step + shifts::Step {}
+
+impl<C: window::Step + sweep::Step + shifts::Step> Circuit for C {}
 
 /// Work that is compiled once for each instruction set and circuit.
 pub(crate) trait Kernel {

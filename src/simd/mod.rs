@@ -10,23 +10,25 @@ mod avx512;
 mod bits;
 mod circuit;
 mod dispatch;
+mod interpreter;
 mod kernel;
 mod level;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 
+mod program;
 mod scalar;
 pub(crate) mod shifts;
 pub(crate) mod sweep;
+mod synthesis;
 mod vector;
 pub(crate) mod window;
 
 pub(crate) use bits::Bits;
-pub(crate) use circuit::Circuit;
 #[cfg(feature = "gpu")]
 pub(crate) use circuit::netlist::{Netlist, Signal};
 pub(crate) use dispatch::{Logic, Platform};
-pub(crate) use kernel::Kernel;
+pub(crate) use kernel::{Circuit, Kernel};
 pub use level::Simd;
 pub(crate) use vector::{MAX_QUADS, Quad, Vector};
 

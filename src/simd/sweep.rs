@@ -7,11 +7,13 @@
 
 use std::ops::Range;
 
-use super::circuit::Line;
-use super::{Circuit, Vector, prefetch};
+use super::circuit::{Counting, Line};
+use super::interpreter::BATCH;
+use super::program::{Inputs, Program, STRAND, Slots};
+use super::{Vector, prefetch};
 
 /// A rectangle of vectors in an array. With `BACK`, rows and columns count from its last vector, so results
-/// drift the other way. That turns each neighbourhood by 180°, which the rule must not notice.
+/// drift the other way.
 pub(crate) struct Sheet<'a, const BACK: bool> {
     words: &'a mut [u64],
     /// The words from one row to the next.
@@ -48,7 +50,7 @@ impl<'a, const BACK: bool> Sheet<'a, BACK> {
 
     /// Writes an even number of columns of some rows. It also reads the two rows and columns after them.
     #[inline(always)]
-    pub fn step<V: Vector, C: Circuit>(&mut self, circuit: &C, rows: Range<usize>, columns: Range<usize>) {
+    pub fn step<V: Vector, C: Step>(&mut self, circuit: &C, rows: Range<usize>, columns: Range<usize>) {
         let width = columns.len();
         assert!(
             width.is_multiple_of(2) && rows.end + 2 <= self.rows && columns.start + width + 2 <= self.columns
@@ -65,18 +67,62 @@ impl<'a, const BACK: bool> Sheet<'a, BACK> {
             // `width`. The assertions keep all that within the words, which are borrowed mutably.
             unsafe {
                 let start = self.words.as_mut_ptr().add(first);
-                let mut at = Rows::<BACK>([start, start.offset(down), start.offset(2 * down)]);
-                let mut behind = [at.line::<V>(0), at.line(1)];
-                // Two turns need no moves between registers.
-                for _ in 0..width / 8 {
-                    at.0 = [opaque(at.0[0]), opaque(at.0[1]), opaque(at.0[2])];
-                    behind = at.step_two(circuit, behind);
-                    behind = at.step_two(circuit, behind);
-                    behind = at.step_two(circuit, behind);
-                    behind = at.step_two(circuit, behind);
+                circuit.step_row::<V, BACK>(Rows([start, start.offset(down), start.offset(2 * down)]), width);
+            }
+        }
+    }
+}
+
+pub(crate) trait Step {
+    /// Writes an even number of columns of the first row.
+    ///
+    /// # Safety
+    /// The rows must hold two more columns than that, and nothing else may use them.
+    unsafe fn step_row<V: Vector, const BACK: bool>(&self, rows: Rows<BACK>, width: usize);
+}
+
+/// Going back turns each neighbourhood by 180°, which no count notices.
+impl<C: Counting> Step for C {
+    #[inline(always)]
+    unsafe fn step_row<V: Vector, const BACK: bool>(&self, mut at: Rows<BACK>, width: usize) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let mut behind = [at.line::<V>(0), at.line(1)];
+            // Two turns need no moves between registers.
+            for _ in 0..width / 8 {
+                at.0 = [opaque(at.0[0]), opaque(at.0[1]), opaque(at.0[2])];
+                behind = at.step_two(self, behind);
+                behind = at.step_two(self, behind);
+                behind = at.step_two(self, behind);
+                behind = at.step_two(self, behind);
+            }
+            for _ in 0..width % 8 / 2 {
+                behind = at.step_two(self, behind);
+            }
+        }
+    }
+}
+
+/// A program is shown each neighbourhood the right way up, whichever way the pass goes.
+impl Step for Program {
+    #[inline(always)]
+    unsafe fn step_row<V: Vector, const BACK: bool>(&self, at: Rows<BACK>, width: usize) {
+        let mut slots = Slots::<V>::NEW;
+        let upright = |index: usize, count: usize| if BACK { count - 1 - index } else { index };
+        for first in (0..width).step_by(BATCH) {
+            // SAFETY: no column beyond `width + 1` is read, and none beyond `width - 1` written. All three strands are set.
+            unsafe {
+                for index in 0..STRAND {
+                    let column = (first + index).min(width + 1);
+                    for row in 0..3 {
+                        slots.set(upright(row * STRAND + index, 3 * STRAND), at.get(row, column));
+                    }
                 }
-                for _ in 0..width % 8 / 2 {
-                    behind = at.step_two(circuit, behind);
+                let next = self.next(Inputs::Rows, &mut slots);
+                for index in 0..BATCH {
+                    if first + index < width {
+                        at.put(first + index, next[upright(index, BATCH)]);
+                    }
                 }
             }
         }
@@ -100,7 +146,7 @@ fn opaque(pointer: *mut u64) -> *mut u64 {
 }
 
 /// A place in three rows that follow each other.
-struct Rows<const BACK: bool>([*mut u64; 3]);
+pub(crate) struct Rows<const BACK: bool>([*mut u64; 3]);
 
 impl<const BACK: bool> Rows<BACK> {
     /// # Safety
@@ -119,6 +165,16 @@ impl<const BACK: bool> Rows<BACK> {
         V::load(unsafe { std::slice::from_raw_parts(self.at::<V>(row, column), V::WORDS) })
     }
 
+    /// Writes to the first row.
+    ///
+    /// # Safety
+    /// As [`Self::at`].
+    #[inline(always)]
+    unsafe fn put<V: Vector>(&self, column: usize, cells: V) {
+        // SAFETY: the words are in bounds, and nothing else uses them while this short borrow lasts.
+        cells.store(unsafe { std::slice::from_raw_parts_mut(self.at::<V>(0, column), V::WORDS) });
+    }
+
     /// # Safety
     /// As [`Self::at`].
     #[inline(always)]
@@ -132,14 +188,14 @@ impl<const BACK: bool> Rows<BACK> {
     /// # Safety
     /// The rows must hold four more columns.
     #[inline(always)]
-    unsafe fn step_two<V: Vector, C: Circuit>(&mut self, circuit: &C, behind: [Line<V>; 2]) -> [Line<V>; 2] {
+    unsafe fn step_two<V: Vector, C: Counting>(&mut self, circuit: &C, behind: [Line<V>; 2]) -> [Line<V>; 2] {
         // SAFETY: the caller's promise. No other borrow of the words exists while the short ones last.
         unsafe {
             let ahead = [self.line(2), self.line(3)];
             let next =
                 circuit.next([behind[0], behind[1], ahead[0], ahead[1]], [self.get(1, 1), self.get(1, 2)]);
-            next[0].store(std::slice::from_raw_parts_mut(self.at::<V>(0, 0), V::WORDS));
-            next[1].store(std::slice::from_raw_parts_mut(self.at::<V>(0, 1), V::WORDS));
+            self.put(0, next[0]);
+            self.put(1, next[1]);
             self.0 = [self.at::<V>(0, 2), self.at::<V>(1, 2), self.at::<V>(2, 2)];
             ahead
         }

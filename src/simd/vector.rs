@@ -1,6 +1,7 @@
 //! The few operations that the kernels need from an instruction set.
 
 use super::Bits;
+use super::interpreter::{BATCH, Instruction, interpret};
 
 /// 128 bits: two words, or four 32-bit lanes with lane 0 in the low half of word 0.
 pub(crate) type Quad = [u64; 2];
@@ -50,6 +51,16 @@ pub(crate) trait Vector: Bits {
     fn low_words(self, other: Self) -> Self;
     /// Within each quad, word 1 of `self`, then word 1 of `other`.
     fn high_words(self, other: Self) -> Self;
+
+    /// It is large, so each instruction set has one copy, which all kernels call.
+    ///
+    /// # Safety
+    /// As for [`interpret`].
+    #[inline(never)]
+    unsafe fn interpret(code: &[Instruction], slots: *mut Self) -> [Self; BATCH] {
+        // SAFETY: the caller's promise.
+        unsafe { interpret(code, slots) }
+    }
 }
 
 /// Writes methods that are inlined and whose bodies are intrinsics.

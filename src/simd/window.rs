@@ -7,8 +7,9 @@
 //! Each generation drifts: the new cell (r, c) is the successor of the old cell (r + 1, c + 1). After
 //! `n` of them the valid square of side 32 − 2n thus starts at the corner, ready to be stored.
 
-use super::circuit::Line;
-use super::{Circuit, Quad, Vector};
+use super::circuit::{Counting, Line};
+use super::program::{Inputs, Program, STRAND, Slots};
+use super::{Quad, Vector};
 use crate::geometry::Rect;
 
 pub(crate) type Window = [Quad; 8];
@@ -62,7 +63,7 @@ pub(crate) fn inside_masks<V: Vector>(windows: &[Inside]) -> [V; 8] {
 /// Takes `generations` steps, then drifts on until the cells have moved by `drift` in all.
 /// Cells outside `inside` are cleared at every generation.
 #[inline(always)]
-pub(crate) fn evolve<V: Vector, C: Circuit>(
+pub(crate) fn evolve<V: Vector, C: Step>(
     circuit: &C,
     mut cells: [V; 8],
     mut inside: Option<&mut [V; 8]>,
@@ -70,7 +71,7 @@ pub(crate) fn evolve<V: Vector, C: Circuit>(
     drift: u32,
 ) -> [V; 8] {
     for _ in 0..generations {
-        cells = stepped(circuit, cells);
+        cells = circuit.stepped(cells);
         if let Some(inside) = &mut inside {
             **inside = drifted(**inside);
             cells = each_quad!(j => cells[j].and(inside[j]));
@@ -90,18 +91,38 @@ fn drifted<V: Vector>(cells: [V; 8]) -> [V; 8] {
     each_quad!(j => if j == 7 { cells[0].lanes_down(1) } else { cells[(j + 1) % 8] }.shr32(1))
 }
 
-#[inline(always)]
-fn stepped<V: Vector, C: Circuit>(circuit: &C, cells: [V; 8]) -> [V; 8] {
-    // Each line is made just before its first use, which is the order that spills fewest registers.
-    let [l0, l1, l2, l3] = each_quad!(j => line(cells[j]); 0 1 2 3);
-    let [n0, n1] = circuit.next([l0, l1, l2, l3], [cells[1].shr32(1), cells[2].shr32(1)]);
-    let [l4, l5] = each_quad!(j => line(cells[j]); 4 5);
-    let [n2, n3] = circuit.next([l2, l3, l4, l5], [cells[3].shr32(1), cells[4].shr32(1)]);
-    let [l6, l7] = each_quad!(j => line(cells[j]); 6 7);
-    let [n4, n5] = circuit.next([l4, l5, l6, l7], [cells[5].shr32(1), cells[6].shr32(1)]);
-    let [n6, n7] =
-        circuit.next([l6, l7, lower(l0), lower(l1)], [cells[7].shr32(1), cells[0].shr32(1).lanes_down(1)]);
-    [n0, n1, n2, n3, n4, n5, n6, n7]
+pub(crate) trait Step {
+    /// One generation.
+    fn stepped<V: Vector>(&self, cells: [V; 8]) -> [V; 8];
+}
+
+impl Step for Program {
+    #[inline(always)]
+    fn stepped<V: Vector>(&self, cells: [V; 8]) -> [V; 8] {
+        let mut slots = Slots::NEW;
+        each_quad!(j => {
+            let row = if j < 8 { cells[j % 8] } else { cells[j % 8].lanes_down(1) };
+            each_quad!(column => slots.set(column * STRAND + j, row.shr32(column as u32)); 0 1 2)
+        }; 0 1 2 3 4 5 6 7 8 9);
+        // SAFETY: all three strands are set.
+        unsafe { self.next(Inputs::Columns, &mut slots) }
+    }
+}
+
+impl<C: Counting> Step for C {
+    #[inline(always)]
+    fn stepped<V: Vector>(&self, cells: [V; 8]) -> [V; 8] {
+        // Each line is made just before its first use, which is the order that spills fewest registers.
+        let [l0, l1, l2, l3] = each_quad!(j => line(cells[j]); 0 1 2 3);
+        let [n0, n1] = self.next([l0, l1, l2, l3], [cells[1].shr32(1), cells[2].shr32(1)]);
+        let [l4, l5] = each_quad!(j => line(cells[j]); 4 5);
+        let [n2, n3] = self.next([l2, l3, l4, l5], [cells[3].shr32(1), cells[4].shr32(1)]);
+        let [l6, l7] = each_quad!(j => line(cells[j]); 6 7);
+        let [n4, n5] = self.next([l4, l5, l6, l7], [cells[5].shr32(1), cells[6].shr32(1)]);
+        let [n6, n7] =
+            self.next([l6, l7, lower(l0), lower(l1)], [cells[7].shr32(1), cells[0].shr32(1).lanes_down(1)]);
+        [n0, n1, n2, n3, n4, n5, n6, n7]
+    }
 }
 
 #[inline(always)]

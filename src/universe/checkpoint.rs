@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::format::checkpoint::{Header, Job, Stored, pack};
 use crate::pattern::State;
+use crate::rule::suffix;
 use crate::sys::Memory;
 use crate::sys::file::{DurableFile, Lock};
 use crate::text::printable;
@@ -163,6 +164,7 @@ fn difference(found: Job, wanted: Job) -> Option<String> {
         _ if found == wanted => return None,
         _ if found.rule != wanted.rule => format!("the rule {}", found.rule),
         _ if found.grid == wanted.grid => "other starting cells".into(),
+        _ if !found.grid.is_basic() => format!("the grid {}", suffix::spelled(found.grid)),
         Some((rows, cols)) => format!("a {rows}x{cols} {} grid", found.grid.topology()),
         None => "the infinite plane".into(),
     })

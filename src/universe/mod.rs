@@ -64,7 +64,7 @@ impl Universe {
     /// If `density` is not from 0 to 1, or the patch exceeds the grid or 2⁴⁸ cells.
     pub fn soup(grid: Grid, (rows, cols): (u64, u64), density: f64, seed: u64) -> Result<Self> {
         let soup = Soup::new(rows, cols, density, seed)?;
-        if grid.rect().is_some_and(|grid| !soup.rect().is_empty() && !grid.contains(soup.rect())) {
+        if !soup.rect().is_empty() && !grid.span().contains(soup.rect()) {
             return Err(Error::input(format!("a {rows}x{cols} soup does not fit the grid")));
         }
         Self::from_pattern(grid, Pattern::Soup(soup))
@@ -80,7 +80,7 @@ impl Universe {
         Self { state, kept: Kept::default() }
     }
 
-    /// The same cells under another rule.
+    /// The same cells under another rule. One with B0 cannot be run unless the grid is finite.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
         Self { state: State { rule, ..self.state }, ..self }
@@ -127,13 +127,12 @@ impl Universe {
 }
 
 fn check_fit(pattern: &Pattern, grid: Grid) -> Result<()> {
-    match grid.rect() {
-        Some(rect) if !pattern.is_within(rect) => {
-            let message = format!("live cells lie outside the {}x{} grid", rect.rows(), rect.cols());
-            Err(Error::input(message))
-        }
-        None if !pattern.is_within(Rect::ADDRESSABLE) => Err(Error::beyond_coordinates()),
-        _ => Ok(()),
+    if pattern.is_within(grid.addressable()) {
+        Ok(())
+    } else if pattern.is_within(grid.span()) {
+        Err(Error::beyond_coordinates())
+    } else {
+        Err(Error::input(format!("live cells lie outside the {} grid", grid.size_text())))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::format::Placement;
 use crate::format::{self, Overrides, Parsed, Request};
 use crate::pattern::{Deal, State};
 use crate::text::printable;
-use crate::{Error, Format, Options, Result, Rule, Topology, Universe};
+use crate::{Error, Format, Grid, Options, Result, Rule, Topology, Universe};
 
 /// Reads any [`Format`], gzipped or not, and tells them apart by their content.
 ///
@@ -87,6 +87,12 @@ impl Reader {
         Self { overrides: Overrides { topology: Some(topology), ..self.overrides }, ..self }
     }
 
+    /// Overrides the whole grid, as [`Reader::size`] and [`Reader::topology`] do together. It may have a shift or
+    /// an infinite side.
+    pub fn grid(self, grid: Grid) -> Self {
+        Self { overrides: self.overrides.with_grid(grid), ..self }
+    }
+
     /// Overrides the rule, and keeps the input's grid.
     pub fn rule(self, rule: Rule) -> Self {
         Self { overrides: Overrides { rule: Some(rule), ..self.overrides }, ..self }
@@ -100,7 +106,7 @@ impl Reader {
     /// Reads `bytes` to their end. They need no buffering, so pass `stdin()` and not its lock.
     ///
     /// # Errors
-    /// If reading fails, or the input is malformed, has an unsupported rule or topology, does not
+    /// If reading fails, or the input is malformed, has an unsupported rule, does not
     /// fit its grid, or passes a limit. The message gives the line where there is one.
     pub fn read(&self, bytes: impl Read + Send) -> Result<Input> {
         let Parsed { cells, placement, state, format, steps, warnings } =

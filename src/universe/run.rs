@@ -107,9 +107,11 @@ impl Run {
     /// over any engines that the universe has [kept](Run::suspend).
     ///
     /// # Errors
-    /// If the processor lacks the instruction set that `options` ask for.
+    /// If the processor lacks the instruction set that `options` ask for, or the rule has B0 and the grid is
+    /// not finite.
     pub fn new(universe: Universe, options: &Options) -> Result<Self> {
         let Universe { state, kept } = universe;
+        state.rule.check_grid(state.grid)?;
         let engines = match kept.take(&state.pattern).filter(|kept| kept.0.can_resume(&state, options)) {
             Some((engines, true)) => engines,
             Some((mut engines, false)) => {
@@ -258,7 +260,7 @@ impl Run {
         self.check()?;
         let pattern = self.engines.plan(|plan| plan.pattern(last));
         let state = self.remember(pattern).map(|pattern| self.engines.state(pattern))?;
-        if state.grid.is_plane() && state.generation > self.engines.borrow_owner().first_generation {
+        if state.grid.size().is_none() && state.generation > self.engines.borrow_owner().first_generation {
             check_fit(&state.pattern, state.grid)?;
         }
         Ok(Universe::of(state))

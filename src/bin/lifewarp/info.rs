@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use lifewarp::{Format, Universe};
+use lifewarp::{Format, Universe, frontend};
 use serde::Serialize;
 
 use crate::checkpoint;
@@ -30,6 +30,9 @@ struct Facts {
     topology: String,
     rows: Option<u64>,
     cols: Option<u64>,
+    /// Only where the topology and size leave something unsaid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suffix: Option<String>,
     generation: u128,
     population: u128,
     bounding_box: Option<[i64; 4]>,
@@ -42,13 +45,14 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn describe(universe: &Universe, format: Option<Format>, json: bool) -> Outcome {
-    let (rows, cols) = universe.grid().size().unzip();
+    let (rows, cols) = (universe.grid().rows(), universe.grid().cols());
     let facts = Facts {
         format: format.map_or("soup".into(), |format| format.to_string()),
         rule: universe.rule().to_string(),
         topology: universe.grid().topology().to_string(),
         rows,
         cols,
+        suffix: frontend::suffix(universe.grid()),
         generation: universe.generation(),
         population: universe.population(),
         bounding_box: universe.bounding_box().map(|b| [b.min_row, b.min_col, b.max_row, b.max_col]),
@@ -73,6 +77,7 @@ impl Facts {
             ("population", self.population.to_string()),
             ("bounding_box", or_none(self.bounding_box.map(|edges| format!("{edges:?}")))),
         ];
-        lines.iter().try_for_each(|(name, value)| writeln!(out, "{name}: {value}"))
+        let suffix = self.suffix.clone().map(|suffix| ("suffix", suffix));
+        lines.into_iter().chain(suffix).try_for_each(|(name, value)| writeln!(out, "{name}: {value}"))
     }
 }

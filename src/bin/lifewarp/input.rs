@@ -36,10 +36,10 @@ struct UniverseArgs {
     /// The grid's size. A job's cells keep their coordinates; a pattern is placed as in Golly
     #[arg(long, value_name = "ROWSxCOLS", value_parser = values::size)]
     grid: Option<(u64, u64)>,
-    /// walled, torus or infinite [default: the file's, else walled with a grid and infinite without]
+    /// walled, torus, infinite, klein-bottle, cross-surface or sphere [default: the file's, else walled with a grid and infinite without]
     #[arg(long)]
     topology: Option<Topology>,
-    /// A Life-like rule such as B36/S23. A suffix such as :T20,10 (columns first) sets the grid
+    /// A rule such as B36/S23, B2-a/S12, B2/S34H or MAP... A suffix such as :T20,10 or :K20*,10 (columns first) sets the grid
     #[arg(long, value_parser = Rule::parse_with_grid)]
     rule: Option<(Rule, Option<Grid>)>,
     /// Start from a random --grid with this share of live cells: 0.5 or 50%
@@ -145,7 +145,7 @@ fn read(reader: Reader, file: Option<&Path>, take: impl Take) -> Outcome<Input> 
 impl UniverseArgs {
     /// What `--grid`, `--topology` and `--rule` ask for together.
     fn overrides(&self) -> Outcome<Overrides> {
-        let given = Overrides { size: self.grid, topology: self.topology, rule: None };
+        let given = Overrides::new(self.grid, self.topology);
         self.rule.map_or(Ok(given), |rule| given.with_rule(rule, self.soup.is_some())).map_err(|conflict| {
             let (option, suffix) = match conflict {
                 Conflict::Size(suffix) => ("--grid", suffix),

@@ -43,7 +43,7 @@ pub(super) struct Patch {
 }
 
 /// A line in which some pieces have a wall. Clearing that one line at every generation is enough to
-/// keep everything beyond it dead.
+/// keep everything beyond it dead, or under B0 apart from the grid.
 pub(super) struct Wall {
     pub line: isize,
     pub keep: Mask,

@@ -48,7 +48,14 @@ pub(super) struct Layout {
 
 impl Layout {
     /// The layout with the least estimated cost among those that take at most `max_bytes`, or else the smallest.
-    pub fn choose(rows: usize, cols: usize, words: usize, threads: usize, max_bytes: u128) -> Self {
+    /// The rule's `circuit` takes so many times as long as Life's.
+    pub fn choose(
+        [rows, cols]: [usize; 2],
+        words: usize,
+        threads: usize,
+        circuit: f64,
+        max_bytes: u128,
+    ) -> Self {
         let bytes = rows as u128 * cols as u128 / 8;
         let max_bytes = max_bytes.min(bytes + bytes / CELLS_PER_SPARE_CELL + SPARE_BYTES);
         let shapes = (0..=(64 * words).ilog2()).flat_map(|log| DEPTHS.map(|depth| (1 << log, depth)));
@@ -60,7 +67,8 @@ impl Layout {
             counts
                 .map(move |count| whole.cut(if count == threads && count > 1 { count * each } else { count }))
         });
-        let rank = |layout: Self| (layout.bytes().saturating_sub(max_bytes), layout.cost(threads), layout);
+        let rank =
+            |layout: Self| (layout.bytes().saturating_sub(max_bytes), layout.cost(threads, circuit), layout);
         let cheapest = layouts.map(rank).min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         cheapest.map_or_else(|| Self::new(rows, cols, words, 1, 1), |(.., layout)| layout)
     }
@@ -85,8 +93,8 @@ impl Layout {
         edge(index)..edge(index + 1)
     }
 
-    /// The time of a generation, in units of stepping one vector.
-    fn cost(&self, threads: usize) -> f64 {
+    /// The time of a generation, in units of stepping one vector under Life.
+    fn cost(&self, threads: usize, circuit: f64) -> f64 {
         const ROW_START: f64 = 3.0;
         const MARGIN_VECTOR: f64 = 1.5;
         /// One that comes from another core's cache.
@@ -103,7 +111,7 @@ impl Layout {
             _ => 0.375,
         };
         let transfer = word_transfer * self.words as f64;
-        let stepping = (height + depth - 1.0) * (width + depth - 1.0 + ROW_START);
+        let stepping = (height + depth - 1.0) * (width + depth - 1.0 + ROW_START) * circuit;
         let (margin, start) =
             if threads > 1 { (SHARED_MARGIN_VECTOR, FORK_AND_JOIN) } else { (MARGIN_VECTOR, PASS_START) };
         let margins = 2.0 * (height * MARGIN_VECTOR + (width + 2.0 * depth) * margin);
@@ -111,8 +119,8 @@ impl Layout {
     }
 
     /// As [`Self::cost`], summed over as many threads as there are bands.
-    pub fn total_cost(&self) -> f64 {
-        self.cost(self.bands) * self.bands as f64
+    pub fn total_cost(&self, circuit: f64) -> f64 {
+        self.cost(self.bands, circuit) * self.bands as f64
     }
 
     /// The words from one row of a band to the next.

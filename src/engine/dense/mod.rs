@@ -19,7 +19,6 @@ use sample::Squares;
 use super::{Activity, Budget, Context, Stepper, Work};
 use crate::geometry::Rect;
 use crate::pattern::{Bitmap, Pattern, Rows};
-use crate::rule::Family;
 use crate::sys::Claim;
 use crate::{Grid, Result, Rule, Topology};
 
@@ -28,8 +27,8 @@ pub(crate) const CELLS_PER_WORK: f64 = 190.0;
 
 const WHAT: &str = "the dense engine";
 const WAY_OUT: &str = "the tiles engine needs memory only where there is life";
-/// Below this many cells no layout is worth sharing, and the thread count need not be looked up.
-const MIN_SHARED_CELLS: u128 = 1 << 18;
+/// Below this many cells under Life no layout is worth sharing, and the thread count need not be looked up.
+const MIN_SHARED_CELLS: f64 = 262_144.0;
 /// The steps after which activity is sampled again are this many, or an eighth of all if that is fewer.
 const MAX_SAMPLE_AGE: u128 = 64;
 /// A grid that is given up is taken out in this many parts, and the memory of each is then returned.
@@ -53,11 +52,8 @@ pub(crate) struct Dense<'a> {
 }
 
 impl<'a> Dense<'a> {
-    pub fn holds(grid: Grid, rule: &Rule) -> bool {
-        match (grid.topology(), rule.family()) {
-            (Topology::Walled | Topology::Torus, Family::LifeLike(_)) => true,
-            (Topology::Infinite, _) => false,
-        }
+    pub fn holds(grid: Grid, _: &Rule) -> bool {
+        matches!(grid.topology(), Topology::Walled | Topology::Torus)
     }
 
     pub fn new(pattern: &Pattern, context: Context<'a>) -> Result<Self> {
@@ -76,10 +72,11 @@ impl<'a> Dense<'a> {
         if area.area() > isize::MAX as u128 / 4 {
             return Err(memory.exceeded(WHAT, area.area() / 8));
         }
-        let threads = if area.area() < MIN_SHARED_CELLS { 1 } else { context.workers.count() };
+        let is_small = area.area() as f64 * context.logic.cost() < MIN_SHARED_CELLS;
+        let threads = if is_small { 1 } else { context.workers.count() };
         let words = context.logic.platform().words();
-        let choose =
-            |bytes| Layout::choose(area.rows() as usize, area.cols() as usize, words, threads, bytes);
+        let (size, circuit) = (area.size().map(|side| side as usize), context.logic.cost());
+        let choose = |bytes| Layout::choose(size, words, threads, circuit, bytes);
         let mut layout = choose(u128::MAX);
         // Short of memory, a slower layout may leave room for a copy of the cells, or at least fit.
         if memory.check(WHAT, layout.bytes() + bitmap).is_err() {
@@ -122,7 +119,7 @@ impl<'a> Dense<'a> {
             band.post(platform, &across, post);
         });
         let awake_tiles = (sample::tiles(&layout), 0);
-        let step_work = layout.total_cost() * (64 * layout.words) as f64 / CELLS_PER_WORK;
+        let step_work = layout.total_cost(context.logic.cost()) * (64 * layout.words) as f64 / CELLS_PER_WORK;
         let (generation, sample) = (0, None);
         Ok(Self {
             context,
@@ -233,6 +230,10 @@ impl Stepper for Dense<'_> {
     }
 
     fn population(&mut self) -> Result<u128> {
+        // Under B0 there is life beyond the walls too, which no sample can tell from the grid's.
+        if self.context.rule().has_b0() {
+            return Ok(self.pattern()?.population());
+        }
         Ok(sample::rough_population(&self.layout, &self.bands))
     }
 

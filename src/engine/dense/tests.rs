@@ -76,7 +76,7 @@ fn a_large_layout_takes_little_more_than_a_bit_a_cell() {
     for (words, threads) in
         [2, 4, 8].into_iter().flat_map(|words| [1, 2, 16, 96].map(|threads| (words, threads)))
     {
-        let layout = Layout::choose(65_536, 65_536, words, threads, u128::MAX);
+        let layout = Layout::choose([65_536; 2], words, threads, 1.0, u128::MAX);
         assert!(layout.bytes() < (1 << 29) / 100 * 112 && layout.bands >= threads / 2, "{layout:?}");
     }
 }

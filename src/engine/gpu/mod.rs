@@ -26,7 +26,6 @@ use trial::{Plan, Trial};
 use super::{Activity, Budget, Context, Loader, Stepper, Work};
 use crate::geometry::Rect;
 use crate::pattern::{Bitmap, Pattern};
-use crate::rule::Family;
 use crate::sys::{Background, Claim, Instant};
 use crate::text::size_text;
 use crate::{ErrorKind, Grid, Result, Rule, Topology};
@@ -223,14 +222,11 @@ impl<'a> Gpu<'a> {
     }
 }
 
-/// The grid, if the host could hold the result.
-fn holds(grid: Grid, rule: &Rule) -> bool {
-    match (grid.topology(), rule.family()) {
-        (Topology::Walled | Topology::Torus, Family::LifeLike(_)) => true,
-        (Topology::Infinite, _) => false,
-    }
+fn holds(grid: Grid, _: &Rule) -> bool {
+    matches!(grid.topology(), Topology::Walled | Topology::Torus)
 }
 
+/// The grid, if the host could hold the result.
 fn area_of(context: Context<'_>) -> Result<Rect> {
     context
         .require(holds, "the gpu engine needs a finite grid; tiles and hashlife take the infinite plane")?;

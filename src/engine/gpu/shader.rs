@@ -53,15 +53,19 @@ impl Program {
         } else {
             ("inland(place);", String::new())
         };
-        let (line, rule) = if self.shape.ternary {
-            (Netlist::of_line::<true>(), Netlist::of_rule::<true>(self.rule))
+        let [line, rule] = if self.shape.ternary {
+            Netlist::stages::<true>(&self.rule)
         } else {
-            (Netlist::of_line::<false>(), Netlist::of_rule::<false>(self.rule))
+            Netlist::stages::<false>(&self.rule)
         };
-        let planes = "first.odd first.mixed a.odd a.mixed b.odd b.mixed last.odd last.mixed";
+        let fields =
+            |prefix: &'static str| (0..line.outputs.len()).map(move |plane| format!("{prefix}plane{plane}"));
+        let planes =
+            ["first.", "a.", "b.", "last."].into_iter().flat_map(fields).collect::<Vec<_>>().join(" ");
         let step = include_str!("wgsl/step.wgsl")
             .replace("$depth", &format!("{}u", self.shape.depth))
             .replace("$lanes", &format!("{}u", self.lanes))
+            .replace("$planes", &fields("").map(|field| field + ": Unit,").collect::<String>())
             .replace("$line", &body(&line, "first centre last", "Line"))
             .replace("$rule", &body(&rule, &format!("{planes} centres.upper centres.lower"), "Pair"))
             .replace("$lane_parameter", lane_parameter)
@@ -88,7 +92,7 @@ impl Program {
     }
 }
 
-/// The statements of a function that returns a circuit's two outputs in the struct called `result`.
+/// The statements of a function that returns a circuit's outputs in the struct called `result`.
 fn body(netlist: &Netlist, inputs: &str, result: &str) -> String {
     let inputs: Vec<_> = inputs.split(' ').collect();
     let name = |signal: Signal| match signal {
@@ -105,8 +109,8 @@ fn body(netlist: &Netlist, inputs: &str, result: &str) -> String {
             });
         text += &format!("let g{index} = {formula};\n");
     }
-    let [first, second] = netlist.outputs.map(name);
-    text + &format!("return {result}({first}, {second});")
+    let outputs: Vec<_> = netlist.outputs.iter().copied().map(name).collect();
+    text + &format!("return {result}({});", outputs.join(", "))
 }
 
 /// For each truth table, a cheapest formula in `$0`, `$1` and `$2`.

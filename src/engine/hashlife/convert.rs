@@ -135,14 +135,14 @@ impl Builder<'_, '_> {
         Ok(done[node as usize])
     }
 
-    /// The same cells, with all beyond `walls` made outside.
+    /// The same cells, with all beyond `walls` made outside, and under B0 with no [`EMPTY`] node.
     pub fn walled(
         &mut self,
         at: Root,
         walls: Rect,
         done: &mut HashMap<(Id, u8, Rect), Id>,
     ) -> Result<Id, Full> {
-        if walls.contains(at.rect()) {
+        if walls.contains(at.rect()) && !self.store.has_b0 {
             return Ok(at.id);
         }
         if !walls.overlaps(at.rect()) {

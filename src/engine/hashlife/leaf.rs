@@ -55,7 +55,7 @@ impl Store<'_> {
     #[inline]
     pub fn walled(&self, cursor: &mut Cursor, cells: Id, (rows, columns): Inside) -> Result<Id, Full> {
         match (rows, columns) {
-            WHOLE_LEAF => Ok(cells),
+            WHOLE_LEAF if cells != EMPTY || !self.has_b0 => Ok(cells),
             (0, _) | (_, 0) => Ok(OUTSIDE),
             _ => {
                 let key = [u64::from(cells) | u64::from(rows | columns << 16) << 32, CUT_MARK];

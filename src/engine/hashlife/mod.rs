@@ -29,7 +29,6 @@ use super::{Activity, Budget, Context, Stepper};
 use crate::geometry::{Rect, Torus};
 use crate::motion::CycleFinder;
 use crate::pattern::{Blocks, Pattern, Tree};
-use crate::rule::Family;
 use crate::{Error, Grid, Result, Rule, Topology};
 
 /// On the infinite plane: enough to carry anything that moves out of `i64` in a few jumps.
@@ -70,13 +69,9 @@ pub(crate) struct HashLife<'a> {
 
 impl<'a> HashLife<'a> {
     /// A torus must be tiled by a square of side 2ⁿ.
-    pub fn holds(grid: Grid, rule: &Rule) -> bool {
-        match (grid.topology(), rule.family()) {
-            (Topology::Walled | Topology::Infinite, Family::LifeLike(_)) => true,
-            (Topology::Torus, Family::LifeLike(_)) => {
-                grid.size().is_some_and(|(rows, cols)| rows.is_power_of_two() && cols.is_power_of_two())
-            }
-        }
+    pub fn holds(grid: Grid, _: &Rule) -> bool {
+        let is_tiled = |Torus { sides }| sides.iter().all(|&side| (side as u128).is_power_of_two());
+        grid.is_basic() && grid.as_torus().is_none_or(is_tiled)
     }
 
     pub fn new(pattern: &Pattern, context: Context<'a>) -> Result<Self> {
@@ -88,7 +83,7 @@ impl<'a> HashLife<'a> {
         let (tree, period) = tree_of(pattern, context)?;
         let mut engine = Self {
             context,
-            store: Store::new(context.memory)?,
+            store: Store::new(context.memory, context.rule().has_b0())?,
             root: nothing,
             anchor: None,
             cycles: CycleFinder::default(),
@@ -111,7 +106,9 @@ impl<'a> HashLife<'a> {
         let grid = self.context.grid;
         self.root = self.build(|builder, _, _| {
             let mut root = builder.import(tree, period)?;
-            let Some(walls) = grid.walls() else { return Ok(root) };
+            let Some(walls) = grid.walls() else {
+                return Ok(Root { id: builder.walled(root, root.rect(), &mut HashMap::new())?, ..root });
+            };
             while !root.rect().contains(walls) {
                 root = builder.padded(root, EMPTY)?;
             }
@@ -208,12 +205,12 @@ impl<'a> HashLife<'a> {
             self.anchor.iter_mut().for_each(|anchor| anchor.lag += steps);
             self.root = self.build(|builder, root, _| match topology {
                 Topology::Walled => Ok(root),
-                Topology::Infinite => builder.trimmed(root, EMPTY),
                 // The centre of four copies is the torus moved by half its side.
                 Topology::Torus => {
                     let [nw, ne, sw, se] = builder.store.children(root.id);
                     Ok(Root { id: builder.join([se, sw, ne, nw], root.level)?, top, left, ..root })
                 }
+                _ => builder.trimmed(root, EMPTY),
             })?;
             return if self.root.level > self.highest_level {
                 Err(Error::beyond_coordinates())
@@ -290,7 +287,7 @@ fn surrounded(
         Topology::Torus => {
             Ok(Root { id: builder.join([root.id; 4], root.level + 1)?, level: root.level + 1, ..root })
         }
-        Topology::Infinite => {
+        _ => {
             let level = root.level.max(steps.next_power_of_two().ilog2() as u8 + 1) + 2;
             while root.level < level {
                 root = builder.padded(root, EMPTY)?;

@@ -84,6 +84,8 @@ pub(super) struct Store<'a> {
     pub unindexed: Option<usize>,
     /// The bits of an index slot that hold an id.
     pub id_mask: u32,
+    /// Under B0 dead cells do not stay dead, as [`EMPTY`] does. A dead leaf is then stored as if a wall cut it.
+    pub has_b0: bool,
     pub memory: &'a Memory,
     claim: Claim<'a>,
 }
@@ -96,7 +98,7 @@ fn affordable(bytes: u64, memory: &Memory) -> usize {
 
 impl<'a> Store<'a> {
     /// Reserves address space for all that the limit allows, but uses memory only as it fills.
-    pub fn new(memory: &'a Memory) -> Result<Self> {
+    pub fn new(memory: &'a Memory, has_b0: bool) -> Result<Self> {
         let mut most = affordable(memory.limit(), memory).clamp(MIN_CAPACITY, MAX_CAPACITY);
         let (entries, levels) = loop {
             let small_bytes = 1 << 19;
@@ -118,6 +120,7 @@ impl<'a> Store<'a> {
             dropped: 0,
             unindexed: None,
             id_mask: 0,
+            has_b0,
             memory,
             claim: memory.claim(WHAT, 0)?,
         };

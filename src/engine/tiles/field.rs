@@ -71,6 +71,7 @@ pub(crate) struct Field<'a> {
     /// Whether many visits are shared among threads.
     pub(super) shares_visits: bool,
     visits: u64,
+    visit_work: Work,
     /// What has not been charged to a budget.
     work: Work,
     claim: Claim<'a>,
@@ -102,6 +103,7 @@ impl<'a> Field<'a> {
             inland: context.grid.walls().map_or(Span::EMPTY, Span::inland),
             shares_visits: true,
             visits: 0,
+            visit_work: context.weighted(VISIT_WORK),
             work: 0,
             claim: context.memory.claim(WHAT, 0)?,
         })
@@ -297,7 +299,7 @@ impl<'a> Field<'a> {
         let (queue, changes) = (&mut self.queues[PHASE], &mut self.changes);
         self.visits += queue.len() as u64;
         // A visit of no tiles still costs the call.
-        self.work += (queue.len() as Work + 1) * VISIT_WORK;
+        self.work += (queue.len() as Work + 1) * self.visit_work;
         let (links, inside, logic) = (&self.links[..], &self.inside[..], self.context.logic);
         let run = |queue: &[TileId], changes: &mut Vec<Seen>, targets: &mut [Cells], first_target| {
             let sites = Linked::<PHASE> { links, inside, source, targets, first_target };

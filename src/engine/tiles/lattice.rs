@@ -144,7 +144,8 @@ impl<'a> Lattice<'a> {
             return steps - rest;
         }
         let scan = (self.rows.len() + self.len() / TILES_PER_WORK) as Work;
-        let affordable = budget.room() / (2 * (self.awake as Work * VISIT_WORK + scan));
+        let visit_work = self.context.weighted(VISIT_WORK);
+        let affordable = budget.room() / (2 * (self.awake as Work * visit_work + scan));
         let wanted = rounds.min(affordable.into()).clamp(1, MAX_ROUNDS as u128) as usize;
         let generations = if rounds > 0 { GENERATIONS_PER_ROUND } else { rest };
         let (taken, (visits, awake)) = self.take_rounds(wanted, generations as u32);
@@ -153,7 +154,7 @@ impl<'a> Lattice<'a> {
             self.awake = awake;
         }
         self.steady = rounds > 0;
-        budget.charge(visits as Work * VISIT_WORK + 2 * taken as Work * scan);
+        budget.charge(visits as Work * visit_work + 2 * taken as Work * scan);
         taken as u128 * generations
     }
 

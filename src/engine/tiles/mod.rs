@@ -29,9 +29,8 @@ use stripes::Stripes;
 use super::{Activity, Budget, Context, Stepper, Work};
 use crate::geometry::Rect;
 use crate::pattern::{Block, Blocks, Clusters, Pattern};
-use crate::rule::Family;
 use crate::sys::Claim;
-use crate::{Grid, Result, Rule, Topology};
+use crate::{Grid, Result, Rule};
 
 /// Long enough that moving the cells in and out of tiles is a small part of it.
 const MIN_UNHURRIED_EPOCH: u128 = 4096;
@@ -86,13 +85,11 @@ struct Outcome {
 
 impl<'a> Tiles<'a> {
     pub fn holds(grid: Grid, rule: &Rule) -> bool {
-        match (grid.topology(), rule.family()) {
-            (Topology::Walled | Topology::Torus | Topology::Infinite, Family::LifeLike(_)) => true,
-        }
+        grid.is_basic() && !rule.has_b0()
     }
 
     pub fn new(pattern: &Pattern, context: Context<'a>) -> Result<Self> {
-        context.require(Self::holds, "the tiles engine cannot hold this grid and rule")?;
+        context.require(Self::holds, "the tiles engine cannot run a B0 rule; dense and hashlife can")?;
         if Self::suits_lattice(context.grid, || pattern.rough_block_count())
             && let Some(tiles) = Self::covering(pattern, context)
         {

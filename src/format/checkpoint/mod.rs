@@ -13,16 +13,28 @@ use record::{Fields, HEAD, Record, damaged, out_of_range};
 
 use super::lines::Lines;
 use super::source::{Content, Origin, Source};
-use crate::geometry::Rect;
+use crate::geometry::Twist;
 use crate::pattern::{Fingerprint, Pattern, State};
-use crate::rule::{Counts, Family};
+use crate::rule::Counts;
 use crate::sys::{Memory, Workers};
 use crate::{Error, Grid, Options, Result, Rule, Topology};
 
 /// What detection goes by. The rest of the signature shows up a text conversion.
 pub(super) const NAME: &[u8] = b"\x89lifewarp";
 const SIGNATURE: &[u8] = b"\x89lifewarp\r\n\x1a\n";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
+/// By their numbers. Version 1 has the first three.
+const TOPOLOGIES: [Topology; 9] = [
+    Topology::Walled,
+    Topology::Torus,
+    Topology::Infinite,
+    Topology::KleinBottle,
+    Topology::CrossSurface,
+    Topology::Sphere,
+    Topology::ShiftedTorus,
+    Topology::Tube,
+    Topology::Strip,
+];
 const HEADER: u8 = b'H';
 const END: u8 = b'E';
 
@@ -56,19 +68,29 @@ impl Header {
         out: &mut (dyn Write + Send),
         cells: impl FnOnce(&mut (dyn Write + Send)) -> Result<u128>,
     ) -> Result<()> {
-        out.write_all(&[SIGNATURE, &[VERSION]].concat())?;
-        let Job { grid, rule, cells: Fingerprint([first, second]) } = self.job;
-        let Family::LifeLike(Counts { birth, survival }) = rule.family();
-        let topology = match grid.topology() {
-            Topology::Walled => 0,
-            Topology::Torus => 1,
-            Topology::Infinite => 2,
-        };
-        let (rows, cols) = grid.size().unwrap_or_default();
+        let Job { grid, rule, cells: Fingerprint(fingerprint) } = self.job;
+        // What the first version can hold is written in it, so that older releases read it too.
+        let counts = rule.counts().filter(|&counts| {
+            grid.is_basic() && !rule.has_b0() && rule_of(counts).is_ok_and(|own| own == rule)
+        });
+        out.write_all(&[SIGNATURE, &[if counts.is_some() { 1 } else { VERSION }]].concat())?;
         let mut record = Record::new(HEADER);
-        for number in [birth.into(), survival.into(), topology, rows, cols, first, second] {
-            record.put(number.into());
+        if let Some(Counts { birth, survival }) = counts {
+            [birth, survival].into_iter().for_each(|set| record.put(set.into()));
+        } else {
+            let (spelling, Twist { axis, shift }) = (rule.to_string(), grid.twist());
+            record.put(spelling.len() as u128);
+            spelling.bytes().chain([axis]).for_each(|byte| record.put(byte.into()));
+            record.put_signed(shift.into());
         }
+        let topology =
+            TOPOLOGIES.iter().position(|&topology| topology == grid.topology()).expect("each has a number");
+        let sides = grid.sides().map(Option::unwrap_or_default);
+        [topology as u64]
+            .into_iter()
+            .chain(sides)
+            .chain(fingerprint)
+            .for_each(|number| record.put(number.into()));
         record.put(self.generation);
         record.put(self.steps);
         record.send(out)?;
@@ -80,30 +102,43 @@ impl Header {
 
     fn read(lines: &mut Lines) -> Result<Self> {
         let start = lines.bytes(SIGNATURE.len() + 1)?;
-        match start.strip_prefix(SIGNATURE) {
-            Some([VERSION, ..]) => lines.skip(SIGNATURE.len() + 1, 0),
+        let version = match start.strip_prefix(SIGNATURE) {
+            Some(&[version @ 1..=VERSION, ..]) => version,
             Some([version @ 1..=u8::MAX, ..]) => {
                 let message =
-                    format!("the checkpoint has version {version}, and this release reads {VERSION}");
+                    format!("the checkpoint has version {version}, and this release reads up to {VERSION}");
                 return Err(Error::unsupported(message).with_hint("use a later lifewarp"));
             }
             _ if start.starts_with(NAME) => return Err(damaged("its signature is cut short or changed")),
             _ if start.is_empty() => return Err(Error::input("expected a checkpoint, found an empty file")),
             _ => return Err(Error::input("expected a checkpoint, found another kind of file")),
-        }
+        };
+        lines.skip(SIGNATURE.len() + 1, 0);
         with_record(lines, |mut fields| {
             if fields.tag != HEADER {
                 return Err(damaged("it has no header"));
             }
-            let counts = |set: u16| (0..16).filter(move |count| set >> count & 1 == 1);
-            let rule = Rule::new(counts(fields.take()?), counts(fields.take()?))?;
+            let (rule, twist) = if version == 1 {
+                (rule_of(Counts { birth: fields.take()?, survival: fields.take()? })?, Twist::default())
+            } else {
+                let spelling = (0..fields.take()?).map(|_: u8| fields.take::<u8>().map(char::from));
+                let rule = spelling.collect::<Result<String>>()?.parse()?;
+                let axis = Some(fields.take()?).filter(|&axis| axis < 2).ok_or_else(out_of_range)?;
+                (rule, Twist { axis, shift: fields.take_signed()?.try_into().map_err(|_| out_of_range())? })
+            };
             let topology =
-                [Topology::Walled, Topology::Torus, Topology::Infinite].get(fields.take::<usize>()?);
-            let grid = Grid::new(*topology.ok_or_else(out_of_range)?, fields.take()?, fields.take()?)?;
+                TOPOLOGIES[..if version == 1 { 3 } else { TOPOLOGIES.len() }].get(fields.take::<usize>()?);
+            let grid =
+                Grid::twisted(*topology.ok_or_else(out_of_range)?, [fields.take()?, fields.take()?], twist)?;
             let job = Job { grid, rule, cells: Fingerprint([fields.take()?, fields.take()?]) };
             Ok(Self { job, generation: fields.take()?, steps: fields.take()? })
         })
     }
+}
+
+fn rule_of(Counts { birth, survival }: Counts) -> Result<Rule> {
+    let counts = |set: u16| (0..16).filter(move |count| set >> count & 1 == 1);
+    Rule::new(counts(birth), counts(survival))
 }
 
 fn with_record<T>(lines: &mut Lines, read: impl FnOnce(Fields<'_>) -> Result<T>) -> Result<T> {
@@ -127,7 +162,7 @@ fn read_pieces(
                 return fields.take::<u128>().map(Some);
             }
             let Some(piece) = unpacker.unpack(fields)? else { return Ok(None) };
-            if !piece.is_within(grid.rect().unwrap_or(Rect::ADDRESSABLE)) {
+            if !piece.is_within(grid.addressable()) {
                 return Err(damaged("it has cells outside its grid"));
             }
             population = population.saturating_add(piece.population());

@@ -83,8 +83,8 @@ impl<'a> Pairs<'a> {
     }
 
     pub fn finish(self, source: &mut Source) -> Result<Pattern> {
-        if let (Some(line), Some((rows, cols))) = (self.total.first_outside, self.grid.size()) {
-            let place = format!("outside the {rows}x{cols} grid (rows and columns count from 0)");
+        if let Some(line) = self.total.first_outside {
+            let place = format!("outside the {} grid (rows and columns count from 0)", self.grid.size_text());
             source.warn(
                 line,
                 match self.total.outside {

@@ -65,7 +65,7 @@ pub(super) fn scan(text: &[u8], grid: Grid, order: Order, most: u64, cells: &mut
             cells.add_cell(row, col)?;
             let follows = row == last.0 && order == Order::RowFirst && similar.is_likely(last.1, col);
             if let Some(line) = plain.filter(|_| follows) {
-                let last_col = grid.size().map_or(i64::MAX, |size| size.1 as i64 - 1);
+                let last_col = grid.cols().map_or(i64::MAX, |cols| cols as i64 - 1);
                 let allowed = ((most - tally.pairs).min(rest.len() as u64) as usize).saturating_mul(length);
                 count += similar.add(line, &rest[..rest.len().min(allowed)], last_col, cells)?;
             }

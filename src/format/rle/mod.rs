@@ -15,7 +15,6 @@ use super::source::{Content, Origin, Source};
 use super::states::States;
 use crate::geometry::Rect;
 use crate::pattern::{Collector, State};
-use crate::rule::suffix;
 use crate::text::quoted;
 use crate::{Error, ErrorKind, Grid, Result};
 
@@ -40,7 +39,10 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
             Some(body) => body,
             None => {
                 header.check()?;
-                body.insert(Body::new(&header, collector(Grid::INFINITE)?))
+                // Dead cells can be turned into live ones only once all are known.
+                let is_kept = header.rule.lists_dead(header.generation);
+                let cells = if is_kept { Collector::new(source.memory) } else { collector(Grid::INFINITE) };
+                body.insert(Body::new(&header, cells?))
             }
         };
         if let Some(rest) = body.take(text, line.number)? {
@@ -71,7 +73,7 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
     body.states.finish(source);
     let Header { rule, generation, position, rows, cols, .. } = header;
     let origin = if position.is_some() { Origin::Centre } else { Origin::Box { rows, cols } };
-    Ok(Content { generation, ..Content::new(body.cells.finish(source.workers)?, origin).with_rule(rule) })
+    Ok(Content::of_golly(body.cells.finish(source.workers)?, origin, rule, generation))
 }
 
 /// Whether a line could be cells with no header.
@@ -196,7 +198,7 @@ impl<'a> Body<'a> {
 }
 
 pub(super) fn write(state: &State, out: &mut impl Write) -> Result<()> {
-    let (down, right) = Origin::Centre.within(state.grid.size());
+    let (down, right) = Origin::Centre.within(state.grid.sides());
     let bounds = state.pattern.bounds();
     let placed = bounds.map_or(Rect::at(0, 0, 0, 0), |bounds| bounds.moved((-down).into(), (-right).into()));
     if !Rect::at(0, 0, 1, 1).grown((GOLLY_SIDE / 2).into()).contains(placed) {
@@ -208,7 +210,7 @@ pub(super) fn write(state: &State, out: &mut impl Write) -> Result<()> {
     if state.generation > 0 {
         write!(out, " Gen={}", state.generation)?;
     }
-    let rule = suffix::spelled(state.rule, state.grid);
+    let rule = state.rule.to_string_with_grid(state.grid);
     writeln!(out, "\nx = {}, y = {}, rule = {rule}", placed.cols(), placed.rows())?;
 
     let mut column = 0;

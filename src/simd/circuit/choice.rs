@@ -1,24 +1,40 @@
 //! Which circuit a rule has.
 
+use std::sync::Arc;
+
 use super::AnyRule;
 use crate::Rule;
-use crate::rule::Family;
+use crate::simd::program::Program;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) enum Choice {
     Life,
     HighLife,
     DayAndNight,
     AnyRule(AnyRule),
+    Program(Arc<Program>),
 }
 
 impl Choice {
+    /// It goes by the table, however the rule is spelt.
     pub fn of(rule: &Rule) -> Self {
-        match (*rule, rule.family()) {
-            (Rule::LIFE, _) => Self::Life,
-            (Rule::HIGHLIFE, _) => Self::HighLife,
-            (Rule::DAY_AND_NIGHT, _) => Self::DayAndNight,
-            (_, Family::LifeLike(counts)) => Self::AnyRule(AnyRule::new(counts)),
+        match rule.table() {
+            table if table == Rule::LIFE.table() => Self::Life,
+            table if table == Rule::HIGHLIFE.table() => Self::HighLife,
+            table if table == Rule::DAY_AND_NIGHT.table() => Self::DayAndNight,
+            table => rule.counts().map_or_else(
+                || Self::Program(Program::of(table)),
+                |counts| Self::AnyRule(AnyRule::new(counts)),
+            ),
+        }
+    }
+
+    /// About how many times as long as Life's it takes.
+    pub fn cost(&self) -> f64 {
+        match self {
+            Self::Life | Self::HighLife | Self::DayAndNight => 1.0,
+            Self::AnyRule(_) => 1.75,
+            Self::Program(program) => 2.0 + program.gate_count() as f64 / 3.0,
         }
     }
 }

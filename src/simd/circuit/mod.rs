@@ -1,7 +1,7 @@
-//! Rules as logic circuits.
+//! Life-like rules as logic circuits.
 //!
 //! A step has two stages. First each cell is summed with its two neighbours along one axis, which
-//! gives a [`Line`]. Then a [`Circuit`] takes four lines in a row along the other axis and gives the
+//! gives a [`Line`]. Then a [`Counting`] circuit takes four lines in a row along the other axis and gives the
 //! next state of the middle two cells, so that work on the two lines they share is done once.
 //!
 //! The gates come from `tools/circuit-search`, and most have no meaning of their own. Those named `s…`
@@ -50,7 +50,7 @@ impl<B: Bits> Line<B> {
     }
 }
 
-pub(crate) trait Circuit: Copy {
+pub(crate) trait Counting: Copy {
     /// The next state of `centres`, which are the middle cells of `lines[1]` and `lines[2]`.
     fn next<B: Bits>(&self, lines: [Line<B>; 4], centres: [B; 2]) -> [B; 2];
 }
@@ -62,7 +62,7 @@ trait Half: Copy {
     fn next_centre<B: Bits>(&self, a: Line<B>, b: Line<B>, outer: Line<B>, centre: B) -> B;
 }
 
-impl<H: Half> Circuit for H {
+impl<H: Half> Counting for H {
     #[inline(always)]
     fn next<B: Bits>(&self, [first, a, b, last]: [Line<B>; 4], centres: [B; 2]) -> [B; 2] {
         [self.next_centre(a, b, first, centres[0]), self.next_centre(a, b, last, centres[1])]

@@ -3,9 +3,10 @@
 use std::array;
 use std::cell::RefCell;
 
-use super::{Choice, Circuit, DayAndNight, HighLife, Life, Line};
+use super::{Choice, Counting, DayAndNight, HighLife, Life, Line};
 use crate::Rule;
 use crate::simd::Bits;
+use crate::simd::synthesis::Formula;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Signal {
@@ -26,31 +27,46 @@ pub(crate) struct Gate {
 #[derive(Debug)]
 pub(crate) struct Netlist {
     pub gates: Vec<Gate>,
-    pub outputs: [Signal; 2],
+    pub outputs: Vec<Signal>,
 }
 
 impl Netlist {
-    /// [`Line::of`]: from three cells to the planes `odd` and `mixed`.
-    pub fn of_line<const TERNARY: bool>() -> Self {
+    /// A rule's two stages. The first takes three cells in a row to the planes of a line. The second takes the planes
+    /// of four lines, one below the other, and then the two middle cells, to the next state of those.
+    pub fn stages<const TERNARY: bool>(rule: &Rule) -> [Self; 2] {
+        match Choice::of(rule) {
+            Choice::Life => Self::counting::<TERNARY>(Life),
+            Choice::HighLife => Self::counting::<TERNARY>(HighLife),
+            Choice::DayAndNight => Self::counting::<TERNARY>(DayAndNight),
+            Choice::AnyRule(circuit) => Self::counting::<TERNARY>(circuit),
+            Choice::Program(program) => Self::derived(&program.formula),
+        }
+    }
+
+    fn counting<const TERNARY: bool>(circuit: impl Counting) -> [Self; 2] {
         let gates = RefCell::default();
         let [first, centre, last] = Wire::<TERNARY>::inputs(&gates);
         let line = Line::of(first, centre, last);
-        Self { outputs: [line.odd.signal, line.mixed.signal], gates: gates.take() }
-    }
-
-    /// [`Circuit::next`]: from both planes of each of four lines, then two centres, to the next two centres.
-    pub fn of_rule<const TERNARY: bool>(rule: Rule) -> Self {
-        let gates = RefCell::default();
+        let line = Self { outputs: vec![line.odd.signal, line.mixed.signal], gates: gates.take() };
         let inputs: [_; 10] = Wire::<TERNARY>::inputs(&gates);
         let lines = array::from_fn(|line| Line { odd: inputs[2 * line], mixed: inputs[2 * line + 1] });
-        let centres = [inputs[8], inputs[9]];
-        let next = match Choice::of(&rule) {
-            Choice::Life => Life.next(lines, centres),
-            Choice::HighLife => HighLife.next(lines, centres),
-            Choice::DayAndNight => DayAndNight.next(lines, centres),
-            Choice::AnyRule(circuit) => circuit.next(lines, centres),
+        let next = circuit.next(lines, [inputs[8], inputs[9]]);
+        [line, Self { outputs: next.map(|wire| wire.signal).into(), gates: gates.take() }]
+    }
+
+    /// A line's planes are its three cells.
+    fn derived(formula: &Formula) -> [Self; 2] {
+        let gates = RefCell::default();
+        let cells: [_; 12] = Wire::<true>::inputs(&gates);
+        let next = |around: &[Wire<true>]| {
+            let mut wires = around.to_vec();
+            for gate in &formula.gates {
+                wires.push(Wire::gate(gate.table.into(), gate.operands.map(|operand| wires[operand])));
+            }
+            wires[wires.len() - 1].xor(Wire::splat(u64::from(formula.is_inverted).wrapping_neg())).signal
         };
-        Self { outputs: next.map(|wire| wire.signal), gates: gates.take() }
+        let line = Self { outputs: (0..3).map(Signal::Input).collect(), gates: Vec::new() };
+        [line, Self { outputs: vec![next(&cells[..9]), next(&cells[3..])], gates: gates.take() }]
     }
 }
 
@@ -64,6 +80,30 @@ struct Wire<'a, const TERNARY: bool> {
 impl<'a, const TERNARY: bool> Wire<'a, TERNARY> {
     fn inputs<const N: usize>(gates: &'a RefCell<Vec<Gate>>) -> [Self; N] {
         array::from_fn(|index| Self { signal: Signal::Input(index), gates: Some(gates) })
+    }
+
+    fn gate(table: i32, [a, b, c]: [Self; 3]) -> Self {
+        let signals = [a.signal, b.signal, c.signal];
+        let mut variables: Vec<_> =
+            signals.into_iter().filter(|s| !matches!(s, Signal::Constant(_))).collect();
+        variables.sort();
+        variables.dedup();
+        let whole = Gate::over(variables, table, signals);
+        let needed = whole.operands.iter().enumerate().filter(|operand| whole.depends_on(operand.0));
+        let gate = Gate::over(needed.map(|operand| *operand.1).collect(), table, signals);
+        let gates = a.gates.or(b.gates).or(c.gates);
+        let signal = match (&gate.operands[..], gates) {
+            ([], _) | (_, None) => Signal::Constant(gate.table != 0),
+            (&[only], _) if gate.table == 0xaa => only,
+            (_, Some(gates)) => {
+                let mut gates = gates.borrow_mut();
+                Signal::Gate(gates.iter().position(|old| *old == gate).unwrap_or_else(|| {
+                    gates.push(gate);
+                    gates.len() - 1
+                }))
+            }
+        };
+        Self { signal, gates }
     }
 }
 
@@ -109,26 +149,6 @@ impl<const TERNARY: bool> Bits for Wire<'_, TERNARY> {
     }
 
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
-        let signals = [a.signal, b.signal, c.signal];
-        let mut variables: Vec<_> =
-            signals.into_iter().filter(|s| !matches!(s, Signal::Constant(_))).collect();
-        variables.sort();
-        variables.dedup();
-        let whole = Gate::over(variables, TABLE, signals);
-        let needed = whole.operands.iter().enumerate().filter(|operand| whole.depends_on(operand.0));
-        let gate = Gate::over(needed.map(|operand| *operand.1).collect(), TABLE, signals);
-        let gates = a.gates.or(b.gates).or(c.gates);
-        let signal = match (&gate.operands[..], gates) {
-            ([], _) | (_, None) => Signal::Constant(gate.table != 0),
-            (&[only], _) if gate.table == 0xaa => only,
-            (_, Some(gates)) => {
-                let mut gates = gates.borrow_mut();
-                Signal::Gate(gates.iter().position(|old| *old == gate).unwrap_or_else(|| {
-                    gates.push(gate);
-                    gates.len() - 1
-                }))
-            }
-        };
-        Self { signal, gates }
+        Self::gate(TABLE, [a, b, c])
     }
 }

@@ -3,11 +3,10 @@ use std::{array, iter};
 
 use super::*;
 use crate::Rule;
-use crate::rule::{CENTRE, Family};
+use crate::rule::CENTRE;
 
 fn general(rule: Rule) -> AnyRule {
-    let Family::LifeLike(counts) = rule.family();
-    AnyRule::new(counts)
+    AnyRule::new(rule.counts().unwrap())
 }
 
 /// A word that takes the three-input circuits.
@@ -38,7 +37,7 @@ impl Bits for Ternary {
     }
 }
 
-fn step<B: Bits>(circuit: impl Circuit, cells: [u64; 12]) -> [B; 2] {
+fn step<B: Bits>(circuit: impl Counting, cells: [u64; 12]) -> [B; 2] {
     let cells = cells.map(B::splat);
     let lines = array::from_fn(|line| Line::of(cells[3 * line], cells[3 * line + 1], cells[3 * line + 2]));
     circuit.next(lines, [cells[4], cells[7]])
@@ -66,7 +65,7 @@ impl Blocks {
         (0..64).map(batch).collect()
     }
 
-    fn check(&self, circuit: impl Circuit, rule: Rule) {
+    fn check(&self, circuit: impl Counting, rule: Rule) {
         let cells = |case: u16| {
             let around = (1 << (case % 9)) - 1;
             around & 0xf | around >> 4 << 5 | (case / 9 * CENTRE)
@@ -94,7 +93,7 @@ fn the_fixed_circuits_are_right_on_every_neighbourhood() {
 #[test]
 fn the_general_circuit_is_right_for_every_rule_on_every_neighbourhood() {
     let all = Blocks::all();
-    for sets in (0..1_u32 << 18).step_by(2) {
+    for sets in 0..1_u32 << 18 {
         let counts = |set: u32| (0..9).filter(move |count| set >> count & 1 == 1);
         let rule = Rule::new(counts(sets), counts(sets >> 9)).unwrap();
         let circuit = general(rule);
@@ -152,7 +151,7 @@ fn inputs<B: Bits>() -> impl FnMut() -> B {
     move || B::splat(names.next().unwrap())
 }
 
-fn gates<B: Bits>(circuit: impl Circuit) -> usize {
+fn gates<B: Bits>(circuit: impl Counting) -> usize {
     let mut input = inputs::<B>();
     circuit.next(array::from_fn(|_| Line { odd: input(), mixed: input() }), [input(), input()]);
     OPERATIONS.take().len()
@@ -160,7 +159,7 @@ fn gates<B: Bits>(circuit: impl Circuit) -> usize {
 
 #[test]
 fn gate_counts_are_as_documented() {
-    fn both(circuit: impl Circuit) -> [usize; 2] {
+    fn both(circuit: impl Counting) -> [usize; 2] {
         [gates::<Counted<false>>(circuit), gates::<Counted<true>>(circuit)]
     }
     assert_eq!(both(Life), [25, 11]);
@@ -186,7 +185,7 @@ fn sliding_lines_share_their_differences() {
 fn the_netlists_for_a_gpu_are_right_on_every_neighbourhood() {
     use netlist::{Netlist, Signal};
 
-    fn evaluate(netlist: &Netlist, inputs: &[u64]) -> [u64; 2] {
+    fn evaluate(netlist: &Netlist, inputs: &[u64]) -> Vec<u64> {
         let value = |signal: Signal, gates: &[u64]| match signal {
             Signal::Constant(alive) => u64::from(alive).wrapping_neg(),
             Signal::Input(index) => inputs[index],
@@ -202,23 +201,31 @@ fn the_netlists_for_a_gpu_are_right_on_every_neighbourhood() {
             };
             gates.push((0..8).filter(|case| gate.table >> case & 1 == 1).map(term).fold(0, u64::or));
         }
-        netlist.outputs.map(|signal| value(signal, &gates))
+        netlist.outputs.iter().map(|&signal| value(signal, &gates)).collect()
     }
 
     fn check<const TERNARY: bool>(rule: Rule, all: &[Blocks]) {
-        let (line, next) = (Netlist::of_line::<TERNARY>(), Netlist::of_rule::<TERNARY>(rule));
+        let [line, next] = Netlist::stages::<TERNARY>(&rule);
         for Blocks { cells, .. } in all {
             let planes = cells.chunks(3).flat_map(|cells| evaluate(&line, cells));
             let inputs: Vec<_> = planes.chain([cells[4], cells[7]]).collect();
-            assert_eq!(evaluate(&next, &inputs), step::<u64>(general(rule), *cells), "{rule}");
+            let around = |skip: usize, bit: u32| {
+                (0..9).map(|cell| (cells[skip + cell] >> bit & 1) << cell).sum::<u64>()
+            };
+            let expected = [0, 3].map(|skip| {
+                (0..64).map(|bit| u64::from(rule.next(around(skip, bit) as u16)) << bit).sum::<u64>()
+            });
+            assert_eq!(evaluate(&next, &inputs), expected, "{rule}");
         }
     }
 
     let all = Blocks::all();
     let counts = |set: u32| (0..9).filter(move |count| set >> count & 1 == 1);
     let others =
-        (0..1_u32 << 18).step_by(2 * 67).map(|sets| Rule::new(counts(sets), counts(sets >> 9)).unwrap());
-    for rule in others.chain([Rule::LIFE, Rule::HIGHLIFE, Rule::DAY_AND_NIGHT]) {
+        (0..1_u32 << 18).step_by(267).map(|sets| Rule::new(counts(sets), counts(sets >> 9)).unwrap());
+    for rule in others.chain(
+        ["Life", "HighLife", "DayNight", "B2-a/S12", "B02/S34H", "W110"].map(|text| text.parse().unwrap()),
+    ) {
         check::<false>(rule, &all);
         check::<true>(rule, &all);
     }

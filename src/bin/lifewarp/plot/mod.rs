@@ -42,7 +42,9 @@ pub struct Plot {
 
 impl Plot {
     pub fn new(start: &Universe, last_generation: u128, is_logarithmic: bool) -> Self {
-        let size = start.grid().size().map(|(rows, cols)| format!(", {rows}×{cols}")).unwrap_or_default();
+        let size = lifewarp::frontend::size_of_grid(start.grid())
+            .map(|size| format!(", {}", size.replace('x', "×")))
+            .unwrap_or_default();
         Self {
             title: format!("Population under {} ({}{size})", start.rule(), start.grid().topology()),
             generations: Axis::new(start.generation(), last_generation, is_logarithmic),

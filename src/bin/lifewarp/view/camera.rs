@@ -2,8 +2,6 @@
 
 use lifewarp::{BoundingBox, Grid};
 
-use crate::render::all_of;
-
 /// Here the whole plane is eight dots wide.
 const FARTHEST: u32 = 63;
 
@@ -88,8 +86,10 @@ impl Camera {
 
 /// `cell` moved as far as it can be without leaving the grid.
 pub fn moved(cell: [i64; 2], by: [i128; 2], grid: Grid) -> [i64; 2] {
-    let [first, last] = all_of(grid).map_or([[i64::MIN; 2], [i64::MAX; 2]], corners);
-    [0, 1].map(|axis| (i128::from(cell[axis]) + by[axis]).clamp(first[axis].into(), last[axis].into()) as i64)
+    let range =
+        |side: Option<u64>| side.map_or([i64::MIN, i64::MAX], |side| [0, side.saturating_sub(1) as i64]);
+    let ranges = [grid.rows(), grid.cols()].map(|side| range(side).map(i128::from));
+    [0, 1].map(|axis| (i128::from(cell[axis]) + by[axis]).clamp(ranges[axis][0], ranges[axis][1]) as i64)
 }
 
 fn corners(cells: BoundingBox) -> [[i64; 2]; 2] {

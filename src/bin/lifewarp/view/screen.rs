@@ -111,7 +111,8 @@ fn facts(app: &App) -> String {
     let speed = power(simulation.speed() + FRAMES_PER_SECOND.ilog2() as i32);
     let scale = power(app.camera.dot_side().ilog2() as i32);
     let [row, col] = app.cursor.unwrap_or(app.camera.centre);
-    let size = universe.grid().size().map(|(rows, cols)| format!(" {rows}x{cols}")).unwrap_or_default();
+    let size =
+        lifewarp::frontend::size_of_grid(universe.grid()).map(|size| format!(" {size}")).unwrap_or_default();
     format!(
         " {state}{} │ gen {} │ pop {} │ {speed}/s │ 1:{scale} │ {row},{col} │ {} {}{size}",
         if app.has_unsaved_edits { "*" } else { "" },

@@ -34,10 +34,9 @@ struct Place {
     live: Unit,
 }
 
-// How many of three cells in a row are alive.
+// What the rule needs of three cells in a row: two bits of their count, or else the cells themselves.
 struct Line {
-    odd: Unit,
-    mixed: Unit,
+    $planes
 }
 
 struct Pair {

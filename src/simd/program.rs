@@ -1,0 +1,141 @@
+//! A rule's [`Formula`] as code for the [interpreter](super::interpreter), which runs any rule.
+
+use std::mem::MaybeUninit;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::Vector;
+use super::interpreter::{BATCH, Instruction, NO_SLOT, interpret};
+use super::synthesis::{Formula, INPUTS, MAX_GATES};
+use crate::rule::Table;
+
+const INPUT_SLOTS: usize = INPUTS * BATCH;
+const SLOTS: usize = INPUT_SLOTS + MAX_GATES * BATCH;
+/// The slots of a row or column that a batch of cells lies along, with one more cell at each end.
+pub(super) const STRAND: usize = BATCH + 2;
+/// A process often starts many runs under the same few rules.
+const MAX_KEPT: usize = 16;
+
+/// Where a kernel puts the cells around a batch.
+#[derive(Clone, Copy)]
+pub(super) enum Inputs {
+    /// The batch lies along a row. The strands are the row above, its own and the one below.
+    Rows,
+    /// It lies down a column. The strands are the column to the left, its own and the one to the right.
+    Columns,
+    /// Each of the nine cells, in reading order, has a batch of its own.
+    Apart,
+}
+
+impl Inputs {
+    const ALL: [Self; 3] = [Self::Rows, Self::Columns, Self::Apart];
+
+    /// Where the batch of one of the nine cells starts.
+    fn slot(self, cell: usize) -> usize {
+        match self {
+            Self::Rows => cell / 3 * STRAND + cell % 3,
+            Self::Columns => cell % 3 * STRAND + cell / 3,
+            Self::Apart => cell * BATCH,
+        }
+    }
+}
+
+pub(crate) struct Program {
+    pub(super) formula: Formula,
+    /// For each kind of [`Inputs`].
+    code: [Vec<Instruction>; 3],
+}
+
+/// The interpreter's memory. A kernel keeps it on its stack, where only what a program uses is touched.
+pub(super) struct Slots<V>([MaybeUninit<V>; SLOTS]);
+
+impl<V: Vector> Slots<V> {
+    pub const NEW: Self = Self([MaybeUninit::uninit(); SLOTS]);
+
+    #[inline(always)]
+    pub fn set(&mut self, slot: usize, cells: V) {
+        self.0[slot].write(cells);
+    }
+}
+
+impl Program {
+    pub fn of(table: Table) -> Arc<Self> {
+        static KEPT: Mutex<Vec<(Table, Arc<Program>)>> = Mutex::new(Vec::new());
+        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, program)) = kept().iter().find(|entry| entry.0 == table) {
+            return program.clone();
+        }
+        let formula = Formula::of(table);
+        let program = Arc::new(Self { code: Inputs::ALL.map(|inputs| compile(&formula, inputs)), formula });
+        assert!(program.gives(table), "the circuit that was derived for the rule is wrong");
+        log::debug!("the rule's circuit has {} gates", program.gate_count());
+        let mut kept = kept();
+        kept.truncate(MAX_KEPT - 1);
+        kept.insert(0, (table, program.clone()));
+        program
+    }
+
+    pub fn gate_count(&self) -> usize {
+        self.formula.gates.len()
+    }
+
+    /// Runs the code on all 512 neighbourhoods, which are one batch of words.
+    fn gives(&self, table: Table) -> bool {
+        let mut slots = [0; SLOTS];
+        for (cell, batch) in slots.chunks_exact_mut(BATCH).take(INPUTS).enumerate() {
+            batch.copy_from_slice(&Table::of(|cells| cells >> cell & 1 == 1).words());
+        }
+        // SAFETY: `compile` keeps to the slots, and all are written.
+        let next = unsafe { interpret::<u64>(&self.code[Inputs::Apart as usize], slots.as_mut_ptr()) };
+        next.map(|word| word ^ self.inversion()) == table.words()
+    }
+
+    fn inversion(&self) -> u64 {
+        u64::from(self.formula.is_inverted).wrapping_neg()
+    }
+
+    /// The next state of a batch of cells.
+    ///
+    /// # Safety
+    /// All the slots of the `inputs` must have been set.
+    #[inline(always)]
+    pub(super) unsafe fn next<V: Vector>(&self, inputs: Inputs, slots: &mut Slots<V>) -> [V; BATCH] {
+        // SAFETY: `compile` keeps to the slots, and reads only the inputs and what it has stored.
+        let mut next = unsafe { V::interpret(&self.code[inputs as usize], slots.0.as_mut_ptr().cast()) };
+        for cells in &mut next {
+            *cells = cells.xor(V::splat(self.inversion()));
+        }
+        next
+    }
+}
+
+/// A gate takes the last result from the accumulator where it can. Batches are reused, to stay in the cache.
+fn compile(formula: &Formula, inputs: Inputs) -> Vec<Instruction> {
+    assert!(formula.gates.len() <= MAX_GATES);
+    let gates: Vec<_> = (INPUTS..)
+        .zip(&formula.gates)
+        .map(|(signal, gate)| {
+            gate.with_first(gate.operands.iter().position(|&own| own + 1 == signal).unwrap_or(0))
+        })
+        .collect();
+    // The operands that a gate reads from slots.
+    let loaded = |index: usize| {
+        &gates[index].operands[usize::from(index > 0 && gates[index].operands[0] + 1 == INPUTS + index)..]
+    };
+    let last_load = |signal: usize| (0..gates.len()).rfind(|&index| loaded(index).contains(&signal));
+    let mut slots: Vec<u16> = (0..INPUTS).map(|cell| inputs.slot(cell) as u16).collect();
+    // For each batch, the gate that last reads it.
+    let mut taken_until: Vec<usize> = Vec::new();
+    let instruction = |index: usize| {
+        let [first, operands @ ..] = gates[index].operands.map(|operand| slots[operand]);
+        let store = last_load(INPUTS + index).map_or(NO_SLOT, |until| {
+            let batch = taken_until.iter().position(|&taken| taken <= index).unwrap_or(taken_until.len());
+            taken_until.resize(taken_until.len().max(batch + 1), 0);
+            taken_until[batch] = until;
+            (INPUT_SLOTS + batch * BATCH) as u16
+        });
+        slots.push(store);
+        let load = if loaded(index).len() == 3 { first } else { NO_SLOT };
+        Instruction { load, operands, function: gates[index].table / 2, store }
+    };
+    (0..gates.len()).map(instruction).collect()
+}
