@@ -24,9 +24,11 @@ pub(super) struct Patch<'a> {
 }
 
 /// The area to step for life within `bounds`, and for how many steps that is exact.
-pub(super) fn area_for(bounds: Rect, grid: Grid, steps: u128) -> (Rect, u128) {
-    let margin = (bounds.rows().min(bounds.cols()) / 8)
-        .clamp(MIN_MARGIN, MAX_MARGIN)
+pub(super) fn area_for(bounds: Rect, context: Context<'_>, steps: u128) -> (Rect, u128) {
+    // The dearer a step is, the sooner a stay repays the move, and the more a margin costs.
+    let (grid, circuit) = (context.grid, context.logic.cost() as i128);
+    let margin = ((bounds.rows().min(bounds.cols()) / 8).clamp(MIN_MARGIN, MAX_MARGIN) / circuit)
+        .max(2 * MIN_STAY)
         .min(steps.min(MAX_MARGIN as u128) as i128);
     let area = grid.clip(bounds.grown(margin));
     match grid.rect() {
@@ -64,7 +66,7 @@ impl<'a> Patch<'a> {
         // A soup's bounds would take a pass over all of it.
         let bounds = if let Pattern::Soup(_) = pattern { pattern.extent() } else { pattern.bounds() };
         let (area, safe_steps) = match self.context.relevant(bounds) {
-            Some(bounds) => area_for(bounds, grid, steps),
+            Some(bounds) => area_for(bounds, self.context, steps),
             None => (Rect::at(0, 0, 1, 1), u128::MAX),
         };
         let grid = if grid.rect() == Some(area) { grid } else { Grid::INFINITE };

@@ -28,7 +28,7 @@ const MIN_BAND_ROWS: i128 = 32;
 /// The area to step, if the pattern is worth thinning.
 pub(super) fn area(pattern: &Pattern, context: Context<'_>) -> Option<Rect> {
     let rect = pattern.as_rows().map(Rows::rect).filter(|rect| CELLS.contains(&rect.area()))?;
-    let (area, _) = area_for(rect, context.grid, STEPS);
+    let (area, _) = area_for(rect, context, STEPS);
     if !context.grid.is_basic()
         || context.rule().has_b0()
         || area.area() > 2 * rect.area()

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::interpreter::{BATCH, Instruction, interpret};
+use super::interpreter::{Code, interpret};
 use super::vector::intrinsics;
 use super::{Bits, Circuit, Kernel, MAX_QUADS, Quad, Vector};
 
@@ -46,7 +46,7 @@ impl Vector for Avx2 {
 
     #[inline(never)]
     #[target_feature(enable = "avx2")]
-    unsafe fn interpret(code: &[Instruction], slots: *mut Self) -> [Self; BATCH] {
+    unsafe fn interpret(code: &Code, slots: *mut Self) {
         // SAFETY: the caller's promise.
         unsafe { interpret(code, slots) }
     }

@@ -3,7 +3,9 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::interpreter::{BATCH, Instruction, interpret};
+use super::bits::BATCH;
+use super::interpreter::{Code, interpret};
+use super::lookup::Lookup;
 use super::vector::intrinsics;
 use super::{Bits, Circuit, Kernel, MAX_QUADS, Quad, Vector};
 
@@ -13,7 +15,31 @@ pub(super) fn run<K: Kernel, C: Circuit>(kernel: K, circuit: &C) -> K::Output {
 }
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 struct Avx512(__m512i);
+
+/// With intrinsics, the compiler would overwrite other operands, and move all eight results back after each gate.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn ternaries_in_place<const TABLE: i32>(
+    mut a: [Avx512; BATCH],
+    b: &[Avx512; BATCH],
+    c: &[Avx512; BATCH],
+) -> [Avx512; BATCH] {
+    macro_rules! gates {
+        ($($i:literal)*) => {
+            std::arch::asm!(
+                $(concat!("vmovdqa64 {t}, [{b} + 64 * ", $i, "]\nvpternlogq {", $i, "}, {t}, [{c} + 64 * ", $i, "], {table}"),)*
+                $(inout(zmm_reg) a[$i].0,)*
+                t = out(zmm_reg) _, b = in(reg) b, c = in(reg) c, table = const TABLE,
+                options(pure, readonly, nostack, preserves_flags),
+            )
+        };
+    }
+    // SAFETY: the instructions are AVX-512F's, and read only the two batches, which are aligned.
+    unsafe { gates!(0 1 2 3 4 5 6 7) };
+    a
+}
 
 impl Bits for Avx512 {
     const TERNARY: bool = true;
@@ -27,6 +53,9 @@ impl Bits for Avx512 {
         fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
             Self(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0))
         }
+        fn ternaries<const TABLE: i32>(a: [Self; BATCH], b: &[Self; BATCH], c: &[Self; BATCH]) -> [Self; BATCH] {
+            ternaries_in_place::<TABLE>(a, b, c)
+        }
     }
 }
 
@@ -35,9 +64,16 @@ impl Vector for Avx512 {
 
     #[inline(never)]
     #[target_feature(enable = "avx512f")]
-    unsafe fn interpret(code: &[Instruction], slots: *mut Self) -> [Self; BATCH] {
+    unsafe fn interpret(code: &Code, slots: *mut Self) {
         // SAFETY: the caller's promise.
         unsafe { interpret(code, slots) }
+    }
+
+    #[inline(always)]
+    unsafe fn look_up(table: &Lookup, starts: &[u16; 9], result: u16, slots: *mut Self) -> bool {
+        // SAFETY: the caller's promise.
+        unsafe { table.run(starts, result, slots.cast()) };
+        true
     }
 
     intrinsics! {

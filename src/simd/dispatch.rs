@@ -2,7 +2,7 @@
 
 use super::circuit::{Choice, DayAndNight, HighLife, Life};
 use super::scalar::Scalar;
-use super::{Circuit, Kernel, Simd, Vector};
+use super::{Circuit, Kernel, MAX_QUADS, Simd, Vector};
 use crate::{Error, Result, Rule};
 
 #[derive(Clone, Copy, Debug)]
@@ -123,7 +123,7 @@ impl Logic {
 
     /// About how many times as long as Life's the rule's circuit takes.
     pub fn cost(&self) -> f64 {
-        self.circuit.cost()
+        self.circuit.cost(self.platform.words() == 2 * MAX_QUADS)
     }
 
     #[inline]

@@ -13,6 +13,7 @@ mod dispatch;
 mod interpreter;
 mod kernel;
 mod level;
+mod lookup;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 
@@ -21,10 +22,11 @@ mod scalar;
 pub(crate) mod shifts;
 pub(crate) mod sweep;
 mod synthesis;
+mod tally;
 mod vector;
 pub(crate) mod window;
 
-pub(crate) use bits::Bits;
+pub(crate) use bits::{Bits, each};
 #[cfg(feature = "gpu")]
 pub(crate) use circuit::netlist::{Netlist, Signal};
 pub(crate) use dispatch::{Logic, Platform};

@@ -4,12 +4,14 @@ use std::mem::MaybeUninit;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Vector;
-use super::interpreter::{BATCH, Instruction, NO_SLOT, interpret};
-use super::synthesis::{Formula, INPUTS, MAX_GATES};
+use super::bits::{BATCH, each};
+use super::interpreter::{Code, FIRST_COUNT, FIRST_RESULT, Instruction, NO_SLOT, interpret};
+use super::lookup::{self, Lookup};
+use super::synthesis::{CELLS, Formula, INPUTS, MAX_GATES};
+use super::tally::{self, COUNTS, NEIGHBOURS};
 use crate::rule::Table;
 
-const INPUT_SLOTS: usize = INPUTS * BATCH;
-const SLOTS: usize = INPUT_SLOTS + MAX_GATES * BATCH;
+const SLOTS: usize = FIRST_RESULT + MAX_GATES * BATCH;
 /// The slots of a row or column that a batch of cells lies along, with one more cell at each end.
 pub(super) const STRAND: usize = BATCH + 2;
 /// A process often starts many runs under the same few rules.
@@ -29,12 +31,13 @@ pub(super) enum Inputs {
 impl Inputs {
     const ALL: [Self; 3] = [Self::Rows, Self::Columns, Self::Apart];
 
-    /// Where the batch of one of the nine cells starts.
-    fn slot(self, cell: usize) -> usize {
+    /// Where the batch of each of the nine cells starts.
+    const fn starts(self) -> [u16; CELLS] {
+        const S: u16 = STRAND as u16;
         match self {
-            Self::Rows => cell / 3 * STRAND + cell % 3,
-            Self::Columns => cell % 3 * STRAND + cell / 3,
-            Self::Apart => cell * BATCH,
+            Self::Rows => [0, 1, 2, S, S + 1, S + 2, 2 * S, 2 * S + 1, 2 * S + 2],
+            Self::Columns => [0, S, 2 * S, 1, S + 1, 2 * S + 1, 2, S + 2, 2 * S + 2],
+            Self::Apart => each!(cell => (cell * BATCH) as u16; 0 1 2 3 4 5 6 7 8),
         }
     }
 }
@@ -42,7 +45,9 @@ impl Inputs {
 pub(crate) struct Program {
     pub(super) formula: Formula,
     /// For each kind of [`Inputs`].
-    code: [Vec<Instruction>; 3],
+    code: [Code; 3],
+    /// If that is quicker than the code.
+    lookup: Option<Lookup>,
 }
 
 /// The interpreter's memory. A kernel keeps it on its stack, where only what a program uses is touched.
@@ -65,28 +70,31 @@ impl Program {
             return program.clone();
         }
         let formula = Formula::of(table);
-        let program = Arc::new(Self { code: Inputs::ALL.map(|inputs| compile(&formula, inputs)), formula });
+        let lookup = Lookup::new(table).filter(|_| interpreted_gates(&formula) > lookup::GATES);
+        let program =
+            Arc::new(Self { code: Inputs::ALL.map(|inputs| compile(&formula, inputs)), formula, lookup });
         assert!(program.gives(table), "the circuit that was derived for the rule is wrong");
-        log::debug!("the rule's circuit has {} gates", program.gate_count());
+        log::debug!("the rule's circuit has {} gates", program.formula.gates.len());
         let mut kept = kept();
         kept.truncate(MAX_KEPT - 1);
         kept.insert(0, (table, program.clone()));
         program
     }
 
-    pub fn gate_count(&self) -> usize {
-        self.formula.gates.len()
+    /// The gates that it runs, or as many as would take as long.
+    pub fn cost(&self, may_look_up: bool) -> usize {
+        if may_look_up && self.lookup.is_some() { lookup::GATES } else { interpreted_gates(&self.formula) }
     }
 
     /// Runs the code on all 512 neighbourhoods, which are one batch of words.
     fn gives(&self, table: Table) -> bool {
         let mut slots = [0; SLOTS];
-        for (cell, batch) in slots.chunks_exact_mut(BATCH).take(INPUTS).enumerate() {
+        for (cell, batch) in slots.chunks_exact_mut(BATCH).take(CELLS).enumerate() {
             batch.copy_from_slice(&Table::of(|cells| cells >> cell & 1 == 1).words());
         }
         // SAFETY: `compile` keeps to the slots, and all are written.
-        let next = unsafe { interpret::<u64>(&self.code[Inputs::Apart as usize], slots.as_mut_ptr()) };
-        next.map(|word| word ^ self.inversion()) == table.words()
+        unsafe { interpret::<u64>(&self.code[Inputs::Apart as usize], slots.as_mut_ptr()) };
+        each!(i => slots[FIRST_RESULT + i] ^ self.inversion()) == table.words()
     }
 
     fn inversion(&self) -> u64 {
@@ -100,16 +108,26 @@ impl Program {
     #[inline(always)]
     pub(super) unsafe fn next<V: Vector>(&self, inputs: Inputs, slots: &mut Slots<V>) -> [V; BATCH] {
         // SAFETY: `compile` keeps to the slots, and reads only the inputs and what it has stored.
-        let mut next = unsafe { V::interpret(&self.code[inputs as usize], slots.0.as_mut_ptr().cast()) };
-        for cells in &mut next {
-            *cells = cells.xor(V::splat(self.inversion()));
+        unsafe {
+            let (first, mut inversion) = (slots.0.as_mut_ptr().cast::<V>(), 0);
+            match &self.lookup {
+                Some(table) if V::look_up(table, &inputs.starts(), FIRST_RESULT as u16, first) => {}
+                _ => {
+                    V::interpret(&self.code[inputs as usize], first);
+                    inversion = self.inversion();
+                }
+            }
+            each!(i => first.add(FIRST_RESULT + i).read().xor(V::splat(inversion)))
         }
-        next
     }
 }
 
+fn interpreted_gates(formula: &Formula) -> usize {
+    formula.gates.len() + usize::from(formula.uses_counts()) * tally::GATES
+}
+
 /// A gate takes the last result from the accumulator where it can. Batches are reused, to stay in the cache.
-fn compile(formula: &Formula, inputs: Inputs) -> Vec<Instruction> {
+fn compile(formula: &Formula, inputs: Inputs) -> Code {
     assert!(formula.gates.len() <= MAX_GATES);
     let gates: Vec<_> = (INPUTS..)
         .zip(&formula.gates)
@@ -122,7 +140,9 @@ fn compile(formula: &Formula, inputs: Inputs) -> Vec<Instruction> {
         &gates[index].operands[usize::from(index > 0 && gates[index].operands[0] + 1 == INPUTS + index)..]
     };
     let last_load = |signal: usize| (0..gates.len()).rfind(|&index| loaded(index).contains(&signal));
-    let mut slots: Vec<u16> = (0..INPUTS).map(|cell| inputs.slot(cell) as u16).collect();
+    let mut slots: Vec<u16> = inputs.starts().into();
+    let neighbours = each!(i => if formula.counted[i] { slots[NEIGHBOURS[i]] } else { NO_SLOT });
+    slots.extend((0..COUNTS).map(|count| (FIRST_COUNT + count * BATCH) as u16));
     // For each batch, the gate that last reads it.
     let mut taken_until: Vec<usize> = Vec::new();
     let instruction = |index: usize| {
@@ -131,11 +151,12 @@ fn compile(formula: &Formula, inputs: Inputs) -> Vec<Instruction> {
             let batch = taken_until.iter().position(|&taken| taken <= index).unwrap_or(taken_until.len());
             taken_until.resize(taken_until.len().max(batch + 1), 0);
             taken_until[batch] = until;
-            (INPUT_SLOTS + batch * BATCH) as u16
+            (FIRST_RESULT + batch * BATCH) as u16
         });
         slots.push(store);
         let load = if loaded(index).len() == 3 { first } else { NO_SLOT };
         Instruction { load, operands, function: gates[index].table / 2, store }
     };
-    (0..gates.len()).map(instruction).collect()
+    let instructions = (0..gates.len()).map(instruction).collect();
+    Code { neighbours: formula.uses_counts().then_some(neighbours), instructions }
 }

@@ -2,8 +2,8 @@
 //!
 //! It pays for shifts and shares nothing between cells, but takes a bitmap as it is.
 
+use super::bits::BATCH;
 use super::circuit::{Counting, Line};
-use super::interpreter::BATCH;
 use super::program::{Inputs, Program, Slots};
 use super::{MAX_QUADS, Vector};
 

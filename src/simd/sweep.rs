@@ -7,10 +7,10 @@
 
 use std::ops::Range;
 
-use super::circuit::{Counting, Line};
-use super::interpreter::BATCH;
+use super::bits::BATCH;
+use super::circuit::{AnyRule, Counting, Fixed, Line, total};
 use super::program::{Inputs, Program, STRAND, Slots};
-use super::{Vector, prefetch};
+use super::{Vector, each, prefetch};
 
 /// A rectangle of vectors in an array. With `BACK`, rows and columns count from its last vector, so results
 /// drift the other way.
@@ -82,7 +82,7 @@ pub(crate) trait Step {
 }
 
 /// Going back turns each neighbourhood by 180°, which no count notices.
-impl<C: Counting> Step for C {
+impl<C: Fixed> Step for C {
     #[inline(always)]
     unsafe fn step_row<V: Vector, const BACK: bool>(&self, mut at: Rows<BACK>, width: usize) {
         // SAFETY: the caller's promise.
@@ -98,6 +98,33 @@ impl<C: Counting> Step for C {
             }
             for _ in 0..width % 8 / 2 {
                 behind = at.step_two(self, behind);
+            }
+        }
+    }
+}
+
+impl Step for AnyRule {
+    #[inline(always)]
+    unsafe fn step_row<V: Vector, const BACK: bool>(&self, mut at: Rows<BACK>, width: usize) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let ([mut a, mut b], mut left) = ([at.line::<V>(0), at.line(1)], width);
+            // With 32 registers there is room for four cells.
+            while V::TERNARY && left >= 4 {
+                let [c, d, e, f] = each!(i => at.line(2 + i); 0 1 2 3);
+                let totals = [total(b, c, a), total(b, c, d), total(d, e, c), total(d, e, f)];
+                let next = self.next_by_jumps(totals, each!(i => at.get(1, 1 + i); 0 1 2 3));
+                each!(i => at.put(i, next[i]); 0 1 2 3);
+                (at.0, a, b, left) = (each!(row => at.at::<V>(row, 4); 0 1 2), e, f, left - 4);
+            }
+            if V::TERNARY && left > 0 {
+                at.step_two(self, [a, b]);
+            }
+            while !V::TERNARY && left > 0 {
+                let [c, d] = [at.line(2), at.line(3)];
+                let next = self.next_by_jumps([total(b, c, a), total(b, c, d)], [at.get(1, 1), at.get(1, 2)]);
+                each!(i => at.put(i, next[i]); 0 1);
+                (at.0, a, b, left) = (each!(row => at.at::<V>(row, 2); 0 1 2), c, d, left - 2);
             }
         }
     }

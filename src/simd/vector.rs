@@ -1,7 +1,8 @@
 //! The few operations that the kernels need from an instruction set.
 
 use super::Bits;
-use super::interpreter::{BATCH, Instruction, interpret};
+use super::interpreter::{Code, interpret};
+use super::lookup::Lookup;
 
 /// 128 bits: two words, or four 32-bit lanes with lane 0 in the low half of word 0.
 pub(crate) type Quad = [u64; 2];
@@ -57,9 +58,19 @@ pub(crate) trait Vector: Bits {
     /// # Safety
     /// As for [`interpret`].
     #[inline(never)]
-    unsafe fn interpret(code: &[Instruction], slots: *mut Self) -> [Self; BATCH] {
+    unsafe fn interpret(code: &Code, slots: *mut Self) {
         // SAFETY: the caller's promise.
         unsafe { interpret(code, slots) }
+    }
+
+    /// Steps a batch whose nine cells start at these slots, into the batch at `result`. Returns false if this
+    /// instruction set cannot use the table.
+    ///
+    /// # Safety
+    /// The batches must lie within `slots`, and the nine must have been written.
+    #[inline(always)]
+    unsafe fn look_up(_table: &Lookup, _starts: &[u16; 9], _result: u16, _slots: *mut Self) -> bool {
+        false
     }
 }
 

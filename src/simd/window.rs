@@ -9,30 +9,18 @@
 
 use super::circuit::{Counting, Line};
 use super::program::{Inputs, Program, STRAND, Slots};
-use super::{Quad, Vector};
+use super::{Quad, Vector, each};
 use crate::geometry::Rect;
 
 pub(crate) type Window = [Quad; 8];
-
-/// Runs `$body` with `$j` bound to each quad's index in turn. A loop would be unrolled too late for
-/// its arrays to stay in registers.
-macro_rules! each_quad {
-    ($j:ident => $body:expr) => {
-        each_quad!($j => $body; 0 1 2 3 4 5 6 7)
-    };
-    ($j:ident => $body:expr; $($index:literal)*) => {
-        [$({ let $j: usize = $index; $body }),*]
-    };
-}
-pub(crate) use each_quad;
 
 /// Turns vectors that each hold some quads of one window into vectors that hold one quad of each, and back.
 /// In the first form, vector `j` has window `j % QUADS`, from quad `j - j % QUADS` on.
 #[inline(always)]
 pub(crate) fn regrouped<V: Vector>(vectors: [V; 8]) -> [V; 8] {
-    each_quad!(j => {
+    each!(j => {
         let first = j - j % V::QUADS;
-        V::transposed(each_quad!(i => vectors[(first + i) % 8]; 0 1 2 3))[j % V::QUADS]
+        V::transposed(each!(i => vectors[(first + i) % 8]; 0 1 2 3))[j % V::QUADS]
     })
 }
 
@@ -50,14 +38,14 @@ pub(crate) fn inside_of(walls: Rect, top: i128, left: i128, side: i128) -> Insid
 #[inline(always)]
 pub(crate) fn inside_masks<V: Vector>(windows: &[Inside]) -> [V; 8] {
     // Rows `8i` to `8i + 7` in the low byte of lane `i`, and the columns in every lane.
-    let quads = each_quad!(i => {
+    let quads = each!(i => {
         let (rows, columns) = (u64::from(windows[i % V::QUADS].0), u64::from(windows[i % V::QUADS].1));
         let pair = |rows: u64| rows & 0xff | (rows & 0xff00) << 24;
         [[pair(rows), pair(rows >> 16)], [columns | columns << 32; 2]]
     }; 0 1 2 3);
-    let rows = V::from_quads(each_quad!(i => &quads[i][0]; 0 1 2 3));
-    let columns = V::from_quads(each_quad!(i => &quads[i][1]; 0 1 2 3));
-    each_quad!(j => rows.shl32(31 - j as u32).sign32().and(columns))
+    let rows = V::from_quads(each!(i => &quads[i][0]; 0 1 2 3));
+    let columns = V::from_quads(each!(i => &quads[i][1]; 0 1 2 3));
+    each!(j => rows.shl32(31 - j as u32).sign32().and(columns))
 }
 
 /// Takes `generations` steps, then drifts on until the cells have moved by `drift` in all.
@@ -74,7 +62,7 @@ pub(crate) fn evolve<V: Vector, C: Step>(
         cells = circuit.stepped(cells);
         if let Some(inside) = &mut inside {
             **inside = drifted(**inside);
-            cells = each_quad!(j => cells[j].and(inside[j]));
+            cells = each!(j => cells[j].and(inside[j]));
         }
     }
     for _ in generations..drift {
@@ -88,7 +76,7 @@ pub(crate) fn evolve<V: Vector, C: Step>(
 
 #[inline(always)]
 fn drifted<V: Vector>(cells: [V; 8]) -> [V; 8] {
-    each_quad!(j => if j == 7 { cells[0].lanes_down(1) } else { cells[(j + 1) % 8] }.shr32(1))
+    each!(j => if j == 7 { cells[0].lanes_down(1) } else { cells[(j + 1) % 8] }.shr32(1))
 }
 
 pub(crate) trait Step {
@@ -100,9 +88,9 @@ impl Step for Program {
     #[inline(always)]
     fn stepped<V: Vector>(&self, cells: [V; 8]) -> [V; 8] {
         let mut slots = Slots::NEW;
-        each_quad!(j => {
+        each!(j => {
             let row = if j < 8 { cells[j % 8] } else { cells[j % 8].lanes_down(1) };
-            each_quad!(column => slots.set(column * STRAND + j, row.shr32(column as u32)); 0 1 2)
+            each!(column => slots.set(column * STRAND + j, row.shr32(column as u32)); 0 1 2)
         }; 0 1 2 3 4 5 6 7 8 9);
         // SAFETY: all three strands are set.
         unsafe { self.next(Inputs::Columns, &mut slots) }
@@ -113,11 +101,11 @@ impl<C: Counting> Step for C {
     #[inline(always)]
     fn stepped<V: Vector>(&self, cells: [V; 8]) -> [V; 8] {
         // Each line is made just before its first use, which is the order that spills fewest registers.
-        let [l0, l1, l2, l3] = each_quad!(j => line(cells[j]); 0 1 2 3);
+        let [l0, l1, l2, l3] = each!(j => line(cells[j]); 0 1 2 3);
         let [n0, n1] = self.next([l0, l1, l2, l3], [cells[1].shr32(1), cells[2].shr32(1)]);
-        let [l4, l5] = each_quad!(j => line(cells[j]); 4 5);
+        let [l4, l5] = each!(j => line(cells[j]); 4 5);
         let [n2, n3] = self.next([l2, l3, l4, l5], [cells[3].shr32(1), cells[4].shr32(1)]);
-        let [l6, l7] = each_quad!(j => line(cells[j]); 6 7);
+        let [l6, l7] = each!(j => line(cells[j]); 6 7);
         let [n4, n5] = self.next([l4, l5, l6, l7], [cells[5].shr32(1), cells[6].shr32(1)]);
         let [n6, n7] =
             self.next([l6, l7, lower(l0), lower(l1)], [cells[7].shr32(1), cells[0].shr32(1).lanes_down(1)]);

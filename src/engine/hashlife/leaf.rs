@@ -2,8 +2,8 @@
 
 use super::index::{Cursor, room_for};
 use super::store::*;
-use crate::simd::window::{Inside, each_quad, evolve, inside_masks};
-use crate::simd::{Circuit, Kernel, Logic, MAX_QUADS, Quad, Vector};
+use crate::simd::window::{Inside, evolve, inside_masks};
+use crate::simd::{Circuit, Kernel, Logic, MAX_QUADS, Quad, Vector, each};
 
 pub(super) const WHOLE_LEAF: Inside = (0xffff, 0xffff);
 const WHOLE_WINDOW: Inside = (u32::MAX, u32::MAX);
@@ -126,7 +126,7 @@ impl Kernel for StepLeaves<'_> {
         for first in (0..self.count).step_by(V::QUADS) {
             let windows = &self.batch.windows[first..][..V::QUADS];
             let inside = &self.batch.inside[first..][..V::QUADS];
-            let cells = each_quad!(j => window_quad::<V>(windows, j));
+            let cells = each!(j => window_quad::<V>(windows, j));
             let mut masks;
             let mut walls = None;
             if inside.iter().any(|&inside| inside != WHOLE_WINDOW) {
@@ -134,7 +134,7 @@ impl Kernel for StepLeaves<'_> {
                 walls = Some(&mut masks);
             }
             let cells = evolve(circuit, cells, walls, self.generations, 8);
-            let words = each_quad!(w => cells[w].and(low).or(cells[w + 4].shl32(16)); 0 1 2 3);
+            let words = each!(w => cells[w].and(low).or(cells[w + 4].shl32(16)); 0 1 2 3);
             let halves = [words[0].low_words(words[1]), words[2].low_words(words[3])];
             for (lane, centre) in self.batch.centres[first..][..V::QUADS].iter_mut().enumerate() {
                 let [[a, b], [c, d]] = [halves[0].quad(lane), halves[1].quad(lane)];
@@ -148,7 +148,7 @@ impl Kernel for StepLeaves<'_> {
 #[inline(always)]
 fn window_quad<V: Vector>(windows: &[[Leaf; 4]], j: usize) -> V {
     let low = V::splat(0x0000_ffff_0000_ffff);
-    let [nw, ne, sw, se]: [V; 4] = each_quad!(leaf => leaf_half(windows, leaf, j % 4 / 2); 0 1 2 3);
+    let [nw, ne, sw, se]: [V; 4] = each!(leaf => leaf_half(windows, leaf, j % 4 / 2); 0 1 2 3);
     let (north, south) = if j < 4 {
         (nw.and(low).or(ne.shl32(16)), sw.and(low).or(se.shl32(16)))
     } else {
@@ -159,7 +159,6 @@ fn window_quad<V: Vector>(windows: &[[Leaf; 4]], j: usize) -> V {
 
 #[inline(always)]
 fn leaf_half<V: Vector>(windows: &[[Leaf; 4]], leaf: usize, half: usize) -> V {
-    let quads: [&Quad; MAX_QUADS] =
-        each_quad!(i => &windows[i % V::QUADS][leaf].as_chunks().0[half]; 0 1 2 3);
+    let quads: [&Quad; MAX_QUADS] = each!(i => &windows[i % V::QUADS][leaf].as_chunks().0[half]; 0 1 2 3);
     V::from_quads(quads)
 }

@@ -1,8 +1,8 @@
 //! The vector code that visits tiles, as many at once as a vector has quads.
 
 use super::tile::*;
-use crate::simd::window::{Inside, each_quad, evolve, inside_masks, regrouped};
-use crate::simd::{Circuit, Kernel, MAX_QUADS, Quad, Vector, prefetch};
+use crate::simd::window::{Inside, evolve, inside_masks, regrouped};
+use crate::simd::{Circuit, Kernel, MAX_QUADS, Quad, Vector, each, prefetch};
 
 const CORE: Quad = [0x00ff_ffff_00ff_ffff, 0x00ff_ffff];
 /// The windows of this many tiles are made before any is stepped, so that their cache misses overlap.
@@ -67,21 +67,21 @@ impl<S: Sites> Visits<'_, S> {
         windows: &[Cells],
         at_wall: bool,
     ) -> u32 {
-        let cells = regrouped::<V>(each_quad!(j => part(&windows[j % V::QUADS], j)));
+        let cells = regrouped::<V>(each!(j => part(&windows[j % V::QUADS], j)));
         let cells = if at_wall {
             let inside =
-                each_quad!(lane => self.sites.inside(tiles[(lane % V::QUADS).min(tiles.len() - 1)]); 0 1 2 3);
+                each!(lane => self.sites.inside(tiles[(lane % V::QUADS).min(tiles.len() - 1)]); 0 1 2 3);
             evolve(circuit, cells, Some(&mut inside_masks(&inside)), self.generations, GENERATIONS_PER_VISIT)
         } else {
             evolve(circuit, cells, None, self.generations, GENERATIONS_PER_VISIT)
         };
         let core = V::from_quads([&CORE; MAX_QUADS]);
-        let cells = regrouped(each_quad!(j => cells[j].and(core)));
-        let [a, b, c, d] = V::transposed(each_quad!(lane => {
+        let cells = regrouped(each!(j => cells[j].and(core)));
+        let [a, b, c, d] = V::transposed(each!(lane => {
             let mut changed = V::splat(0);
             if lane < V::QUADS && let Some(&tile) = tiles.get(lane) {
                 let target = self.sites.target(tile);
-                each_quad!(j => if j % V::QUADS == lane {
+                each!(j => if j % V::QUADS == lane {
                     changed = changed.or(cells[j].xor(part(target, j)));
                     cells[j].store(target.0[j - lane..].as_flattened_mut());
                 });
@@ -102,7 +102,7 @@ pub(super) fn part<V: Vector>(cells: &Cells, j: usize) -> V {
 #[inline(always)]
 pub(super) fn join<V: Vector>(phase: usize, tiles: [&Cells; 4], window: &mut Cells) {
     for j in (0..8).step_by(V::QUADS) {
-        let [own, beside, across, diagonal] = each_quad!(i => part::<V>(tiles[i], j); 0 1 2 3);
+        let [own, beside, across, diagonal] = each!(i => part::<V>(tiles[i], j); 0 1 2 3);
         let joined = if phase == OUTWARD {
             own.or(beside.shl32(24)).or(across.or(diagonal.shl32(24)).lanes_up(3))
         } else {

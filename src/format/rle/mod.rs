@@ -1,10 +1,12 @@
 //! Run-length encoding, with Golly's `#CXRLE` line for the position and generation.
 
 mod header;
+mod short_runs;
 
 use std::io::Write;
 
 use header::Header;
+use short_runs::ShortRuns;
 
 use super::headers::by_header;
 use super::limits::{GOLLY_SIDE, MAX_LIVE_RUN, SAMPLE_BYTES};
@@ -120,7 +122,7 @@ impl<'a> Body<'a> {
     /// Returns what follows the final `!`, if that is on this line.
     fn take<'b>(&mut self, mut text: &'b [u8], line: u64) -> Result<Option<&'b [u8]>> {
         self.line = line;
-        while let [byte, rest @ ..] = text {
+        while let [byte, rest @ ..] = self.take_short_runs(&mut text)? {
             let here = std::mem::replace(&mut text, rest);
             match byte {
                 b'0'..=b'9' => {
@@ -155,6 +157,21 @@ impl<'a> Body<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Takes all that start the text, and returns the rest.
+    fn take_short_runs<'b>(&mut self, text: &mut &'b [u8]) -> Result<&'b [u8]> {
+        while let (None, Ok(row), Ok(col), Ok(_)) =
+            (self.count, self.row.try_into(), i64::try_from(self.col), i64::try_from(self.col + 64))
+            && let ShortRuns { bytes: bytes @ 1.., cells, bits } = ShortRuns::of(text)
+        {
+            let bits = u128::from(bits) << (col & 63);
+            for (index, bits) in [(col >> 6, bits as u64), ((col >> 6) + 1, (bits >> 64) as u64)] {
+                self.cells.add_word(row, index, bits).map_err(|error| error.at_line(self.line))?;
+            }
+            (*text, self.col) = (&text[bytes..], self.col + i128::from(cells));
+        }
+        Ok(text)
     }
 
     fn past_limit(&self, message: String) -> Error {

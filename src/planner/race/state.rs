@@ -154,7 +154,7 @@ impl<'a> Race<'a> {
         size.dearer = context.logic.cost() - 1.0;
         size.grid_cells = grid.rect().map_or(f64::INFINITY, |grid| grid.area() as f64);
         size.side = extent.map_or(size.side, |extent| extent.rows().max(extent.cols()) as f64);
-        let patch = extent.map(|extent| area_for(extent, grid, self.now.end));
+        let patch = extent.map(|extent| area_for(extent, context, self.now.end));
         (size.dense_cells, size.dense_stay) =
             patch.map_or((f64::INFINITY, 1.0), |(area, stay)| (area.area() as f64, stay.max(1) as f64));
     }

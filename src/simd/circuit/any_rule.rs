@@ -8,6 +8,7 @@ use super::total::total;
 use super::{Half, Line};
 use crate::rule::Counts;
 use crate::simd::Bits;
+use crate::simd::bits::for_any_table;
 
 /// A function of the centre.
 #[derive(Clone, Copy)]
@@ -22,6 +23,8 @@ enum Coefficient {
 pub(crate) struct AnyRule {
     /// Entry `n` multiplies those bits of the total that are set in `n`.
     coefficients: [Coefficient; 9],
+    /// The terms without the total's two highest bits, and what its 4 multiplies, as gates on the centre, its 2 and its 1.
+    gates: [u8; 2],
 }
 
 impl AnyRule {
@@ -33,7 +36,33 @@ impl AnyRule {
             (false, true) => Coefficient::IfAlive,
             (true, true) => Coefficient::Always,
         });
-        Self { coefficients }
+        let gate = |terms: std::ops::Range<usize>| {
+            let value = |case: usize| {
+                let active = terms.clone().filter(|term| term % 4 & !case == 0);
+                active.fold(false, |sum, term| sum ^ if case & 4 == 0 { dead[term] } else { alive[term] })
+            };
+            (0..8).map(|case| u8::from(value(case)) << case).sum()
+        };
+        Self { coefficients, gates: [gate(0..4), gate(4..8)] }
+    }
+
+    /// As [`Counting::next`](super::Counting::next) for `N` cells, but it jumps to the rule's own gates. The jumps are
+    /// always the same, so they cost little, but the code is too large to be in every kernel.
+    #[inline(always)]
+    pub fn next_by_jumps<B: Bits, const N: usize>(&self, totals: [[B; 4]; N], centres: [B; N]) -> [B; N] {
+        let mut sums = [B::splat(0); N];
+        for_any_table!(self.gates[1], TABLE => for i in 0..N {
+            sums[i] = B::ternary::<TABLE>(centres[i], totals[i][1], totals[i][0]);
+        });
+        for_any_table!(self.gates[0], TABLE => for i in 0..N {
+            sums[i] = add_product(B::ternary::<TABLE>(centres[i], totals[i][1], totals[i][0]), totals[i][2], sums[i]);
+        });
+        match self.coefficients[8] {
+            Coefficient::Never => sums,
+            Coefficient::IfDead => with_eights::<B, N, 0xb4>(sums, totals, centres),
+            Coefficient::IfAlive => with_eights::<B, N, 0x78>(sums, totals, centres),
+            Coefficient::Always => with_eights::<B, N, 0x3c>(sums, totals, centres),
+        }
     }
 }
 
@@ -79,4 +108,16 @@ impl Half for AnyRule {
 #[inline(always)]
 fn add_product<B: Bits>(sum: B, x: B, y: B) -> B {
     if B::TERNARY { B::ternary::<0x78>(sum, x, y) } else { sum.xor(x.and(y)) }
+}
+
+#[inline(always)]
+fn with_eights<B: Bits, const N: usize, const TABLE: i32>(
+    mut sums: [B; N],
+    totals: [[B; 4]; N],
+    centres: [B; N],
+) -> [B; N] {
+    for i in 0..N {
+        sums[i] = B::ternary::<TABLE>(sums[i], totals[i][3], centres[i]);
+    }
+    sums
 }

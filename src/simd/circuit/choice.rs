@@ -30,11 +30,11 @@ impl Choice {
     }
 
     /// About how many times as long as Life's it takes.
-    pub fn cost(&self) -> f64 {
+    pub fn cost(&self, may_look_up: bool) -> f64 {
         match self {
             Self::Life | Self::HighLife | Self::DayAndNight => 1.0,
             Self::AnyRule(_) => 1.75,
-            Self::Program(program) => 2.0 + program.gate_count() as f64 / 3.0,
+            Self::Program(program) => 2.0 + program.cost(may_look_up) as f64 / 3.0,
         }
     }
 }

@@ -23,6 +23,7 @@ pub(crate) use choice::Choice;
 pub(crate) use day_and_night::DayAndNight;
 pub(crate) use highlife::HighLife;
 pub(crate) use life::Life;
+pub(super) use total::total;
 
 use super::Bits;
 
@@ -54,6 +55,13 @@ pub(crate) trait Counting: Copy {
     /// The next state of `centres`, which are the middle cells of `lines[1]` and `lines[2]`.
     fn next<B: Bits>(&self, lines: [Line<B>; 4], centres: [B; 2]) -> [B; 2];
 }
+
+/// A circuit for one rule alone.
+pub(crate) trait Fixed: Counting {}
+
+impl Fixed for Life {}
+impl Fixed for HighLife {}
+impl Fixed for DayAndNight {}
 
 /// A circuit written for one of its two cells. Once both copies are inlined, the compiler merges
 /// the gates that read only `a` and `b`.

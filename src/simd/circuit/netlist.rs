@@ -7,6 +7,7 @@ use super::{Choice, Counting, DayAndNight, HighLife, Life, Line};
 use crate::Rule;
 use crate::simd::Bits;
 use crate::simd::synthesis::Formula;
+use crate::simd::tally::{NEIGHBOURS, tally};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Signal {
@@ -59,7 +60,9 @@ impl Netlist {
         let gates = RefCell::default();
         let cells: [_; 12] = Wire::<true>::inputs(&gates);
         let next = |around: &[Wire<true>]| {
-            let mut wires = around.to_vec();
+            let neighbours =
+                array::from_fn(|i| if formula.counted[i] { around[NEIGHBOURS[i]] } else { Wire::splat(0) });
+            let mut wires = [around, &tally(neighbours)].concat();
             for gate in &formula.gates {
                 wires.push(Wire::gate(gate.table.into(), gate.operands.map(|operand| wires[operand])));
             }

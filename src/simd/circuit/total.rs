@@ -5,7 +5,7 @@ use crate::simd::Bits;
 
 /// 0 to 9, lowest bit first.
 #[inline(always)]
-pub(super) fn total<B: Bits>(a: Line<B>, b: Line<B>, outer: Line<B>) -> [B; 4] {
+pub(in crate::simd) fn total<B: Bits>(a: Line<B>, b: Line<B>, outer: Line<B>) -> [B; 4] {
     if B::TERNARY { three_input(a, b, outer) } else { two_input(a, b, outer) }
 }
 

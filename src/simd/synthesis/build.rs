@@ -2,61 +2,27 @@
 
 use fastrand::Rng;
 
-use super::network::{Gate, INPUTS, Network, Signals};
+use super::network::{CELLS, INPUTS, Network, Signals};
 use super::search::{Search, fit};
 use super::truth::{Goal, Truth};
+use crate::simd::tally::NEIGHBOURS;
 
 const CENTRE: usize = 4;
-const SIDES: [usize; 4] = [1, 7, 3, 5];
-const CORNERS: [usize; 4] = [0, 8, 2, 6];
-const PARITY: u8 = 0x96;
-const MAJORITY: u8 = 0xe8;
-/// Of the last two operands.
-const EXCLUSIVE_OR: u8 = 0x66;
-const AND: u8 = 0x88;
 
-/// Circuits that start by looking at different things. Most rules that people study nearly count neighbours.
-pub(super) fn candidates(target: Truth, rng: &mut Rng) -> Vec<Network> {
-    let matters =
-        |&cell: &usize| (0..512).any(|cells| target.contains(cells) != target.contains(cells ^ 1 << cell));
-    let [sides, corners] =
-        [SIDES, CORNERS].map(|cells| cells.into_iter().filter(matters).collect::<Vec<_>>());
-    let (empty, all) = (Network::new(), [&sides[..], &corners].concat());
-    let candidate = |counted: &[&[usize]]| {
-        let mut network = empty.clone();
-        let mut selectors: Vec<usize> =
-            counted.iter().flat_map(|cells| count(&mut network, cells.to_vec())).collect();
-        selectors.extend([CENTRE].iter().chain(&SIDES).chain(&CORNERS));
-        let mut result = separate(&mut network, Goal::of(target), &selectors, rng);
-        if result < INPUTS || !Goal::of(target).is_mixed() {
-            result =
-                network.add(fit(&network, Goal::of(target), [result; 3], 0).expect("it is the function"));
+/// Circuits that split by the count of all neighbours first, by those of the sides and the corners, and by none.
+pub(super) fn candidates(inputs: &Network, target: Truth, rng: &mut Rng) -> Vec<Network> {
+    let candidate = |first: &[usize]| {
+        let (mut network, goal) = (inputs.clone(), Goal::of(target));
+        let selectors: Vec<usize> = [first, &[CENTRE], &NEIGHBOURS].concat();
+        let mut result = separate(&mut network, goal, &selectors, rng);
+        if result < INPUTS {
+            result = network.add(fit(&network, goal, [result; 3], 0).expect("it is the function"));
         }
         network.keep_needed(result);
         network
     };
-    [&[][..], &[&all[..]], &[&sides[..], &corners[..]]].map(candidate).into()
-}
-
-/// Adds the gates that count these signals, and returns the bits of the count, the highest first.
-fn count(network: &mut Network, mut column: Vec<usize>) -> Vec<usize> {
-    let mut bits = Vec::new();
-    while !column.is_empty() {
-        let mut carries = Vec::new();
-        while column.len() > 1 {
-            let (operands, tables) = match column[..] {
-                [a, b, c, ..] => ([a, b, c], [PARITY, MAJORITY]),
-                _ => ([column[0], column[0], column[1]], [EXCLUSIVE_OR, AND]),
-            };
-            column.retain(|signal| !operands.contains(signal));
-            let [sum, carry] = tables.map(|table| network.add(Gate { operands, table }));
-            column.push(sum);
-            carries.push(carry);
-        }
-        bits.insert(0, column[0]);
-        column = carries;
-    }
-    bits
+    let [s4, s2, s1, c4, c2, c1, n8, n4, n2, n1] = std::array::from_fn(|count| CELLS + count);
+    [&[n4, n2, n1, s2, s1, s4, c4, n8][..], &[s4, s2, s1, c4, c2, c1], &[]].map(candidate).into()
 }
 
 /// A signal that meets the goal, or its opposite. The selectors tell all neighbourhoods apart.

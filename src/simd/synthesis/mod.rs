@@ -12,35 +12,46 @@ mod tests;
 mod truth;
 
 use fastrand::Rng;
-pub(super) use network::{Gate, INPUTS};
+use network::Network;
+pub(super) use network::{CELLS, Gate, INPUTS};
 use truth::Truth;
 
+use super::tally::NEIGHBOURS;
 use crate::rule::Table;
 
 /// The most gates in a formula: 63 that choose by one of six cells, and 64 functions of the other three.
 pub(super) const MAX_GATES: usize = 127;
-/// Moves of the walk for each gate: of every candidate, and then of the best.
-const TRIAL_MOVES: usize = 2;
-const FINAL_MOVES: usize = 12;
+/// For each candidate, and then for the best.
+const TRIAL_EFFORT: usize = 1000;
+const FINAL_EFFORT: usize = 7000;
 
-/// Gates in an order in which they can be evaluated. Signals count the nine cells in reading order, and then the
-/// gates. Every gate gives 0 for three zeros.
+/// Gates in an order in which they can be evaluated. Signals are the [`INPUTS`], and then the
+/// gates. Every gate gives 0 for three zeros, and 1 for something else.
 pub(super) struct Formula {
     /// The last gives the result.
     pub gates: Vec<Gate>,
     /// Whether the next state is the opposite of the result, as under B0.
     pub is_inverted: bool,
+    /// Which of the [`NEIGHBOURS`] are in the counts: those that the rule looks at.
+    pub counted: [bool; 8],
 }
 
 impl Formula {
     /// The same table always gives the same formula.
     pub fn of(table: Table) -> Self {
         let (target, rng) = (Truth(table.words()), &mut Rng::with_seed(0));
-        let mut candidates = build::candidates(target, rng);
-        candidates.iter_mut().for_each(|network| shorten::walk(network, TRIAL_MOVES, rng));
+        let counted = NEIGHBOURS.map(|cell| {
+            (0..Table::LEN).any(|cells| table.contains(cells) != table.contains(cells ^ 1 << cell))
+        });
+        let mut candidates = build::candidates(&Network::new(counted), target, rng);
+        candidates.iter_mut().for_each(|network| shorten::walk(network, TRIAL_EFFORT, rng));
         let mut best =
             candidates.into_iter().min_by_key(|network| network.order.len()).expect("there are candidates");
-        shorten::walk(&mut best, FINAL_MOVES, rng);
-        Self { gates: best.normal_gates(), is_inverted: table.contains(0) }
+        shorten::walk(&mut best, FINAL_EFFORT, rng);
+        Self { gates: best.normal_gates(), is_inverted: table.contains(0), counted }
+    }
+
+    pub fn uses_counts(&self) -> bool {
+        self.gates.iter().flat_map(|gate| gate.operands).any(|operand| (CELLS..INPUTS).contains(&operand))
     }
 }

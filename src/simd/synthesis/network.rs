@@ -1,8 +1,11 @@
 //! A circuit that is being made, with the value of each signal in every neighbourhood.
 
 use super::truth::Truth;
+use crate::simd::tally::{COUNTS, NEIGHBOURS, tally};
 
-pub(in crate::simd) const INPUTS: usize = 9;
+pub(in crate::simd) const CELLS: usize = 9;
+/// The cells in reading order, and then their [counts](tally).
+pub(in crate::simd) const INPUTS: usize = CELLS + COUNTS;
 
 /// A bit for each of the first 128 signals. Later ones are rare, and are not searched.
 pub(super) type Signals = u128;
@@ -52,9 +55,17 @@ pub(super) fn bit(signal: usize) -> Signals {
 }
 
 impl Network {
-    pub fn new() -> Self {
-        let (values, gates) = ((0..INPUTS).map(Truth::of_cell).collect(), vec![Gate::default(); INPUTS]);
-        Self { values, gates, columns: (0..512).collect(), order: Vec::new() }
+    /// Neighbours that are not `counted` are taken to be dead in the counts.
+    pub fn new(counted: [bool; 8]) -> Self {
+        let mut values: Vec<_> = (0..CELLS).map(Truth::of_cell).collect();
+        values.extend(tally(std::array::from_fn(|i| {
+            if counted[i] { values[NEIGHBOURS[i]] } else { Truth::default() }
+        })));
+        let mut columns = vec![0; 512];
+        for (signal, value) in values.iter().enumerate() {
+            value.for_each(|cells| columns[cells] |= bit(signal));
+        }
+        Self { values, gates: vec![Gate::default(); INPUTS], columns, order: Vec::new() }
     }
 
     /// Returns the new signal.
@@ -94,7 +105,11 @@ impl Network {
             let old = self.gates[signal];
             let inverted = (0..3).filter(|&place| self.values[old.operands[place]].contains(0));
             let Gate { table, .. } = inverted.fold(old, Gate::with_inverted);
-            Gate { operands: old.operands.map(number), table: if table & 1 == 1 { !table } else { table } }
+            match if table & 1 == 1 { !table } else { table } {
+                // The exclusive or of a cell with itself.
+                0 => Gate { operands: [0; 3], table: 0x3c },
+                table => Gate { operands: old.operands.map(number), table },
+            }
         };
         self.order.iter().map(normal).collect()
     }

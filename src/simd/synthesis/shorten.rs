@@ -7,9 +7,13 @@ use super::network::{Gate, INPUTS, Network, Signals, bit};
 use super::search::Search;
 use super::truth::{Goal, Truth};
 
-pub(super) fn walk(network: &mut Network, moves_per_gate: usize, rng: &mut Rng) {
-    let mut flipped = network.values.clone();
-    for _ in 0..moves_per_gate * network.order.len() {
+/// A short circuit gains nothing from more.
+const MAX_MOVES_PER_GATE: usize = 16;
+
+/// A move costs a unit of `effort` for each gate, or about 0.3 µs.
+pub(super) fn walk(network: &mut Network, effort: usize, rng: &mut Rng) {
+    let (mut flipped, gates) = (network.values.clone(), network.order.len());
+    for _ in 0..(effort / gates).min(MAX_MOVES_PER_GATE * gates) {
         rebuild(network, rng.usize(..network.order.len()), &mut flipped, rng);
     }
 }

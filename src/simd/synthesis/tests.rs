@@ -23,7 +23,7 @@ fn show() {
     rules.extend((0..3).map(|_| Table::of(|_| rng.bool())));
     for table in rules {
         let t = std::time::Instant::now();
-        let mut c = build::candidates(Truth(table.words()), &mut rng);
+        let mut c = build::candidates(&Network::new([true; 8]), Truth(table.words()), &mut rng);
         print!("{:?} {:?} ", t.elapsed(), c.iter().map(|n| n.order.len()).collect::<Vec<_>>());
         for m in [2, 12, 100, 1000] {
             c.iter_mut().for_each(|n| shorten::walk(n, m, &mut rng));

@@ -3,6 +3,8 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
+use crate::simd::Bits;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Truth(pub [u64; 8]);
 
@@ -26,6 +28,24 @@ impl Not for Truth {
     #[inline]
     fn not(self) -> Self {
         Self(self.0.map(u64::not))
+    }
+}
+
+impl Bits for Truth {
+    fn splat(word: u64) -> Self {
+        Self([word; 8])
+    }
+    fn and(self, other: Self) -> Self {
+        self & other
+    }
+    fn or(self, other: Self) -> Self {
+        self | other
+    }
+    fn xor(self, other: Self) -> Self {
+        self ^ other
+    }
+    fn and_not(self, other: Self) -> Self {
+        self & !other
     }
 }
 
