@@ -25,6 +25,8 @@ pub(crate) struct AnyRule {
     coefficients: [Coefficient; 9],
     /// The terms without the total's two highest bits, and what its 4 multiplies, as gates on the centre, its 2 and its 1.
     gates: [u8; 2],
+    /// What its 8 multiplies, for a dead centre and for a live one.
+    eights: [bool; 2],
 }
 
 impl AnyRule {
@@ -43,7 +45,7 @@ impl AnyRule {
             };
             (0..8).map(|case| u8::from(value(case)) << case).sum()
         };
-        Self { coefficients, gates: [gate(0..4), gate(4..8)] }
+        Self { coefficients, gates: [gate(0..4), gate(4..8)], eights: [dead[8], alive[8]] }
     }
 
     /// As [`Counting::next`](super::Counting::next) for `N` cells, but it jumps to the rule's own gates. The jumps are
@@ -57,11 +59,12 @@ impl AnyRule {
         for_any_table!(self.gates[0], TABLE => for i in 0..N {
             sums[i] = add_product(B::ternary::<TABLE>(centres[i], totals[i][1], totals[i][0]), totals[i][2], sums[i]);
         });
-        match self.coefficients[8] {
-            Coefficient::Never => sums,
-            Coefficient::IfDead => with_eights::<B, N, 0xb4>(sums, totals, centres),
-            Coefficient::IfAlive => with_eights::<B, N, 0x78>(sums, totals, centres),
-            Coefficient::Always => with_eights::<B, N, 0x3c>(sums, totals, centres),
+        // Two branches cost less than a third jump.
+        match self.eights {
+            [false, false] => sums,
+            [true, false] => with_eights::<B, N, 0xb4>(sums, totals, centres),
+            [false, true] => with_eights::<B, N, 0x78>(sums, totals, centres),
+            [true, true] => with_eights::<B, N, 0x3c>(sums, totals, centres),
         }
     }
 }
