@@ -72,6 +72,11 @@ pub fn explain(error: &Error, spell: impl FnOnce(Remedy) -> String) -> String {
     error.message.clone() + &remedy.unwrap_or_default()
 }
 
+/// Whether the error is that of a rule which cannot run on an infinite grid.
+pub fn needs_finite_grid(error: &Error) -> bool {
+    error.kind == ErrorKind::Unsupported && matches!(error.remedy, Some(Remedy::GiveSize))
+}
+
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), remedy: None, source: None }

@@ -8,7 +8,7 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-pub use crate::error::{Remedy, explain};
+pub use crate::error::{Remedy, explain, needs_finite_grid};
 pub use crate::format::{Conflict, Overrides, format_of, is_picture_name};
 use crate::sys::file::Replacement;
 pub use crate::sys::file::Target;

@@ -2,12 +2,17 @@
 //!
 //! `GOLLY_DIR` is the folder that holds `Patterns` and `Rules`, if it is not `/usr/share/golly`.
 
+#[path = "conformance/draws.rs"]
+mod draws;
+
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use lifewarp::{ErrorKind, Format, Grid, Reader, Universe};
+use draws::{FAMILIES, HENSEL_LETTERS, SURFACES};
+use fastrand::Rng;
+use lifewarp::{ErrorKind, Format, Grid, Reader, Rule, Universe};
 use tempfile::tempdir;
 
 const STEPS: u128 = 101;
@@ -58,15 +63,13 @@ fn stated_rule(path: &Path) -> String {
     rule.unwrap_or("B3/S23").trim_matches([' ', '=']).into()
 }
 
-/// Covers the spellings in Golly's collection.
+/// Whether it has two states and the 3×3 neighbourhood, is no table, and has a finite grid if it has B0. This covers
+/// the spellings in Golly's collection.
 fn is_supported(rule: &str) -> bool {
-    let (name, suffix) = rule.split_once(':').unwrap_or((rule, "T1"));
-    let totalistic =
-        name.contains('B') && !name.contains("B0") && name.chars().all(|c| "BS/012345678".contains(c));
-    let is_side = |side: &str| !side.starts_with('0') && side.chars().all(|c| c.is_ascii_digit());
-    (totalistic || name == "LifeHistory")
-        && suffix.starts_with(['P', 'T'])
-        && suffix[1..].split(',').all(is_side)
+    let name = rule.split(':').next().unwrap();
+    let has_lists = name.len() > 1 && name.starts_with(['B', 'S']) && name.as_bytes()[1].is_ascii_digit();
+    has_lists && name.matches('/').count() < 2 && !name.contains("B0")
+        || ["LifeHistory", "w22"].contains(&name)
 }
 
 /// A line of a macrocell file, read without the code under test, whose faults could otherwise cancel out.
@@ -124,7 +127,8 @@ fn assert_has_cells_of(universe: &Universe, macrocell: &str, name: &Path) {
     let root = nodes.last().unwrap();
     assert_eq!(universe.population(), root.population, "{name:?}");
     // Golly centres a grid on x = y = 0, and starts the root's south-east child at x = 0, y = 1.
-    let ((rows, cols), half) = (universe.grid().size().unwrap_or((0, 0)), (1 << root.level) / 2);
+    let ([rows, cols], half) =
+        ([Grid::rows, Grid::cols].map(|side| side(universe.grid()).unwrap_or(0)), (1 << root.level) / 2);
     let (top, left) = (rows as i64 / 2 + 1 - half, cols as i64 / 2 - half);
     for index in (0..root.population).step_by(1 + (root.population / MOST_LOOKUPS) as usize) {
         let (row, col) = nth_cell(&nodes, root, index);
@@ -161,7 +165,7 @@ fn supported_patterns_reach_gollys_cells() {
     let files =
         pattern_files(&golly_dir().join("Patterns")).into_iter().map(|path| (stated_rule(&path), path));
     let supported: Vec<_> = files.filter(|(rule, _)| is_supported(rule)).collect();
-    assert!(supported.len() >= 170, "only {} patterns were found", supported.len());
+    assert!(supported.len() >= 190, "only {} patterns were found", supported.len());
     std::thread::scope(|scope| {
         for some in supported.chunks(supported.len().div_ceil(4)) {
             scope.spawn(|| some.iter().for_each(|(rule, path)| assert_reaches_gollys_cells(path, rule)));
@@ -235,10 +239,12 @@ fn golly_continues_our_files_and_we_continue_its_files() {
 fn rle_without_a_position_lands_where_golly_puts_it() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("placed.rle");
-    for suffix in ["", ":P12,9", ":P11,10", ":T12,9", ":T11,10"] {
+    for suffix in
+        ["", ":P12,9", ":P11,10", ":T12,9", ":T11,10", ":K12*,9", ":S11", ":T0,10", ":T11,0", ":P0,9"]
+    {
         for (x, y) in [(3, 3), (4, 6), (0, 0), (3, 0), (50, 3), (11, 9)] {
             fs::write(&path, format!("x = {x}, y = {y}, rule = B3/S23{suffix}\nbo$2bo$3o!\n")).unwrap();
-            assert!(assert_same_future(&path).population() > 0);
+            assert!(assert_same_future(&path).population() > 0 || suffix.contains(['K', 'S']));
         }
     }
 }
@@ -255,4 +261,97 @@ fn golly_reads_our_other_files() {
             assert_same_future(&path);
         }
     }
+}
+
+/// A soup all over the grid, so that it has cells on every seam and corner.
+fn soup_under(rule_with_grid: &str, seed: u64) -> Universe {
+    let (rule, grid) = Rule::parse_with_grid(rule_with_grid).unwrap();
+    let grid = grid.unwrap_or(Grid::INFINITE);
+    let size = (grid.rows().unwrap_or(30), grid.cols().unwrap_or(40));
+    Universe::soup(grid, size, 0.5, seed).unwrap().with_rule(rule)
+}
+
+/// Golly takes our file so many steps, and must save the cells that we reach, under the same spelling.
+fn assert_golly_agrees(start: &Universe, format: Format, steps: u128) {
+    let folder = tempdir().unwrap();
+    let (path, result) = (folder.path().join(format!("start.{format}")), folder.path().join("result.mc"));
+    start.write(format, File::create(&path).unwrap()).unwrap();
+    let mut ours = start.clone();
+    ours.advance(steps).unwrap();
+    bgolly(&path, "HashLife", ours.generation(), Some(&result));
+    let macrocell = fs::read_to_string(&result).unwrap();
+    let rule = start.rule().to_string_with_grid(start.grid());
+    assert!(macrocell.contains(&format!("#R {rule}\n")), "{rule}: {macrocell:.200}");
+    assert_has_cells_of(&ours, &macrocell, Path::new(&rule));
+    assert_eq!(Reader::new().read(macrocell.as_bytes()).unwrap().universe, ours);
+}
+
+#[test]
+fn every_family_of_rule_agrees_on_every_kind_of_grid() {
+    for seed in 0..3 * FAMILIES * (SURFACES + 3) {
+        let rng = &mut Rng::with_seed(seed);
+        let (rows, cols) = (rng.u64(1..40), rng.u64(1..70));
+        let suffix = match seed / FAMILIES % (SURFACES + 3) {
+            0 => String::new(),
+            1 => format!(":P{cols},{rows}"),
+            2 => format!(":T{cols},{rows}"),
+            kind => draws::surface(rng, kind, (rows, cols)),
+        };
+        let start = soup_under(&(draws::rule(rng, seed) + &suffix), seed);
+        // Golly 3.3 runs a `MAP` wrongly from a macrocell file, even its own.
+        let format = if rng.bool() || start.rule().to_string().starts_with("MAP") {
+            Format::Rle
+        } else {
+            Format::Macrocell
+        };
+        assert_golly_agrees(&start, format, rng.u128(1..50));
+    }
+}
+
+#[test]
+fn each_hensel_letter_means_what_it_does_in_golly() {
+    let around = |cells: i64| {
+        (0..9).filter(move |bit| cells >> bit & 1 == 1).map(move |bit| (bit / 3, 5 * cells + bit % 3))
+    };
+    let all = Universe::new(Grid::INFINITE, (0..512).flat_map(around)).unwrap();
+    for (count, letters) in HENSEL_LETTERS.into_iter().enumerate() {
+        for letter in letters.chars() {
+            for rule in
+                [format!("B{count}{letter}/S"), format!("B/S{count}{letter}"), format!("B{count}-{letter}/S")]
+            {
+                assert_golly_agrees(&all.clone().with_rule(rule.parse().unwrap()), Format::Rle, 1);
+            }
+        }
+    }
+}
+
+/// Only QuickLife runs B0 without S8, and it saves no position. The soup fills the grid, which fixes that.
+#[test]
+fn b0_files_go_through_golly_and_back() {
+    let folder = tempdir().unwrap();
+    let (path, result) = (folder.path().join("start.rle"), folder.path().join("result.rle"));
+    let mut compared = 0;
+    for seed in 0..140 {
+        let rng = &mut Rng::with_seed(seed);
+        let size = (rng.u64(8..30), rng.u64(8..30));
+        let suffix = if seed % 9 == 8 {
+            format!(":T{},{}", size.1, size.0)
+        } else {
+            draws::surface(rng, seed % 9, size)
+        };
+        let mut ours = soup_under(&(draws::rule_with_b0(rng, seed) + &suffix), seed);
+        ours.advance(rng.u128(0..2)).unwrap();
+        ours.write(Format::Rle, File::create(&path).unwrap()).unwrap();
+        assert_eq!(Reader::new().read(File::open(&path).unwrap()).unwrap().universe, ours);
+        ours.advance(rng.u128(1..6)).unwrap();
+        bgolly(&path, "QuickLife", ours.generation(), Some(&result));
+        let gollys = fs::read_to_string(&result).unwrap();
+        let (rows, cols) = ours.grid().size().unwrap();
+        if gollys.contains(&format!("x = {cols}, y = {rows},")) {
+            let dated = format!("#CXRLE Gen={}\n{gollys}", ours.generation());
+            assert_eq!(Reader::new().read(dated.as_bytes()).unwrap().universe, ours, "seed {seed}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 100, "only {compared} results filled their grids");
 }

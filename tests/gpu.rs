@@ -1,6 +1,8 @@
 //! The conformance suite on the GPU engine, and what only that engine can get wrong. Every test needs an
 //! adapter, and fails without one. `.ci/gpu` runs them with and without subgroups, and in small buffers.
 
+#[path = "conformance/draws.rs"]
+mod draws;
 #[path = "conformance/facts.rs"]
 mod facts;
 #[path = "conformance/limits.rs"]
@@ -12,6 +14,8 @@ mod random;
 mod shapes;
 #[path = "conformance/support.rs"]
 mod support;
+#[path = "conformance/surfaces.rs"]
+mod surfaces;
 
 use std::process::{Command, Output};
 use std::sync::Arc;

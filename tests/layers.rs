@@ -16,18 +16,12 @@ const ORDER: [&str; 18] = [
 
 /// Outside `geometry`, the files that may name a topology: formats that spell one, and the code that says what
 /// an engine holds or fills its border.
-const MAY_NAME_A_TOPOLOGY: [&str; 12] = [
+const MAY_NAME_A_TOPOLOGY: [&str; 6] = [
     "rule::suffix",
     "format::checkpoint",
     "format::overrides",
     "format::write",
-    "motion",
-    "engine::count",
-    "engine::dense",
-    "engine::gpu",
     "engine::hashlife",
-    "engine::plain",
-    "engine::tiles",
     "cluster::bands",
 ];
 

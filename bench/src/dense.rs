@@ -23,7 +23,17 @@ const SMALL_SOUP: Soup = Soup { rows: 200, cols: 300, steps: 100 };
 const HUGE_SOUP: Soup = Soup { rows: 131_072, cols: 131_072, steps: 64 };
 
 /// The last has no circuit of its own.
-const RULES: [&str; 4] = ["B3/S23", "B36/S23", "B3678/S34678", "B357/S1358"];
+const RULES: [&str; 9] = [
+    "B3/S23",
+    "B36/S23",
+    "B3678/S34678",
+    "B357/S1358",
+    "B1278/S0246",
+    "B245/S3H",
+    "B2-a/S12",
+    "B2cek3i/S12cei",
+    "B2ce3aiy4ekw5-cn/S1c2-k3-ay4ar6n",
+];
 
 impl Soup {
     fn scaled(self, bench: &Bench) -> Self {

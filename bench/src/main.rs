@@ -14,6 +14,7 @@ mod peers;
 mod process;
 mod race;
 mod report;
+mod rules;
 mod spread;
 mod watching;
 mod workloads;
@@ -44,6 +45,8 @@ enum Section {
     Meetings,
     /// Soups that go quiet, beside the dense engine
     Ageing,
+    /// Other rules beside Golly, and other grids beside a torus
+    Rules,
     /// The GPU engine's cell updates per second
     Gpu,
     /// What progress and a checkpoint cost
@@ -63,7 +66,7 @@ struct Options {
     /// Tiny sizes and one run each: tests the benchmark, measures nothing of use
     #[arg(long)]
     quick: bool,
-    /// Only the rows of `everyday`, `grids`, `patterns`, `spread`, `meetings`, `ageing` and `gpu` whose name contains one of these
+    /// Only the rows of `everyday`, `grids`, `patterns`, `spread`, `meetings`, `ageing`, `rules` and `gpu` whose name contains one of these
     #[arg(long, value_delimiter = ',', value_name = "TEXT")]
     only: Vec<String>,
     /// The seed of every random input
@@ -180,6 +183,7 @@ fn main() -> Result<()> {
             Section::Spread => spread::run(&bench),
             Section::Meetings => meetings::run(&bench),
             Section::Ageing => ageing::run(&bench),
+            Section::Rules => rules::run(&bench),
             Section::Gpu => gpu::run(&bench),
             Section::Watching => watching::run(&bench),
             Section::Cluster => cluster::run(&bench),

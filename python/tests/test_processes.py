@@ -3,6 +3,7 @@
 import _thread
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections.abc import Callable
@@ -93,3 +94,19 @@ def test_a_fork_does_not_use_the_engines_that_its_parent_kept() -> None:
     child.start()
     child.join(60)
     assert child.exitcode == 0
+
+
+@pytest.mark.parametrize(
+    ("rule", "topology", "shape", "window"),
+    [
+        ("B2-a/S12:K8*+1,6", "klein-bottle", (6, 8), (6, 8)),
+        ("B02/S34H:S7", "sphere", (7, 7), (7, 7)),
+        ("MAPAAD//w:T0,6", "tube", None, (6, 2)),
+    ],
+)
+def test_any_rule_and_grid_is_described_and_pickled(rule, topology, shape, window):
+    universe = Universe([(1, 2), (2, 3)], rule=rule)
+    assert (universe.rule_with_grid, universe.topology, universe.shape) == (rule, topology, shape)
+    assert universe.to_array().shape == window
+    universe.advance(5)
+    assert pickle.loads(pickle.dumps(universe)) == universe == Universe.from_string(universe.to_string())

@@ -103,6 +103,12 @@ def test_steps_are_any_integer() -> None:
     assert step(blinker, np.uint64(2**64 - 1)).T.tolist() == blinker
 
 
+@pytest.mark.parametrize("rule", ["W110", "B2/S34H", "B2-a/S12", "B3/S23:K70*,21", "B03/S23:T70+3,21"])
+def test_the_order_in_memory_changes_nothing_under_any_rule_or_grid(rule: str) -> None:
+    grid = soup(21, 70)
+    assert_same(step(np.asfortranarray(grid), 5, rule=rule), step(grid, 5, rule=rule, engine="naive"))
+
+
 @pytest.mark.parametrize("shape", [(0, 0), (0, 5), (5, 0), (0, 4, 4), (3, 0, 4)])
 def test_an_empty_array_stays_empty(shape: tuple[int, ...]) -> None:
     assert_same(step(np.zeros(shape)), np.zeros(shape))
@@ -118,7 +124,7 @@ def test_an_empty_array_stays_empty(shape: tuple[int, ...]) -> None:
         ({"steps": -1}, ValueError, r"steps must be from 0 to 2\^128-1, found -1"),
         ({"steps": 10**5000}, ValueError, "16610 bits"),
         ({"steps": 1e3}, TypeError, "steps must be an integer"),
-        ({"rule": "B03/S23"}, ValueError, "B0 rules"),
+        ({"rule": "B03/S23", "topology": "infinite"}, ValueError, "B0 rules"),
         ({"rule": "B3/S23:T9,9"}, ValueError, "the shape conflicts"),
         ({"rule": "B3/S23:T5,6", "topology": "walled"}, ValueError, "the topology conflicts"),
         ({"topology": "klein"}, ValueError, "expected a topology"),

@@ -41,9 +41,9 @@ impl<'a> Context<'a> {
         Self { grid, ..self }
     }
 
-    /// What a tile's `work` under Life, about half of which is the circuit, comes to under this rule.
+    /// What a tile's `work` under Life comes to under this rule.
     pub fn weighted(&self, work: Work) -> Work {
-        (work as f64 * f64::midpoint(1.0, self.logic.cost())) as Work
+        (work as f64 * self.logic.tile_cost()) as Work
     }
 
     /// A rectangle that holds every cell that may matter, if `extent` holds the live ones.

@@ -76,9 +76,10 @@ impl Overrides {
     /// The grid for cells that come with none.
     ///
     /// # Errors
-    /// If the topology needs a size or a suffix and there is none, or the size does not suit it.
+    /// If the topology needs a size or a suffix and there is none, or the size or the rule does not suit it.
     pub fn grid(&self) -> Result<Grid> {
-        self.grid_for(None)
+        let grid = self.grid_for(None)?;
+        self.rule.map_or(Ok(()), |rule| rule.check_grid(grid)).map(|()| grid)
     }
 
     /// Whether cells may be transposed on the way in and out, and still have the same future.

@@ -57,7 +57,8 @@ impl Tiling {
 
     /// How far out of line the copies are that lie beyond so many shifted seams.
     fn slide(self, laps: i128) -> i128 {
-        i128::from(self.twist.shift) * if self.topology == Topology::KleinBottle { laps & 1 } else { -laps }
+        // A Klein bottle's goes the way that Golly runs it. The picture in Golly's help has it the other way.
+        -i128::from(self.twist.shift) * if self.topology == Topology::KleinBottle { laps & 1 } else { laps }
     }
 
     /// The copies that overlap an area.

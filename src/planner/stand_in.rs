@@ -7,9 +7,8 @@
 use crate::engine::hashlife::HashLife;
 use crate::engine::{Context, plain};
 use crate::geometry::Rect;
-use crate::geometry::point::by_axis;
 use crate::pattern::{Bitmap, Pattern};
-use crate::{Engine, Error, ErrorKind, Grid, Result};
+use crate::{Engine, Error, ErrorKind, Grid, Result, Rule};
 
 /// An epoch costs about as much as several dozen steps.
 const MIN_EPOCH: i128 = 64;
@@ -31,6 +30,9 @@ const MIN_SIDE_FOR_MARGIN: i128 = 1024;
 /// An infinite side gets at least this much room beyond the cells, and as much as they have had time to cross.
 const MIN_ROOM: u128 = 256;
 const MAX_ROOM: u128 = 1 << 60;
+/// With so much of a tube's length for each block, its cells are probably ships and ash.
+const CELLS_PER_LONE_BLOCK: f64 = 256.0;
+const MIN_TRACKED_WIDTH: u128 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Way {
@@ -72,9 +74,8 @@ impl StandIn {
         let Some(bounds) = context.relevant(bounds) else {
             return Ok(Self { way: Way::Plane, engine: Engine::Tiles, steps: u128::MAX });
         };
-        let holds = |other: &Grid| engine != Engine::HashLife || HashLife::holds(*other, rule);
         let (side, is_symmetric) = (grid.span().rows().min(grid.span().cols()), rule.suits_seams_of(grid));
-        let cover = grid.cover().filter(|cover| is_symmetric && holds(cover));
+        let cover = grid.cover().filter(|&cover| is_symmetric && holds(engine, cover, rule));
         let blocks = if rule.has_b0() { bounds.area() as f64 / 64.0 } else { pattern.rough_block_count() };
 
         let clearance = grid.clearance(bounds);
@@ -92,7 +93,7 @@ impl StandIn {
             side / if blocks <= MAX_SPARSE_BLOCKS { SIDE_PER_SPARSE_MARGIN } else { SIDE_PER_MARGIN };
         let margin = if is_symmetric { rounded(margin.max(MIN_EPOCH / 2) as u128).min(MAX_ROOM) } else { 1 };
         let Some(whole) = grid.rect() else {
-            return Self::lengthened(bounds, margin, grid, stage, holds);
+            return Self::lengthened(bounds, blocks, margin, context, stage);
         };
         let words = whole.rows() as f64 * plain::stride(whole.cols() as u64) as f64;
         let fits = memory.check("the pattern", 4 * Bitmap::bytes_for(whole)).is_ok();
@@ -104,58 +105,63 @@ impl StandIn {
         } else if is_crowded && fits && (!is_symmetric || side < MIN_SIDE_FOR_MARGIN) {
             return stand_in(Way::Rows, ROWS_EPOCH);
         }
-        let area = whole.grown(margin as i128);
-        // No wall is needed where the area is too large to have any.
-        let walled = Grid::walled(area.rows() as u64, area.cols() as u64).unwrap_or(Grid::INFINITE);
-        rule.check_grid(walled)?;
+        let way = within_walls(whole.grown(margin as i128));
+        if rule.has_b0() && matches!(way, Way::Unfolded(_, Grid::INFINITE)) {
+            return Err(Error::new(ErrorKind::Limit, "the grid is too large to be unfolded under a B0 rule"));
+        }
         let needs_no_race = engine == Engine::Auto && margin == 1 && !rule.has_b0();
-        Ok(Self {
-            way: Way::Unfolded(area, walled),
-            engine: if needs_no_race { Engine::Tiles } else { engine },
-            steps: margin,
-        })
+        Ok(Self { way, engine: if needs_no_race { Engine::Tiles } else { engine }, steps: margin })
     }
 
-    /// For a tube or a strip: its infinite side is cut off beyond the reach of the cells.
+    /// For a tube or a strip: its infinite side is cut off beyond the reach of the cells. `margin` is for an engine that
+    /// cannot take the torus that a tube then is.
     fn lengthened(
         bounds: Rect,
+        blocks: f64,
         margin: u128,
-        grid: Grid,
+        context: Context<'_>,
         stage: Stage,
-        holds: impl Fn(&Grid) -> bool,
     ) -> Result<Self> {
+        let (grid, Stage { engine, steps_taken, .. }) = (context.grid, stage);
         if !Rect::ADDRESSABLE.grown(MAX_ROOM as i128).contains(bounds) {
             return Err(Error::beyond_coordinates());
         }
         let along = usize::from(grid.twist().axis);
+        let (length, width) = (bounds.size()[along] as u128, grid.span().size()[1 - along] as u128);
         // An engine that steps every cell gains nothing from long epochs.
-        let elapsed = if matches!(stage.engine, Engine::Dense | Engine::Gpu) { 0 } else { stage.steps_taken };
-        let room = (bounds.size()[along] as u128 / 4).max(elapsed).clamp(MIN_ROOM, MAX_ROOM);
-        let with = |steps: u128, seam_margin: u128, make: fn(u64, u64) -> Result<Grid>| -> Result<_> {
-            let (reach, across) = (bounds.grown(steps as i128), grid.span().grown(seam_margin as i128));
-            let own = |axis: usize| if axis == along { reach } else { across };
-            let ([top, left], mut size) =
-                (by_axis(|axis| own(axis).corner()[axis]), by_axis(|axis| own(axis).size()[axis]));
+        let elapsed = if matches!(engine, Engine::Dense | Engine::Gpu) { 0 } else { steps_taken };
+        let steps = rounded((length / 4).max(elapsed).clamp(MIN_ROOM, MAX_ROOM));
+        let mut area = grid.filled(bounds.grown(steps as i128));
+        let mut size = area.size().map(|side| side as u128);
+        if grid.has_seams() && width.is_power_of_two() && size[along] <= 1 << 62 {
             // HashLife takes a torus only if both its sides are powers of two.
-            if grid.has_seams() && size[1 - along].count_ones() == 1 && size[along] <= 1 << 62 {
-                size[along] = (size[along] as u128).next_power_of_two() as i128;
-            }
-            let [rows, cols] = size.map(|side| u64::try_from(side).unwrap_or(u64::MAX));
-            let too_long = |_| {
-                Error::new(
-                    ErrorKind::Limit,
-                    "the cells are spread over more than 2^62 along the infinite side",
-                )
-            };
-            Ok((Rect::at(top, left, size[0], size[1]), make(rows, cols).map_err(too_long)?, steps))
-        };
-        let (area, other, steps) =
-            match with(rounded(room), 0, if grid.has_seams() { Grid::torus } else { Grid::walled })? {
-                (_, other, _) if !holds(&other) => with(margin, margin, Grid::walled)?,
-                exact => exact,
-            };
-        Ok(Self { way: Way::Unfolded(area, other), engine: stage.engine, steps })
+            size[along] = size[along].next_power_of_two();
+        } else if grid.has_seams() && engine == Engine::Auto && blocks * CELLS_PER_LONE_BLOCK < length as f64
+        {
+            // Ships are tracked only on a torus that is wide enough, so a narrow tube is gone round several times.
+            size[1 - along] = MIN_TRACKED_WIDTH.next_multiple_of(width);
+        }
+        area = Rect::at(area.top, area.left, size[0] as i128, size[1] as i128);
+        let [rows, cols] = size.map(|side| u64::try_from(side).unwrap_or(u64::MAX));
+        let other = if grid.has_seams() { Grid::torus(rows, cols) } else { Grid::walled(rows, cols) };
+        let message = "the cells are spread over more than 2^62 along the infinite side";
+        let other = other.map_err(|_| Error::new(ErrorKind::Limit, message))?;
+        if holds(engine, other, context.rule()) {
+            return Ok(Self { way: Way::Unfolded(area, other), engine, steps });
+        }
+        Ok(Self { way: within_walls(grid.filled(bounds).grown(margin as i128)), engine, steps: margin })
     }
+}
+
+/// For a torus or a walled grid. Any other refusal has nothing to do with the stand-in.
+fn holds(engine: Engine, grid: Grid, rule: &Rule) -> bool {
+    engine != Engine::HashLife || HashLife::holds(grid, rule)
+}
+
+/// An area that is too large to have walls needs none.
+fn within_walls(area: Rect) -> Way {
+    let [rows, cols] = area.size().map(|side| u64::try_from(side).unwrap_or(u64::MAX));
+    Way::Unfolded(area, Grid::walled(rows, cols).unwrap_or(Grid::INFINITE))
 }
 
 /// At least three quarters as many steps, and a multiple of as many short periods as can be. A state that repeats

@@ -9,6 +9,7 @@ mod table;
 use notation::{Notation, Shape};
 pub(crate) use table::{CENTRE, Neighbourhood, OFFSETS, Table, neighbourhood};
 
+use crate::error::Remedy;
 use crate::geometry::Symmetry;
 use crate::{Error, Grid, Result};
 
@@ -112,7 +113,7 @@ impl Rule {
             return Ok(());
         }
         let message = format!("B0 rules are not supported on an infinite grid, which {self} would fill");
-        Err(Error::unsupported(message).with_hint("give the grid a finite size"))
+        Err(Error::unsupported(message).with_remedy(Remedy::GiveSize))
     }
 
     pub(crate) fn has_symmetry(&self, symmetry: Symmetry) -> bool {

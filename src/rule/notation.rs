@@ -58,8 +58,11 @@ impl Shape {
     }
 
     /// The place of some cells in a `MAP`: those that count, as a number whose highest bit is the first.
+    /// Golly takes the rows of a hexagonal one from the bottom up.
     fn map_index(self, cells: Neighbourhood) -> usize {
-        let bits = (0..9).filter(|bit| (self.neighbours() | CENTRE) >> bit & 1 == 1);
+        let order =
+            if self == Self::Hexagonal { [6, 7, 8, 3, 4, 5, 0, 1, 2] } else { [0, 1, 2, 3, 4, 5, 6, 7, 8] };
+        let bits = order.into_iter().filter(|bit| (self.neighbours() | CENTRE) >> bit & 1 == 1);
         bits.fold(0, |index, bit| 2 * index + usize::from(cells >> bit & 1))
     }
 }

@@ -72,7 +72,7 @@ impl Vector for Avx512 {
     #[inline(always)]
     unsafe fn look_up(table: &Lookup, starts: &[u16; 9], result: u16, slots: *mut Self) -> bool {
         // SAFETY: the caller's promise.
-        unsafe { table.run(starts, result, slots.cast()) };
+        unsafe { super::vbmi::look_up(table, starts, result, slots.cast()) };
         true
     }
 

@@ -158,3 +158,15 @@ impl Bits for u64 {
         self & !other
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_input_gates_give_every_table() {
+        for table in 0..=u8::MAX {
+            assert_eq!(for_any_table!(table, TABLE => u64::ternary::<TABLE>(0xf0, 0xcc, 0xaa)) as u8, table);
+        }
+    }
+}

@@ -126,6 +126,12 @@ impl Logic {
         self.circuit.cost(self.platform.words() == 2 * MAX_QUADS)
     }
 
+    /// The same for a visit of a tile, about half of which is the circuit under Life.
+    pub fn tile_cost(&self) -> f64 {
+        // The general circuit has no jumps there, and is slower.
+        if let Choice::AnyRule(_) = self.circuit { self.cost() } else { self.cost().midpoint(1.0) }
+    }
+
     #[inline]
     pub fn run<K: Kernel>(&self, kernel: K) -> K::Output {
         match &self.circuit {

@@ -17,12 +17,15 @@ mod lookup;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 
+mod prefetch;
 mod program;
 mod scalar;
 pub(crate) mod shifts;
 pub(crate) mod sweep;
 mod synthesis;
 mod tally;
+#[cfg(target_arch = "x86_64")]
+mod vbmi;
 mod vector;
 pub(crate) mod window;
 
@@ -32,6 +35,7 @@ pub(crate) use circuit::netlist::{Netlist, Signal};
 pub(crate) use dispatch::{Logic, Platform};
 pub(crate) use kernel::{Circuit, Kernel};
 pub use level::Simd;
+pub(crate) use prefetch::prefetch;
 pub(crate) use vector::{MAX_QUADS, Quad, Vector};
 
 /// With the processor's own instruction, where it has one.
@@ -51,21 +55,4 @@ pub(crate) fn count_ones(words: &[u64]) -> u64 {
         }
     }
     Platform::best().run_without_rule(CountOnes(words))
-}
-
-/// Starts to fetch the cache line of an item. A wrong index does no harm.
-#[inline(always)]
-pub(crate) fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 has the instruction, and it neither faults nor changes memory.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: every 64-bit Arm has the instruction, and it neither faults nor changes memory.
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
-    }
-    let _ = address;
 }

@@ -1,12 +1,15 @@
 //! `Universe::settle` and `Universe::events`, against published figures and brute force.
 
 mod bounds;
+#[path = "../conformance/draws.rs"]
+mod draws;
 mod events;
 mod finite;
 mod objects;
 mod oracle;
 mod plane;
 mod sparse;
+mod surfaces;
 
 use std::collections::BTreeMap;
 

@@ -41,7 +41,7 @@ fn edits_clones_and_changes_between_calls_are_all_seen() {
                 .into_iter()
                 .filter(|cell| grid.contains(cell.0, cell.1)),
         );
-        for engine in holders(&FAST_ENGINES, grid) {
+        for engine in holders(&FAST_ENGINES, &Universe::new(grid, []).unwrap()) {
             let options = Options::new().engine(engine).threads(rng.usize(1..=2));
             let mut universe = Universe::new(grid, cells.clone()).unwrap();
             for _ in 0..8 {

@@ -26,7 +26,7 @@ fn an_engine_that_cannot_hold_a_grid_names_one_that_can() {
         (Engine::Dense, Grid::INFINITE, ErrorKind::Unsupported),
         (Engine::HashLife, Grid::torus(64, 48).unwrap(), ErrorKind::Unsupported),
     ] {
-        assert!(!holds(engine, grid));
+        assert!(!holds(engine, &Universe::new(grid, []).unwrap()));
         let start = Universe::new(grid, at(GLIDER, 0, 0)).unwrap();
         let message = refusal(&start, 1, &Options::new().engine(engine), kind);
         assert!(message.contains("tiles"), "{message}");

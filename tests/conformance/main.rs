@@ -3,15 +3,18 @@
 
 mod bitmaps;
 mod cliffs;
+mod draws;
 mod facts;
 mod kept;
 mod limits;
 mod long_runs;
 mod random;
 mod shapes;
+mod shortcuts;
 mod sparse;
 mod stages;
 mod support;
+mod surfaces;
 mod vast;
 
 use lifewarp::Engine;

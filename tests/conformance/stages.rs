@@ -28,7 +28,7 @@ fn every_look_on_the_way_is_exact() {
             1 => Universe::soup(finite_grids(64, 128)[rng.usize(..2)], (64, 128), 0.4, seed).unwrap(),
             _ => Universe::soup(Grid::INFINITE, (20, 20), 0.4, seed).unwrap(),
         };
-        for engine in holders(&FAST_ENGINES, start.grid()) {
+        for engine in holders(&FAST_ENGINES, &start) {
             let mut run = Run::new(start.clone(), &Options::new().engine(engine)).unwrap();
             run = run.expecting(rng.choice([0, 5000, u128::MAX]).unwrap());
             let (mut expected, mut furthest_goal) = (start.clone(), 0);

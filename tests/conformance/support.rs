@@ -27,11 +27,16 @@ static POOLS: LazyLock<Vec<Options>> =
 /// No grid of this many cells is given to an engine that stores them all.
 const TOO_MANY_CELLS: u64 = 1 << 27;
 
-/// How an engine refuses a grid that it is not meant to hold.
-fn refusal(engine: Engine, grid: Grid) -> Option<ErrorKind> {
+/// How an engine refuses a grid or a rule that it is not meant to hold.
+fn refusal(engine: Engine, start: &Universe) -> Option<ErrorKind> {
+    let (grid, rule) = (start.grid(), start.rule().to_string());
+    let has_b0 = rule.starts_with("B0")
+        || rule.strip_prefix("MAP").is_some_and(|map| !matches!(map.as_bytes()[0], b'A'..=b'f'));
     match (engine, grid.size()) {
         (_, Some((0, _) | (_, 0))) => None,
-        (Engine::Naive | Engine::Dense | Engine::Gpu, None) => Some(ErrorKind::Unsupported),
+        (Engine::Tiles | Engine::Count, _) if has_b0 => Some(ErrorKind::Unsupported),
+        (Engine::Naive, None) => Some(ErrorKind::Unsupported),
+        (Engine::Dense | Engine::Gpu, _) if grid == Grid::INFINITE => Some(ErrorKind::Unsupported),
         (Engine::Naive | Engine::Dense | Engine::Gpu, Some((rows, cols))) => {
             (rows.saturating_mul(cols) >= TOO_MANY_CELLS).then_some(ErrorKind::Memory)
         }
@@ -42,20 +47,21 @@ fn refusal(engine: Engine, grid: Grid) -> Option<ErrorKind> {
     }
 }
 
-/// Whether an engine is meant to hold a grid.
-pub fn holds(engine: Engine, grid: Grid) -> bool {
-    refusal(engine, grid).is_none()
+/// Whether an engine is meant to hold a universe's grid and rule.
+pub fn holds(engine: Engine, start: &Universe) -> bool {
+    refusal(engine, start).is_none()
 }
 
-/// Those of the engines that hold the grid. There must be one, and the others must refuse it.
-pub fn holders(engines: &[Engine], grid: Grid) -> Vec<Engine> {
-    let (holders, others): (Vec<_>, Vec<_>) = engines.iter().partition(|&&engine| holds(engine, grid));
-    assert!(!holders.is_empty(), "none of {engines:?} holds {grid:?}, so nothing would be tested");
+/// Those of the engines that hold the grid and rule. There must be one, and the others must refuse them.
+pub fn holders(engines: &[Engine], start: &Universe) -> Vec<Engine> {
+    let (holders, others): (Vec<_>, Vec<_>) = engines.iter().partition(|&&engine| holds(engine, start));
+    assert!(!holders.is_empty(), "none of {engines:?} holds {start:?}, so nothing would be tested");
     for engine in others {
         // With less than a bit a cell, the answer does not depend on the machine's memory.
         let options = POOLS[0].clone().engine(engine).memory(TOO_MANY_CELLS / 16);
-        let outcome = Universe::new(grid, [(0, 0)]).unwrap().advance_with(1, &options);
-        assert_eq!(outcome.err().map(|error| error.kind()), refusal(engine, grid), "{engine} on {grid:?}");
+        let outcome =
+            Universe::new(start.grid(), [(0, 0)]).unwrap().with_rule(start.rule()).advance_with(1, &options);
+        assert_eq!(outcome.err().map(|error| error.kind()), refusal(engine, start), "{engine} on {start:?}");
     }
     holders
 }
@@ -101,7 +107,7 @@ impl Job {
     /// Checks the [`holders`] of the grid among `engines`.
     pub fn expect(&self, engines: &[Engine], expected: &[(i64, i64)]) {
         let mut rng = Rng::with_seed(self.seed);
-        for engine in holders(engines, self.start.grid()) {
+        for engine in holders(engines, &self.start) {
             // A card has no use for the processor's instruction sets.
             for &level in if engine == Engine::Gpu { &[Simd::Auto][..] } else { &LEVELS } {
                 let threads = rng.usize(1..=5);

@@ -13,6 +13,9 @@ const FIXTURES: [&[u8]; 3] = [
     include_bytes!("../written/version-1-hashlife.checkpoint"),
 ];
 
+/// The same cells under another rule and on a shifted torus, 100 steps on.
+const VERSION_2: &[u8] = include_bytes!("../written/version-2.checkpoint");
+
 fn start() -> Universe {
     Universe::soup(Grid::walled(30, 70).unwrap(), (30, 70), 0.5, 1)
         .unwrap()
@@ -46,6 +49,20 @@ fn version_1_opens_and_resumes() {
 }
 
 #[test]
+fn version_2_opens_and_resumes() {
+    let (rule, grid) = lifewarp::Rule::parse_with_grid("B2-a/S12:T70-9,30").unwrap();
+    let (folder, start) =
+        (tempfile::tempdir().unwrap(), start().with_grid(grid.unwrap()).unwrap().with_rule(rule));
+    fs::write(folder.path().join("c"), VERSION_2).unwrap();
+    let checkpoint = Checkpoint::new(folder.path().join("c"), &start, &Options::new()).unwrap();
+    assert_same(&checkpoint.load().unwrap().unwrap(), &later(start, 100, Engine::Naive));
+    let plain =
+        Checkpoint::new(folder.path().join("c"), &self::start().with_rule(rule), &Options::new()).unwrap();
+    assert_has(plain.load().unwrap_err(), "of another job, with the grid :T70-9,30");
+    assert_eq!((VERSION_2[13], written(&self::start(), Format::Checkpoint)[13]), (2, 1));
+}
+
+#[test]
 fn it_holds_any_universe() {
     let (most, huge) = (i64::MAX, Grid::torus(i64::MAX as u64, i64::MAX as u64).unwrap());
     let soup = |rows, cols, density| {
@@ -60,6 +77,8 @@ fn it_holds_any_universe() {
         // Each of these takes several records.
         read(written(&scatter.clone().with_grid(Grid::INFINITE).unwrap(), Format::Macrocell)),
         scatter,
+        Universe::new(Grid::sphere(0).unwrap(), []).unwrap().with_rule("W30".parse().unwrap()),
+        Universe::new(Grid::INFINITE, GLIDER).unwrap().with_rule("B0/S".parse().unwrap()),
         soup(3000, 2001, 0.01),
         soup(2, 9_000_001, 0.001),
     ] {
@@ -69,7 +88,7 @@ fn it_holds_any_universe() {
 
 #[test]
 fn every_changed_byte_and_every_cut_is_refused() {
-    for bytes in FIXTURES {
+    for bytes in FIXTURES.into_iter().chain([VERSION_2]) {
         for index in 0..bytes.len() {
             let mut changed = bytes.to_vec();
             changed[index] ^= 1 << (index % 8);
@@ -82,8 +101,8 @@ fn every_changed_byte_and_every_cut_is_refused() {
             "something follows its end",
         );
         let mut later_version = bytes.to_vec();
-        later_version[13] = 2;
-        assert_has(Reader::new().read(&later_version[..]).unwrap_err(), "has version 2");
+        later_version[13] = 3;
+        assert_has(Reader::new().read(&later_version[..]).unwrap_err(), "has version 3");
     }
     assert_has(Reader::new().size(5, 5).read(FIXTURES[0]).unwrap_err(), "does not fit the 5x5 grid");
 }

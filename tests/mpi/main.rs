@@ -2,6 +2,8 @@
 //! `mpirun`, and fails without it.
 
 mod command;
+#[path = "../conformance/draws.rs"]
+mod draws;
 #[path = "../conformance/facts.rs"]
 mod facts;
 #[path = "../conformance/long_runs.rs"]
@@ -14,6 +16,8 @@ mod shapes;
 #[expect(dead_code, reason = "the candidates run in other processes")]
 #[path = "../conformance/support.rs"]
 mod support;
+#[path = "../conformance/surfaces.rs"]
+mod surfaces;
 #[path = "../conformance/vast.rs"]
 mod vast;
 
@@ -31,7 +35,7 @@ const VAST_GRIDS: bool = true;
 fn candidate(job: &Job, engine: Engine, _: Simd, threads: usize) -> Universe {
     let other =
         [Engine::Auto, Engine::Tiles, Engine::Dense, Engine::HashLife][(job.seed as usize + threads / 2) % 4];
-    let engine = if job.steps < 100 && holds(other, job.start.grid()) { other } else { engine };
+    let engine = if job.steps < 100 && holds(other, &job.start) { other } else { engine };
     ranks::run([2, 3, 4, 1, 4][threads - 1], job, engine)
 }
 

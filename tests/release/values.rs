@@ -117,7 +117,9 @@ fn rules() {
     assert_eq!(parse_with_grid("Life:P30,20").unwrap(), (LIFE, Grid::walled(20, 30).ok()));
     assert_eq!(failure("B3/S23:T30,20".parse::<Rule>()), ErrorKind::Input);
     assert_eq!(failure(new(vec![9], 2..=3)), ErrorKind::Input);
-    assert_eq!(failure(new(vec![0], 2..=3)), ErrorKind::Unsupported);
+    // B0 was refused outright, and still is on the plane.
+    let run = |rule| lifewarp::Universe::new(Grid::INFINITE, [])?.with_rule(rule).advance(1);
+    assert_eq!(failure(new(vec![0], 2..=3).and_then(run)), ErrorKind::Unsupported);
 }
 
 #[test]

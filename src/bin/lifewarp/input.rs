@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use lifewarp::frontend::{Conflict, Overrides};
+use lifewarp::frontend::{Conflict, Overrides, needs_finite_grid};
 use lifewarp::{Engine, Format, Grid, Input, Options, Reader, Rule, Simd, Topology, Universe, parse_count};
 
 use crate::failure::{Failure, Outcome};
@@ -99,7 +99,8 @@ impl Args {
             Some(density) => (self.universe.soup(density, self.universe.seed.unwrap_or(0))?, None, None),
             None => {
                 let reader = self.universe.reader()?.steps_optional(self.steps.or(self.until).is_some());
-                let input = read(reader.options(&options), self.file.as_deref(), take)?;
+                let blame = |error| self.universe.blame(error);
+                let input = read(reader.options(&options), self.file.as_deref(), take)?.map_err(blame)?;
                 input.warnings.iter().for_each(|warning| log::warn!("{warning}"));
                 (input.universe, Some(input.format), input.steps)
             }
@@ -128,7 +129,7 @@ impl Args {
 pub trait Take: FnOnce(&Reader, &mut (dyn Read + Send)) -> lifewarp::Result<Input> {}
 impl<F: FnOnce(&Reader, &mut (dyn Read + Send)) -> lifewarp::Result<Input>> Take for F {}
 
-fn read(reader: Reader, file: Option<&Path>, take: impl Take) -> Outcome<Input> {
+fn read(reader: Reader, file: Option<&Path>, take: impl Take) -> Outcome<lifewarp::Result<Input>> {
     let Some(path) = file.filter(|path| path.as_os_str() != "-") else {
         if file.is_none() && io::stdin().is_terminal() {
             messages::print(
@@ -136,10 +137,10 @@ fn read(reader: Reader, file: Option<&Path>, take: impl Take) -> Outcome<Input> 
                 "reading a job from the terminal; end it with Ctrl-D, or see lifewarp --help",
             );
         }
-        return Ok(take(&reader.name("standard input"), &mut io::stdin())?);
+        return Ok(take(&reader.name("standard input"), &mut io::stdin()));
     };
     let mut file = File::open(path).map_err(|error| Failure::cannot("read", path, error))?;
-    Ok(take(&reader.name(&path.to_string_lossy()), &mut file)?)
+    Ok(take(&reader.name(&path.to_string_lossy()), &mut file))
 }
 
 impl UniverseArgs {
@@ -157,9 +158,17 @@ impl UniverseArgs {
 
     fn soup(&self, density: f64, seed: u64) -> Outcome<Universe> {
         let overrides = Some(self.overrides()?).filter(|overrides| overrides.size.is_some());
-        Ok(overrides
-            .ok_or_else(|| Failure::Usage("--soup needs --grid ROWSxCOLS".into()))?
-            .soup(density, seed)?)
+        let overrides = overrides.ok_or_else(|| Failure::Usage("--soup needs --grid ROWSxCOLS".into()))?;
+        overrides.soup(density, seed).map_err(|error| self.blame(error))
+    }
+
+    /// A `--rule` that cannot be run is a fault of the command line, even if that shows only with the input's grid.
+    fn blame(&self, error: lifewarp::Error) -> Failure {
+        let is_usage = self.rule.is_some() && needs_finite_grid(&error);
+        match error.into() {
+            Failure::Failed(message) if is_usage => Failure::Usage(message),
+            failure => failure,
+        }
     }
 
     fn reader(&self) -> Outcome<Reader> {

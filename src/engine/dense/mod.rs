@@ -20,7 +20,7 @@ use super::{Activity, Budget, Context, Stepper, Work};
 use crate::geometry::Rect;
 use crate::pattern::{Bitmap, Pattern, Rows};
 use crate::sys::Claim;
-use crate::{Grid, Result, Rule, Topology};
+use crate::{Grid, Result, Rule};
 
 /// The cells that take one step in a unit of [`Work`].
 pub(crate) const CELLS_PER_WORK: f64 = 190.0;
@@ -53,7 +53,7 @@ pub(crate) struct Dense<'a> {
 
 impl<'a> Dense<'a> {
     pub fn holds(grid: Grid, _: &Rule) -> bool {
-        matches!(grid.topology(), Topology::Walled | Topology::Torus)
+        grid.is_basic() && !grid.is_plane()
     }
 
     pub fn new(pattern: &Pattern, context: Context<'a>) -> Result<Self> {

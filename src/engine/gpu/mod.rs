@@ -28,7 +28,7 @@ use crate::geometry::Rect;
 use crate::pattern::{Bitmap, Pattern};
 use crate::sys::{Background, Claim, Instant};
 use crate::text::size_text;
-use crate::{ErrorKind, Grid, Result, Rule, Topology};
+use crate::{ErrorKind, Grid, Result, Rule};
 
 const WAY_OUT: &str = "the tiles engine needs memory only where there is life";
 /// The cells that a middling card steps in a unit of [`Work`], and the least that a step counts for.
@@ -223,7 +223,7 @@ impl<'a> Gpu<'a> {
 }
 
 fn holds(grid: Grid, _: &Rule) -> bool {
-    matches!(grid.topology(), Topology::Walled | Topology::Torus)
+    grid.is_basic() && !grid.is_plane()
 }
 
 /// The grid, if the host could hold the result.

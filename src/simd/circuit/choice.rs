@@ -34,7 +34,7 @@ impl Choice {
         match self {
             Self::Life | Self::HighLife | Self::DayAndNight => 1.0,
             Self::AnyRule(_) => 1.75,
-            Self::Program(program) => 2.0 + program.cost(may_look_up) as f64 / 3.0,
+            Self::Program(program) => 2.5 + program.cost(may_look_up) as f64 / 2.0,
         }
     }
 }

@@ -9,6 +9,16 @@ fn general(rule: Rule) -> AnyRule {
     AnyRule::new(rule.counts().unwrap())
 }
 
+/// The general circuit as the dense engine runs it.
+#[derive(Clone, Copy)]
+struct Jumping(AnyRule);
+
+impl Counting for Jumping {
+    fn next<B: Bits>(&self, [first, a, b, last]: [Line<B>; 4], centres: [B; 2]) -> [B; 2] {
+        self.0.next_by_jumps([total(a, b, first), total(a, b, last)], centres)
+    }
+}
+
 /// A word that takes the three-input circuits.
 #[derive(Clone, Copy)]
 struct Ternary(u64);
@@ -98,6 +108,7 @@ fn the_general_circuit_is_right_for_every_rule_on_every_neighbourhood() {
         let rule = Rule::new(counts(sets), counts(sets >> 9)).unwrap();
         let circuit = general(rule);
         all.iter().for_each(|blocks| blocks.check(circuit, rule));
+        all.iter().skip(sets as usize % 7).step_by(7).for_each(|blocks| blocks.check(Jumping(circuit), rule));
     }
 }
 

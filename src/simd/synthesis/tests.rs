@@ -1,36 +1,34 @@
 use super::*;
 use crate::Rule;
+use crate::simd::program::Program;
+
+fn table(rule: &str) -> Table {
+    rule.parse::<Rule>().unwrap().table()
+}
+
+/// Making a program checks it on every neighbourhood.
+#[test]
+fn every_kind_of_table_gets_a_circuit() {
+    let rng = &mut Rng::with_seed(0);
+    let mut tables = vec![Table::EMPTY, Table::of(|_| true), Table::of(|cells| cells.count_ones() % 2 == 1)];
+    for cell in 0..9 {
+        tables.extend([0, 1].map(|state| Table::of(|cells| cells >> cell & 1 == state)));
+    }
+    for _ in 0..150 {
+        let (share, looked_at) = (rng.u8(1..), rng.u16(..) | rng.u16(..) | rng.u16(..));
+        let random = Table::of(|_| rng.u8(..) < share);
+        tables.push(Table::of(|cells| random.contains(cells & looked_at)));
+    }
+    for table in tables {
+        assert!((1..100).contains(&Program::of(table).formula.gates.len()));
+    }
+}
 
 #[test]
-fn show() {
-    let mut rng = Rng::with_seed(1);
-    let mut rules: Vec<Table> = [
-        "B3/S23",
-        "B2-a/S12",
-        "B37/S2-i34q",
-        "B2ce3aiy4ekw5-cn/S1c2-k3-ay4ar6n",
-        "B2/S34H",
-        "B13/S012V",
-        "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAQ",
-        "B3/S2-i34q",
-        "B2ein3cijn4cnrwy5cnq6e/S1c2-ai3acny4anqy5c6ek8",
-        "B2cek3i_S12cei",
-        "B2aei3r4kn5jnr6k/S2ai3k4iknqr5r6ai",
-        "B3-ej6e/S234i",
-    ]
-    .map(|r| r.parse::<Rule>().unwrap().table())
-    .into();
-    rules.extend((0..3).map(|_| Table::of(|_| rng.bool())));
-    for table in rules {
-        let t = std::time::Instant::now();
-        let mut c = build::candidates(&Network::new([true; 8]), Truth(table.words()), &mut rng);
-        print!("{:?} {:?} ", t.elapsed(), c.iter().map(|n| n.order.len()).collect::<Vec<_>>());
-        for m in [2, 12, 100, 1000] {
-            c.iter_mut().for_each(|n| shorten::walk(n, m, &mut rng));
-            print!("{:?} ", c.iter().map(|n| n.order.len()).collect::<Vec<_>>());
-        }
-        let t = std::time::Instant::now();
-        let f = Formula::of(table);
-        println!("=> {} {:?}", f.gates.len(), t.elapsed());
+fn rules_that_nearly_count_get_few_gates() {
+    for (rule, most) in [("B2/S34H", 3), ("B13/S012V", 3), ("W110", 3), ("B2-a/S12", 11), ("B3/S2-i34q", 13)]
+    {
+        let gates = Formula::of(table(rule)).gates.len();
+        assert!(gates <= most, "{rule} has {gates} gates");
     }
 }

@@ -1,0 +1,54 @@
+//! Steps any rule by looking up 64 cells at once in a table, with the byte shuffles of AVX-512 VBMI.
+//!
+//! Seven of the nine vectors are transposed, so that each cell has a byte. That picks a byte of the table, with the four
+//! next states that the other two cells could lead to. Those are transposed back, and the two choose among them.
+
+use std::arch::x86_64::*;
+
+use super::bits::BATCH;
+use super::lookup::Lookup;
+
+/// The bits of `a` where `mask` is set, and of `b` elsewhere.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn select(mask: __m512i, a: __m512i, b: __m512i) -> __m512i {
+    _mm512_ternarylogic_epi64::<0xe4>(a, b, mask)
+}
+
+/// One stage of transposing the bits of eight vectors' bytes.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn swap<const DISTANCE: u32>(a: __m512i, b: __m512i) -> [__m512i; 2] {
+    let low = _mm512_set1_epi8((0xff / ((1 << DISTANCE) + 1)) as i8);
+    [select(low, a, _mm512_slli_epi64::<DISTANCE>(b)), select(low, _mm512_srli_epi64::<DISTANCE>(a), b)]
+}
+
+/// Steps a batch, whose nine cells start at these slots, and leaves the result in the batch at `result`.
+///
+/// # Safety
+/// The batches must lie within `slots`, and the nine must have been written. A `Lookup` proves the instructions.
+#[inline(never)]
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
+pub(super) unsafe fn look_up(table: &Lookup, starts: &[u16; 9], result: u16, slots: *mut __m512i) {
+    // SAFETY: the table is two aligned vectors.
+    let [first, second] = unsafe { table.0.as_ptr().cast::<[__m512i; 2]>().read() };
+    for index in 0..BATCH {
+        // SAFETY: the caller's promise.
+        let cell = |cell: usize| unsafe { slots.add(usize::from(starts[cell]) + index).read() };
+        let ([a, b], [c, d]) = (swap::<1>(cell(0), cell(1)), swap::<1>(cell(2), cell(3)));
+        // The highest bit of a byte is ignored.
+        let ([e, f], [g, h]) = (swap::<1>(cell(4), cell(5)), [cell(6), _mm512_srli_epi64::<1>(cell(6))]);
+        let ([a, c], [b, d], [e, g], [f, h]) =
+            (swap::<2>(a, c), swap::<2>(b, d), swap::<2>(e, g), swap::<2>(f, h));
+        let found = |low, high| {
+            let [low, high] = swap::<4>(low, high);
+            let entries = |places| _mm512_permutex2var_epi8(first, places, second);
+            select(_mm512_set1_epi8(0x0f), entries(low), entries(high))
+        };
+        let ([a, c], [b, d]) = (swap::<2>(found(a, e), found(c, g)), swap::<2>(found(b, f), found(d, h)));
+        let ([a, b], [c, d]) = (swap::<1>(a, b), swap::<1>(c, d));
+        let next = select(cell(8), select(cell(7), d, c), select(cell(7), b, a));
+        // SAFETY: the caller's promise.
+        unsafe { slots.add(usize::from(result) + index).write(next) };
+    }
+}
