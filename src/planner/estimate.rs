@@ -66,8 +66,9 @@ pub(super) struct Size {
     /// As in [`Activity`](crate::engine::Activity), once a steady method has run.
     pub awake_tiles: Option<f64>,
     pub resting_tiles: f64,
-    /// What the rule's circuit takes beyond Life's, over that.
+    /// What a step takes under this rule beyond Life's, over that: on a bitmap, and in a tile.
     pub dearer: f64,
+    pub dearer_tile: f64,
 }
 
 impl Size {
@@ -163,8 +164,7 @@ impl Size {
 
     /// One step. For HashLife that is before it has met anything twice.
     pub fn step(&self, method: Method, threads: usize) -> f64 {
-        // The circuit is about half of a tile's cost under Life.
-        let (tile_step, circuit) = (TILE_STEP * (1.0 + self.dearer / 2.0), 1.0 + self.dearer);
+        let (tile_step, circuit) = (TILE_STEP * (1.0 + self.dearer_tile), 1.0 + self.dearer);
         let alone = match method {
             Method::Parts if self.is_young => {
                 self.tiles(method) * (tile_step + TILE_STEP * YOUNG_PARTS * self.lone_share())

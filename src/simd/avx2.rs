@@ -4,13 +4,17 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::interpreter::{Code, interpret};
+use super::lookup::{Lookup, Prices};
 use super::vector::intrinsics;
-use super::{Bits, Circuit, Kernel, MAX_QUADS, Quad, Vector};
+use super::{Bits, Circuit, Kernel, MAX_QUADS, Quad, Vector, each};
 
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
 pub(super) fn run<K: Kernel, C: Circuit>(kernel: K, circuit: &C) -> K::Output {
     kernel.run::<Avx2, C>(circuit)
 }
+
+/// Byte `n` has bit `n`.
+const SINGLE_BITS: i64 = 0x8040_2010_0804_0201_u64 as i64;
 
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
@@ -49,6 +53,43 @@ impl Vector for Avx2 {
     unsafe fn interpret(code: &Code, slots: *mut Self) {
         // SAFETY: the caller's promise.
         unsafe { interpret(code, slots) }
+    }
+
+    #[inline(always)]
+    fn lookup_prices() -> Prices {
+        Prices { window: 20, ..Prices::NONE }
+    }
+
+    /// A cell's neighbours are the next bits of three rows, so a shift brings them to the start of a byte, for one cell
+    /// in each. A shuffle takes four of them to a quarter of the table, two more choose the quarter, and the lowest
+    /// row picks a bit.
+    #[inline(never)]
+    #[target_feature(enable = "avx2")]
+    unsafe fn look_up_window(table: &Lookup, cells: &mut [Self; 8]) {
+        // SAFETY: the table is four aligned halves of a vector.
+        let quarters = each!(i => _mm256_broadcastsi128_si256(unsafe { table.by_six.as_ptr().cast::<__m128i>().add(i).read() }); 0 1 2 3);
+        let [single_bits, three, fourth] =
+            [_mm256_set1_epi64x(SINGLE_BITS), _mm256_set1_epi8(7), _mm256_set1_epi8(8)].map(Self);
+        let rows =
+            each!(j => if j < 8 { cells[j % 8] } else { cells[j % 8].lanes_down(1) }; 0 1 2 3 4 5 6 7 8 9);
+        for (next, around) in cells.iter_mut().zip(rows.windows(3)) {
+            let mut bits = _mm256_setzero_si256();
+            each!(bit => {
+                // The middle row, with its cell `from` at bit `to` of each byte.
+                let middle = |from: usize, to: usize| match bit + from {
+                    from if from < to => around[1].shl32((to - from) as u32),
+                    from => around[1].shr32((from - to) as u32),
+                };
+                let index = around[0].shr32(bit as u32).and(three).or(middle(0, 3).and(fourth)).0;
+                let [a, b, c, d] = each!(i => _mm256_shuffle_epi8(quarters[i], index); 0 1 2 3);
+                let (centre, east) = (middle(1, 7).0, middle(2, 7).0);
+                let states = _mm256_blendv_epi8(_mm256_blendv_epi8(a, b, centre), _mm256_blendv_epi8(c, d, centre), east);
+                let chosen = _mm256_shuffle_epi8(single_bits.0, around[2].shr32(bit as u32).and(three).0);
+                // The average shifts the bits so far down, and brings this one in at the top.
+                bits = _mm256_avg_epu8(bits, _mm256_cmpeq_epi8(_mm256_and_si256(states, chosen), chosen));
+            });
+            *next = Self(bits);
+        }
     }
 
     intrinsics! {

@@ -5,9 +5,9 @@ use std::mem::transmute;
 
 use super::bits::BATCH;
 use super::interpreter::{Code, interpret};
-use super::lookup::Lookup;
+use super::lookup::{Lookup, Prices};
 use super::vector::intrinsics;
-use super::{Bits, Circuit, Kernel, MAX_QUADS, Quad, Vector};
+use super::{Bits, Circuit, Kernel, MAX_QUADS, Quad, Vector, vbmi};
 
 #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx2,bmi1,bmi2,popcnt")]
 pub(super) fn run<K: Kernel, C: Circuit>(kernel: K, circuit: &C) -> K::Output {
@@ -70,10 +70,20 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn look_up(table: &Lookup, starts: &[u16; 9], result: u16, slots: *mut Self) -> bool {
+    fn lookup_prices() -> Prices {
+        if is_x86_feature_detected!("avx512vbmi") { Prices { batch: 9, window: 3 } } else { Prices::NONE }
+    }
+
+    #[inline(always)]
+    unsafe fn look_up_batch(table: &Lookup, starts: &[u16; 9], result: u16, slots: *mut Self) {
         // SAFETY: the caller's promise.
-        unsafe { super::vbmi::look_up(table, starts, result, slots.cast()) };
-        true
+        unsafe { vbmi::look_up_batch(table, starts, result, slots.cast()) }
+    }
+
+    #[inline(always)]
+    unsafe fn look_up_window(table: &Lookup, cells: &mut [Self; 8]) {
+        // SAFETY: the caller's promise. The type only wraps a register.
+        unsafe { vbmi::look_up_window(table, &mut *std::ptr::from_mut(cells).cast()) }
     }
 
     intrinsics! {

@@ -1,8 +1,9 @@
 //! Runs generic code with the vector type and circuit that are chosen at run time.
 
 use super::circuit::{Choice, DayAndNight, HighLife, Life};
+use super::lookup::Prices;
 use super::scalar::Scalar;
-use super::{Circuit, Kernel, MAX_QUADS, Simd, Vector};
+use super::{Circuit, Kernel, Simd, Vector};
 use crate::{Error, Result, Rule};
 
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +44,7 @@ pub(crate) struct Logic {
     platform: Platform,
     rule: Rule,
     circuit: Choice,
+    costs: [f64; 2],
 }
 
 impl Platform {
@@ -79,7 +81,17 @@ impl Platform {
     }
 
     pub fn with_rule(self, rule: Rule) -> Logic {
-        Logic { platform: self, rule, circuit: Choice::of(&rule) }
+        struct LookupPrices;
+        impl Kernel for LookupPrices {
+            type Output = Prices;
+
+            #[inline(always)]
+            fn run<V: Vector, C: Circuit>(self, _: &C) -> Prices {
+                V::lookup_prices()
+            }
+        }
+        let circuit = Choice::of(&rule);
+        Logic { platform: self, rule, costs: circuit.costs(self.run_without_rule(LookupPrices)), circuit }
     }
 
     /// For a kernel that ignores its circuit, and so need be compiled for only one.
@@ -123,13 +135,12 @@ impl Logic {
 
     /// About how many times as long as Life's the rule's circuit takes.
     pub fn cost(&self) -> f64 {
-        self.circuit.cost(self.platform.words() == 2 * MAX_QUADS)
+        self.costs[0]
     }
 
     /// The same for a visit of a tile, about half of which is the circuit under Life.
     pub fn tile_cost(&self) -> f64 {
-        // The general circuit has no jumps there, and is slower.
-        if let Choice::AnyRule(_) = self.circuit { self.cost() } else { self.cost().midpoint(1.0) }
+        self.costs[1].midpoint(1.0)
     }
 
     #[inline]

@@ -1,25 +1,37 @@
-//! A rule's table, for a processor that can look up 64 cells in it at once.
+//! A rule's table, laid out for the instruction sets that can look up many cells in it at once with byte shuffles.
+//! That takes the same time under every rule.
+
+use std::array::from_fn;
 
 use crate::rule::Table;
 
-/// It takes about as long as so many interpreted gates.
-pub(super) const GATES: usize = 9;
-
-/// For each state of the first seven cells, the four next states in both halves of a byte.
-#[repr(align(64))]
+#[repr(C, align(64))]
 #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
-pub(crate) struct Lookup(pub(super) [u8; 128]);
+pub(crate) struct Lookup {
+    /// For each state of the first seven cells, the four next states that the last two lead to, in both halves of a byte.
+    pub(super) by_seven: [u8; 128],
+    /// For each state of the two upper rows, the eight next states that the lowest row leads to.
+    pub(super) by_six: [u8; 64],
+}
 
 impl Lookup {
-    /// `None` if the processor lacks the instructions.
-    pub(super) fn new(table: Table) -> Option<Self> {
-        #[cfg(target_arch = "x86_64")]
-        let is_available = is_x86_feature_detected!("avx512vbmi");
-        #[cfg(not(target_arch = "x86_64"))]
-        let is_available = false;
-        let entry = |first: usize| {
-            (0..4).map(|last| u8::from(table.contains(first as u16 | last << 7)) << last).sum::<u8>()
+    pub(super) fn new(table: Table) -> Self {
+        let states = |first: usize, known: u32| -> u8 {
+            (0..Table::LEN >> known)
+                .map(|rest| u8::from(table.contains(first as u16 | rest << known)) << rest)
+                .sum()
         };
-        is_available.then(|| Self(std::array::from_fn(|first| 0x11 * entry(first))))
+        Self { by_seven: from_fn(|first| 0x11 * states(first, 7)), by_six: from_fn(|first| states(first, 6)) }
     }
+}
+
+/// As many interpreted gates as would take as long as a look-up, or `usize::MAX` if it cannot be made.
+#[derive(Clone, Copy)]
+pub(crate) struct Prices {
+    pub batch: usize,
+    pub window: usize,
+}
+
+impl Prices {
+    pub(super) const NONE: Self = Self { batch: usize::MAX, window: usize::MAX };
 }

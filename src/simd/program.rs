@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::Vector;
 use super::bits::{BATCH, each};
 use super::interpreter::{Code, FIRST_COUNT, FIRST_RESULT, Instruction, NO_SLOT, interpret};
-use super::lookup::{self, Lookup};
+use super::lookup::Lookup;
 use super::synthesis::{CELLS, Formula, INPUTS, MAX_GATES};
 use super::tally::{self, COUNTS, NEIGHBOURS};
 use crate::rule::Table;
@@ -46,8 +46,10 @@ pub(crate) struct Program {
     pub(super) formula: Formula,
     /// For each kind of [`Inputs`].
     code: [Code; 3],
-    /// If that is quicker than the code.
-    lookup: Option<Lookup>,
+    /// For where that is quicker than the code.
+    pub(super) lookup: Lookup,
+    /// As many interpreted gates as take as long as the code.
+    pub(super) price: usize,
 }
 
 /// The interpreter's memory. A kernel keeps it on its stack, where only what a program uses is touched.
@@ -70,20 +72,15 @@ impl Program {
             return program.clone();
         }
         let formula = Formula::of(table);
-        let lookup = Lookup::new(table).filter(|_| interpreted_gates(&formula) > lookup::GATES);
-        let program =
-            Arc::new(Self { code: Inputs::ALL.map(|inputs| compile(&formula, inputs)), formula, lookup });
+        let price = formula.gates.len() + usize::from(formula.uses_counts()) * tally::GATES;
+        let code = Inputs::ALL.map(|inputs| compile(&formula, inputs));
+        let program = Arc::new(Self { formula, code, lookup: Lookup::new(table), price });
         assert!(program.gives(table), "the circuit that was derived for the rule is wrong");
         log::debug!("the rule's circuit has {} gates", program.formula.gates.len());
         let mut kept = kept();
         kept.truncate(MAX_KEPT - 1);
         kept.insert(0, (table, program.clone()));
         program
-    }
-
-    /// The gates that it runs, or as many as would take as long.
-    pub fn cost(&self, may_look_up: bool) -> usize {
-        if may_look_up && self.lookup.is_some() { lookup::GATES } else { interpreted_gates(&self.formula) }
     }
 
     /// Runs the code on all 512 neighbourhoods, which are one batch of words.
@@ -110,20 +107,15 @@ impl Program {
         // SAFETY: `compile` keeps to the slots, and reads only the inputs and what it has stored.
         unsafe {
             let (first, mut inversion) = (slots.0.as_mut_ptr().cast::<V>(), 0);
-            match &self.lookup {
-                Some(table) if V::look_up(table, &inputs.starts(), FIRST_RESULT as u16, first) => {}
-                _ => {
-                    V::interpret(&self.code[inputs as usize], first);
-                    inversion = self.inversion();
-                }
+            if V::lookup_prices().batch < self.price {
+                V::look_up_batch(&self.lookup, &inputs.starts(), FIRST_RESULT as u16, first);
+            } else {
+                V::interpret(&self.code[inputs as usize], first);
+                inversion = self.inversion();
             }
             each!(i => first.add(FIRST_RESULT + i).read().xor(V::splat(inversion)))
         }
     }
-}
-
-fn interpreted_gates(formula: &Formula) -> usize {
-    formula.gates.len() + usize::from(formula.uses_counts()) * tally::GATES
 }
 
 /// A gate takes the last result from the accumulator where it can. Batches are reused, to stay in the cache.

@@ -1,11 +1,9 @@
-//! Steps any rule by looking up 64 cells at once in a table, with the byte shuffles of AVX-512 VBMI.
-//!
-//! Seven of the nine vectors are transposed, so that each cell has a byte. That picks a byte of the table, with the four
-//! next states that the other two cells could lead to. Those are transposed back, and the two choose among them.
+//! Steps any rule by looking up 64 cells at once in its table, with the byte shuffles of AVX-512 VBMI.
 
 use std::arch::x86_64::*;
+use std::hint::black_box;
 
-use super::bits::BATCH;
+use super::bits::{BATCH, each};
 use super::lookup::Lookup;
 
 /// The bits of `a` where `mask` is set, and of `b` elsewhere.
@@ -25,13 +23,16 @@ fn swap<const DISTANCE: u32>(a: __m512i, b: __m512i) -> [__m512i; 2] {
 
 /// Steps a batch, whose nine cells start at these slots, and leaves the result in the batch at `result`.
 ///
+/// Seven of the nine vectors are transposed, so that each cell has a byte. That picks a byte of the table, with the four
+/// next states that the other two cells could lead to. Those are transposed back, and the two choose among them.
+///
 /// # Safety
-/// The batches must lie within `slots`, and the nine must have been written. A `Lookup` proves the instructions.
+/// The processor must have VBMI. The batches must lie within `slots`, and the nine must have been written.
 #[inline(never)]
 #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-pub(super) unsafe fn look_up(table: &Lookup, starts: &[u16; 9], result: u16, slots: *mut __m512i) {
+pub(super) unsafe fn look_up_batch(table: &Lookup, starts: &[u16; 9], result: u16, slots: *mut __m512i) {
     // SAFETY: the table is two aligned vectors.
-    let [first, second] = unsafe { table.0.as_ptr().cast::<[__m512i; 2]>().read() };
+    let [first, second] = unsafe { table.by_seven.as_ptr().cast::<[__m512i; 2]>().read() };
     for index in 0..BATCH {
         // SAFETY: the caller's promise.
         let cell = |cell: usize| unsafe { slots.add(usize::from(starts[cell]) + index).read() };
@@ -51,4 +52,29 @@ pub(super) unsafe fn look_up(table: &Lookup, starts: &[u16; 9], result: u16, slo
         // SAFETY: the caller's promise.
         unsafe { slots.add(usize::from(result) + index).write(next) };
     }
+}
+
+/// A generation of the window kernel. There a cell's neighbours are the next bits of three rows, so a shift brings them
+/// to the start of a byte, for one cell in each. Two rows pick a byte of the table, and the third a bit of that.
+#[inline(never)]
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
+pub(super) fn look_up_window(table: &Lookup, cells: &mut [__m512i; 8]) {
+    // SAFETY: the table is an aligned vector.
+    let entries = unsafe { table.by_six.as_ptr().cast::<__m512i>().read() };
+    let [lowest, first_row] = [1, 7].map(|bits| _mm512_set1_epi8(bits));
+    // The place of each byte's first bit in its word.
+    let byte_starts = _mm512_set1_epi64(0x3830_2820_1810_0800);
+    let rows = each!(j => if j < 8 { cells[j % 8] } else { _mm512_bsrli_epi128::<4>(cells[j % 8]) }; 0 1 2 3 4 5 6 7 8 9);
+    let mut rows = each!(j => _mm512_ror_epi32::<8>(rows[j]); 0 1 2 3 4 5 6 7 8 9);
+    let mut next = [_mm512_setzero_si512(); 8];
+    // Unrolled, it would run out of registers.
+    for _ in 0..black_box(8) {
+        rows = each!(j => _mm512_rol_epi32::<1>(rows[j]); 0 1 2 3 4 5 6 7 8 9);
+        next = each!(j => {
+            let states = _mm512_permutexvar_epi8(select(first_row, rows[j], _mm512_rol_epi32::<3>(rows[j + 1])), entries);
+            let state = _mm512_multishift_epi64_epi8(select(first_row, rows[j + 2], byte_starts), states);
+            select(lowest, state, _mm512_add_epi8(next[j], next[j]))
+        });
+    }
+    *cells = next;
 }

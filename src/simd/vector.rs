@@ -2,7 +2,7 @@
 
 use super::Bits;
 use super::interpreter::{Code, interpret};
-use super::lookup::Lookup;
+use super::lookup::{Lookup, Prices};
 
 /// 128 bits: two words, or four 32-bit lanes with lane 0 in the low half of word 0.
 pub(crate) type Quad = [u64; 2];
@@ -63,14 +63,25 @@ pub(crate) trait Vector: Bits {
         unsafe { interpret(code, slots) }
     }
 
-    /// Steps a batch whose nine cells start at these slots, into the batch at `result`. Returns false if this
-    /// instruction set cannot use the table.
+    #[inline(always)]
+    fn lookup_prices() -> Prices {
+        Prices::NONE
+    }
+
+    /// Steps a batch whose nine cells start at these slots, into the batch at `result`.
     ///
     /// # Safety
-    /// The batches must lie within `slots`, and the nine must have been written.
-    #[inline(always)]
-    unsafe fn look_up(_table: &Lookup, _starts: &[u16; 9], _result: u16, _slots: *mut Self) -> bool {
-        false
+    /// It must have a price. The batches must lie within `slots`, and the nine must have been written.
+    unsafe fn look_up_batch(_table: &Lookup, _starts: &[u16; 9], _result: u16, _slots: *mut Self) {
+        unreachable!("it has no price")
+    }
+
+    /// Takes a generation of the [window kernel](super::window).
+    ///
+    /// # Safety
+    /// It must have a price.
+    unsafe fn look_up_window(_table: &Lookup, _cells: &mut [Self; 8]) {
+        unreachable!("it has no price")
     }
 }
 

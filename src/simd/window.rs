@@ -86,7 +86,12 @@ pub(crate) trait Step {
 
 impl Step for Program {
     #[inline(always)]
-    fn stepped<V: Vector>(&self, cells: [V; 8]) -> [V; 8] {
+    fn stepped<V: Vector>(&self, mut cells: [V; 8]) -> [V; 8] {
+        if V::lookup_prices().window < self.price {
+            // SAFETY: it has a price.
+            unsafe { V::look_up_window(&self.lookup, &mut cells) };
+            return cells;
+        }
         let mut slots = Slots::NEW;
         each!(j => {
             let row = if j < 8 { cells[j % 8] } else { cells[j % 8].lanes_down(1) };

@@ -18,8 +18,8 @@ impl ShortRuns {
         for (index, &byte) in text.iter().enumerate() {
             let (digit, is_alive) = (u32::from(byte.wrapping_sub(b'0')), byte == b'o');
             let (is_digit, is_letter) = (digit < 10, is_alive | (byte == b'b'));
-            let length = count.max(1) * u32::from(is_letter);
-            count = (10 * count + digit) * u32::from(is_digit);
+            let length = count.max(1) & u32::from(is_letter).wrapping_neg();
+            count = (10 * count + digit) & u32::from(is_digit).wrapping_neg();
             // A digit must leave a count from 1 to 63.
             if !(is_letter | (count.wrapping_sub(1) < 63)) | (runs.cells + length >= 64) {
                 break;

@@ -151,7 +151,7 @@ impl<'a> Race<'a> {
     pub(super) fn measure_extent(&mut self, extent: Option<Rect>) {
         let (context, size) = (self.setting.context, &mut self.now.size);
         let (grid, extent) = (context.grid, context.relevant(extent));
-        size.dearer = context.logic.cost() - 1.0;
+        (size.dearer, size.dearer_tile) = (context.logic.cost() - 1.0, context.logic.tile_cost() - 1.0);
         size.grid_cells = grid.rect().map_or(f64::INFINITY, |grid| grid.area() as f64);
         size.side = extent.map_or(size.side, |extent| extent.rows().max(extent.cols()) as f64);
         let patch = extent.map(|extent| area_for(extent, context, self.now.end));

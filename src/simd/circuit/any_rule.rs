@@ -40,7 +40,7 @@ impl AnyRule {
         });
         let gate = |terms: std::ops::Range<usize>| {
             let value = |case: usize| {
-                let active = terms.clone().filter(|term| term % 4 & !case == 0);
+                let active = terms.clone().filter(|term| term & 3 & !case == 0);
                 active.fold(false, |sum, term| sum ^ if case & 4 == 0 { dead[term] } else { alive[term] })
             };
             (0..8).map(|case| u8::from(value(case)) << case).sum()

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::AnyRule;
 use crate::Rule;
+use crate::simd::lookup::Prices;
 use crate::simd::program::Program;
 
 #[derive(Clone)]
@@ -29,12 +30,14 @@ impl Choice {
         }
     }
 
-    /// About how many times as long as Life's it takes.
-    pub fn cost(&self, may_look_up: bool) -> f64 {
+    /// About how many times as long as Life's it takes on bitmaps, and on windows.
+    pub fn costs(&self, prices: Prices) -> [f64; 2] {
         match self {
-            Self::Life | Self::HighLife | Self::DayAndNight => 1.0,
-            Self::AnyRule(_) => 1.75,
-            Self::Program(program) => 2.5 + program.cost(may_look_up) as f64 / 2.0,
+            Self::Life | Self::HighLife | Self::DayAndNight => [1.0; 2],
+            Self::AnyRule(_) => [1.75, 2.5],
+            Self::Program(program) => {
+                [prices.batch, prices.window].map(|price| 2.5 + price.min(program.price) as f64 / 2.0)
+            }
         }
     }
 }
