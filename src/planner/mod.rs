@@ -20,6 +20,7 @@ mod patch;
 mod plane;
 mod policy;
 mod race;
+mod sections;
 mod setting;
 mod shares;
 mod situation;

@@ -30,9 +30,6 @@ const MIN_SIDE_FOR_MARGIN: i128 = 1024;
 /// An infinite side gets at least this much room beyond the cells, and as much as they have had time to cross.
 const MIN_ROOM: u128 = 256;
 const MAX_ROOM: u128 = 1 << 60;
-/// With so much of a tube's length for each block, its cells are probably ships and ash.
-const CELLS_PER_LONE_BLOCK: f64 = 256.0;
-const MIN_TRACKED_WIDTH: u128 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Way {
@@ -93,7 +90,7 @@ impl StandIn {
             side / if blocks <= MAX_SPARSE_BLOCKS { SIDE_PER_SPARSE_MARGIN } else { SIDE_PER_MARGIN };
         let margin = if is_symmetric { rounded(margin.max(MIN_EPOCH / 2) as u128).min(MAX_ROOM) } else { 1 };
         let Some(whole) = grid.rect() else {
-            return Self::lengthened(bounds, blocks, margin, context, stage);
+            return Self::lengthened(bounds, margin, context, stage);
         };
         let words = whole.rows() as f64 * plain::stride(whole.cols() as u64) as f64;
         let fits = memory.check("the pattern", 4 * Bitmap::bytes_for(whole)).is_ok();
@@ -115,13 +112,7 @@ impl StandIn {
 
     /// For a tube or a strip: its infinite side is cut off beyond the reach of the cells. `margin` is for an engine that
     /// cannot take the torus that a tube then is.
-    fn lengthened(
-        bounds: Rect,
-        blocks: f64,
-        margin: u128,
-        context: Context<'_>,
-        stage: Stage,
-    ) -> Result<Self> {
+    fn lengthened(bounds: Rect, margin: u128, context: Context<'_>, stage: Stage) -> Result<Self> {
         let (grid, Stage { engine, steps_taken, .. }) = (context.grid, stage);
         if !Rect::ADDRESSABLE.grown(MAX_ROOM as i128).contains(bounds) {
             return Err(Error::beyond_coordinates());
@@ -136,10 +127,6 @@ impl StandIn {
         if grid.has_seams() && width.is_power_of_two() && size[along] <= 1 << 62 {
             // HashLife takes a torus only if both its sides are powers of two.
             size[along] = size[along].next_power_of_two();
-        } else if grid.has_seams() && engine == Engine::Auto && blocks * CELLS_PER_LONE_BLOCK < length as f64
-        {
-            // Ships are tracked only on a torus that is wide enough, so a narrow tube is gone round several times.
-            size[1 - along] = MIN_TRACKED_WIDTH.next_multiple_of(width);
         }
         area = Rect::at(area.top, area.left, size[0] as i128, size[1] as i128);
         let [rows, cols] = size.map(|side| u64::try_from(side).unwrap_or(u64::MAX));
@@ -167,9 +154,14 @@ fn within_walls(area: Rect) -> Way {
 /// At least three quarters as many steps, and a multiple of as many short periods as can be. A state that repeats
 /// is then soon seen to at the ends of epochs.
 fn rounded(steps: u128) -> u128 {
-    let multiples = (1..).scan(1, |multiple: &mut u128, period| {
+    steps - steps % common_period(1, steps.min(MAX_ROOM) / 4).unwrap_or(1)
+}
+
+/// A multiple of `first` and of as many short periods as can be, unless even `first` exceeds `most`.
+pub(super) fn common_period(first: u128, most: u128) -> Option<u128> {
+    let multiples = (1..).scan(first, |multiple: &mut u128, period| {
         *multiple = num_integer::lcm(*multiple, period);
         Some(*multiple)
     });
-    steps - steps % multiples.take_while(|&multiple| multiple <= steps.min(MAX_ROOM) / 4).last().unwrap_or(1)
+    multiples.take_while(|&multiple| multiple <= most).last()
 }

@@ -4,7 +4,8 @@
 
 use std::sync::Arc;
 
-use super::stand_in::{Stage, StandIn, Way};
+use super::sections::{MAX_DRIFT, Sections};
+use super::stand_in::{Stage, StandIn, Way, common_period};
 use crate::engine::plain::Plain;
 use crate::engine::{Budget, Context, Stepper};
 use crate::geometry::point::{ORIGIN, by_axis, minus};
@@ -14,8 +15,12 @@ use crate::pattern::Pattern;
 use crate::sys::Claim;
 use crate::{Engine, Grid, Result};
 
-/// Far beyond the reach of any cell, and far short of overflow.
-const MAX_DRIFT: i128 = 1 << 100;
+/// A look at a tube's sections takes at most this share of the steps so far, and of those to come. Ships that have been
+/// leaving all that time are then sections of their own.
+const STEPS_PER_PROBE: u128 = 16;
+const MAX_PROBE: u128 = 1 << 24;
+/// A glider takes so many steps for each cell of its way round.
+const STEPS_PER_CELL: u128 = 4;
 
 /// Starts a run on a grid that the engines know, after so many steps.
 pub(super) type Start<'a> =
@@ -139,24 +144,66 @@ impl<'a> Unfolded<'a> {
         })
     }
 
-    /// Starts the next epoch, of a run that has so many steps to go.
-    fn renew(&mut self, steps_left: u128) -> Result<()> {
+    /// Starts the next epoch, of a call that has so many steps to go. Returns how many of them it has skipped.
+    fn renew(&mut self, left: u128, budget: Budget<'_>) -> Result<u128> {
         let (context, was_plane) = (self.context, self.epoch.stand_in.way == Way::Plane);
         let cells = if was_plane { self.epoch.stepper.pattern() } else { self.epoch.stepper.last_pattern() }?;
-        let state = Snapshot::new(Arc::new(self.epoch.folded(cells, context)?), context);
+        let mut state = Snapshot::new(Arc::new(self.epoch.folded(cells, context)?), context);
         let Stage { engine, epochs, steps_taken, .. } = self.stage;
         let steps_taken = steps_taken.saturating_add(self.epoch.taken);
+        let steps_left = left.saturating_add(budget.further_steps);
         self.stage = Stage { engine, epochs: epochs.saturating_add(1), steps_taken, steps_left };
         self.watch(&state);
+        let mut skipped = 0;
+        if let Some((steps, later)) = self.skip_sections(&state, left, budget)? {
+            (skipped, state, self.cycles) =
+                (steps, Snapshot::new(Arc::new(later), context), CycleFinder::default());
+            self.stage.steps_left -= steps;
+        }
         let stand_in = StandIn::choose(&state.pattern, state.bounds, context, self.stage)?;
-        if was_plane && stand_in.way == Way::Plane {
+        if was_plane && stand_in.way == Way::Plane && skipped == 0 {
             (self.epoch.stand_in, self.epoch.taken) = (stand_in, 0);
         } else {
             // The old engines' memory is freed first.
             self.epoch.stepper = Box::new(Plain { pattern: Pattern::default(), context });
             self.epoch = Epoch::new(state, stand_in, self.stage, &self.start)?;
         }
-        Ok(())
+        Ok(skipped)
+    }
+
+    /// Up to `left` steps that the [`Sections`] of a tube let it skip, and the cells after them.
+    fn skip_sections(
+        &self,
+        state: &Snapshot<'a>,
+        left: u128,
+        budget: Budget<'_>,
+    ) -> Result<Option<(u128, Pattern)>> {
+        let Context { grid, memory, workers, .. } = self.context;
+        let (along, most) =
+            (usize::from(grid.twist().axis), self.stage.steps_taken.min(left) / STEPS_PER_PROBE);
+        let lap = STEPS_PER_CELL * grid.span().size()[1 - along] as u128;
+        let has_room =
+            memory.check("a snapshot", 16 * state.pattern.bytes()).is_ok() && !state.pattern.is_vast();
+        let is_due = grid.has_seams() && grid.size().is_none() && self.cycle.is_none() && has_room;
+        let Some(period) = is_due.then(|| common_period(lap, most.min(MAX_PROBE))).flatten() else {
+            return Ok(None);
+        };
+        let Some(sections) =
+            Sections::new(&*state.pattern.to_blocks(memory, workers)?, along, period, workers)
+        else {
+            return Ok(None);
+        };
+        let stand_in = StandIn::choose(&state.pattern, state.bounds, self.context, self.stage)?;
+        let mut probe = Epoch::new(state.clone(), stand_in, self.stage, &self.start)?;
+        let mut unhurried = budget.unhurried();
+        (unhurried.further_steps, unhurried.lag) = (0, None);
+        if stand_in.steps < period || probe.stepper.advance(period, unhurried)? < period {
+            return Ok(None);
+        }
+        let later = probe.stepper.last_pattern()?;
+        let later = probe.folded(later, self.context)?;
+        let skip = sections.skip(&*later.to_blocks(memory, workers)?, left / period, workers)?;
+        Ok(skip.map(|(periods, cells)| (periods * period, Pattern::Blocks(cells))))
     }
 
     fn watch(&mut self, state: &Snapshot<'a>) {
@@ -188,7 +235,7 @@ impl Stepper for Unfolded<'_> {
         let mut left = steps;
         while left > 0 {
             if self.epoch.taken == self.epoch.stand_in.steps {
-                self.renew(left.saturating_add(budget.further_steps))?;
+                left -= self.renew(left, budget)?;
             }
             if let Some(Cycle { period, shift }) = self.cycle {
                 let laps = i128::try_from(left / period).unwrap_or(i128::MAX);

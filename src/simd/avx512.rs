@@ -71,13 +71,19 @@ impl Vector for Avx512 {
 
     #[inline(always)]
     fn lookup_prices() -> Prices {
-        if is_x86_feature_detected!("avx512vbmi") { Prices { batch: 9, window: 3 } } else { Prices::NONE }
+        if is_x86_feature_detected!("avx512vbmi") { Prices { run: 5, window: 3 } } else { Prices::NONE }
     }
 
     #[inline(always)]
-    unsafe fn look_up_batch(table: &Lookup, starts: &[u16; 9], result: u16, slots: *mut Self) {
+    unsafe fn look_up_run(
+        table: &Lookup,
+        cells: [*const Self; 9],
+        result: *mut Self,
+        stride: isize,
+        count: usize,
+    ) {
         // SAFETY: the caller's promise.
-        unsafe { vbmi::look_up_batch(table, starts, result, slots.cast()) }
+        unsafe { vbmi::look_up_run(table, cells.map(<*const Self>::cast), result.cast(), stride, count) }
     }
 
     #[inline(always)]

@@ -28,10 +28,10 @@ impl Lookup {
 /// As many interpreted gates as would take as long as a look-up, or `usize::MAX` if it cannot be made.
 #[derive(Clone, Copy)]
 pub(crate) struct Prices {
-    pub batch: usize,
+    pub run: usize,
     pub window: usize,
 }
 
 impl Prices {
-    pub(super) const NONE: Self = Self { batch: usize::MAX, window: usize::MAX };
+    pub(super) const NONE: Self = Self { run: usize::MAX, window: usize::MAX };
 }

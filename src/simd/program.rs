@@ -107,8 +107,10 @@ impl Program {
         // SAFETY: `compile` keeps to the slots, and reads only the inputs and what it has stored.
         unsafe {
             let (first, mut inversion) = (slots.0.as_mut_ptr().cast::<V>(), 0);
-            if V::lookup_prices().batch < self.price {
-                V::look_up_batch(&self.lookup, &inputs.starts(), FIRST_RESULT as u16, first);
+            if V::lookup_prices().run < self.price {
+                let cells =
+                    each!(cell => first.add(inputs.starts()[cell].into()).cast_const(); 0 1 2 3 4 5 6 7 8);
+                V::look_up_run(&self.lookup, cells, first.add(FIRST_RESULT), 1, BATCH);
             } else {
                 V::interpret(&self.code[inputs as usize], first);
                 inversion = self.inversion();

@@ -134,8 +134,15 @@ impl Step for AnyRule {
 impl Step for Program {
     #[inline(always)]
     unsafe fn step_row<V: Vector, const BACK: bool>(&self, at: Rows<BACK>, width: usize) {
-        let mut slots = Slots::<V>::NEW;
         let upright = |index: usize, count: usize| if BACK { count - 1 - index } else { index };
+        if V::lookup_prices().run < self.price {
+            // SAFETY: the caller's promise. A result overwrites only a cell that no later one needs.
+            return unsafe {
+                let cells = each!(cell => at.at::<V>(upright(cell / 3, 3), upright(cell % 3, 3)).cast_const().cast(); 0 1 2 3 4 5 6 7 8);
+                V::look_up_run(&self.lookup, cells, at.0[0].cast(), if BACK { -1 } else { 1 }, width);
+            };
+        }
+        let mut slots = Slots::<V>::NEW;
         for first in (0..width).step_by(BATCH) {
             // SAFETY: no column beyond `width + 1` is read, and none beyond `width - 1` written. All three strands are set.
             unsafe {

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::hint::black_box;
 
-use super::bits::{BATCH, each};
+use super::bits::each;
 use super::lookup::Lookup;
 
 /// The bits of `a` where `mask` is set, and of `b` elsewhere.
@@ -21,21 +21,27 @@ fn swap<const DISTANCE: u32>(a: __m512i, b: __m512i) -> [__m512i; 2] {
     [select(low, a, _mm512_slli_epi64::<DISTANCE>(b)), select(low, _mm512_srli_epi64::<DISTANCE>(a), b)]
 }
 
-/// Steps a batch, whose nine cells start at these slots, and leaves the result in the batch at `result`.
+/// As [`Vector::look_up_run`](super::Vector::look_up_run).
 ///
 /// Seven of the nine vectors are transposed, so that each cell has a byte. That picks a byte of the table, with the four
 /// next states that the other two cells could lead to. Those are transposed back, and the two choose among them.
 ///
 /// # Safety
-/// The processor must have VBMI. The batches must lie within `slots`, and the nine must have been written.
+/// The processor must have VBMI. All the cells must be readable, and all the results writable.
 #[inline(never)]
 #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-pub(super) unsafe fn look_up_batch(table: &Lookup, starts: &[u16; 9], result: u16, slots: *mut __m512i) {
+pub(super) unsafe fn look_up_run(
+    table: &Lookup,
+    cells: [*const __m512i; 9],
+    result: *mut __m512i,
+    stride: isize,
+    count: usize,
+) {
     // SAFETY: the table is two aligned vectors.
     let [first, second] = unsafe { table.by_seven.as_ptr().cast::<[__m512i; 2]>().read() };
-    for index in 0..BATCH {
+    for offset in (0..count as isize).map(|index| index * stride) {
         // SAFETY: the caller's promise.
-        let cell = |cell: usize| unsafe { slots.add(usize::from(starts[cell]) + index).read() };
+        let cell = |cell: usize| unsafe { cells[cell].offset(offset).read_unaligned() };
         let ([a, b], [c, d]) = (swap::<1>(cell(0), cell(1)), swap::<1>(cell(2), cell(3)));
         // The highest bit of a byte is ignored.
         let ([e, f], [g, h]) = (swap::<1>(cell(4), cell(5)), [cell(6), _mm512_srli_epi64::<1>(cell(6))]);
@@ -50,7 +56,7 @@ pub(super) unsafe fn look_up_batch(table: &Lookup, starts: &[u16; 9], result: u1
         let ([a, b], [c, d]) = (swap::<1>(a, b), swap::<1>(c, d));
         let next = select(cell(8), select(cell(7), d, c), select(cell(7), b, a));
         // SAFETY: the caller's promise.
-        unsafe { slots.add(usize::from(result) + index).write(next) };
+        unsafe { result.offset(offset).write_unaligned(next) };
     }
 }
 

@@ -68,11 +68,17 @@ pub(crate) trait Vector: Bits {
         Prices::NONE
     }
 
-    /// Steps a batch whose nine cells start at these slots, into the batch at `result`.
+    /// Steps `count` vectors in turn. The nine cells of each, and its result, are `stride` vectors beyond the last one's.
     ///
     /// # Safety
-    /// It must have a price. The batches must lie within `slots`, and the nine must have been written.
-    unsafe fn look_up_batch(_table: &Lookup, _starts: &[u16; 9], _result: u16, _slots: *mut Self) {
+    /// It must have a price. All the cells must be readable, and all the results writable.
+    unsafe fn look_up_run(
+        _table: &Lookup,
+        _cells: [*const Self; 9],
+        _result: *mut Self,
+        _stride: isize,
+        _count: usize,
+    ) {
         unreachable!("it has no price")
     }
 

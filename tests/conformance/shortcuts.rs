@@ -133,6 +133,28 @@ fn a_ship_flies_along_an_infinite_side() {
 }
 
 #[test]
+fn ash_round_a_tube_is_skipped_while_ships_leave_or_come() {
+    for seed in 0..12 {
+        let rng = &mut Rng::with_seed(seed);
+        let (width, distance) = (rng.u64(9..60), rng.i64(3000..9000));
+        let mut cells = soup(rng, (0, 0), (width, 150), 40);
+        cells.extend(
+            [-distance, distance].into_iter().flat_map(|left| GLIDER.map(|(row, col)| (row, col + left))),
+        );
+        let start = match seed % 2 {
+            0 => on(&format!("Life:T0,{width}"), cells),
+            _ => on(&format!("Life:T{width},0"), cells.into_iter().map(|(row, col)| (col, row))),
+        };
+        // Calls this short skip nothing.
+        let mut stepped = start.clone();
+        (0..600).for_each(|_| stepped.advance(101).unwrap());
+        assert!(stepped.cells().eq(later(&start, 60_600)), "seed {seed}");
+        let periods = 120 * u128::from(width) * 1_000_000_000;
+        assert_eq!(later(&start, 60_600 + periods).len() as u128, stepped.population(), "seed {seed}");
+    }
+}
+
+#[test]
 fn many_calls_give_what_one_does() {
     for seed in 0..2 * SURFACES {
         let rng = &mut Rng::with_seed(seed);
