@@ -71,7 +71,8 @@ impl Vector for Avx512 {
 
     #[inline(always)]
     fn lookup_prices() -> Prices {
-        if is_x86_feature_detected!("avx512vbmi") { Prices { run: 5, window: 3 } } else { Prices::NONE }
+        let can_look_up = is_x86_feature_detected!("avx512vbmi") && is_x86_feature_detected!("gfni");
+        if can_look_up { Prices { run: 3, window: 3 } } else { Prices::NONE }
     }
 
     #[inline(always)]

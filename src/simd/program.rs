@@ -1,7 +1,7 @@
-//! A rule's [`Formula`] as code for the [interpreter](super::interpreter), which runs any rule.
+//! Any rule, as its [`Formula`] in code for the [interpreter](super::interpreter), and as a table to look cells up in.
 
 use std::mem::MaybeUninit;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::Vector;
 use super::bits::{BATCH, each};
@@ -43,13 +43,18 @@ impl Inputs {
 }
 
 pub(crate) struct Program {
-    pub(super) formula: Formula,
+    table: Table,
+    pub(super) lookup: Lookup,
+    /// It is derived only if looking up may not be quicker.
+    compiled: OnceLock<Compiled>,
+}
+
+struct Compiled {
+    formula: Formula,
     /// For each kind of [`Inputs`].
     code: [Code; 3],
-    /// For where that is quicker than the code.
-    pub(super) lookup: Lookup,
     /// As many interpreted gates as take as long as the code.
-    pub(super) price: usize,
+    price: usize,
 }
 
 /// The interpreter's memory. A kernel keeps it on its stack, where only what a program uses is touched.
@@ -64,23 +69,14 @@ impl<V: Vector> Slots<V> {
     }
 }
 
-impl Program {
-    pub fn of(table: Table) -> Arc<Self> {
-        static KEPT: Mutex<Vec<(Table, Arc<Program>)>> = Mutex::new(Vec::new());
-        let kept = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, program)) = kept().iter().find(|entry| entry.0 == table) {
-            return program.clone();
-        }
+impl Compiled {
+    fn new(table: Table) -> Self {
         let formula = Formula::of(table);
         let price = formula.gates.len() + usize::from(formula.uses_counts()) * tally::GATES;
-        let code = Inputs::ALL.map(|inputs| compile(&formula, inputs));
-        let program = Arc::new(Self { formula, code, lookup: Lookup::new(table), price });
-        assert!(program.gives(table), "the circuit that was derived for the rule is wrong");
-        log::debug!("the rule's circuit has {} gates", program.formula.gates.len());
-        let mut kept = kept();
-        kept.truncate(MAX_KEPT - 1);
-        kept.insert(0, (table, program.clone()));
-        program
+        let compiled = Self { code: Inputs::ALL.map(|inputs| compile(&formula, inputs)), formula, price };
+        assert!(compiled.gives(table), "the circuit that was derived for the rule is wrong");
+        log::debug!("the rule's circuit has {} gates", compiled.formula.gates.len());
+        compiled
     }
 
     /// Runs the code on all 512 neighbourhoods, which are one batch of words.
@@ -97,6 +93,39 @@ impl Program {
     fn inversion(&self) -> u64 {
         u64::from(self.formula.is_inverted).wrapping_neg()
     }
+}
+
+impl Program {
+    pub fn of(table: Table) -> Arc<Self> {
+        static KEPT: Mutex<Vec<Arc<Program>>> = Mutex::new(Vec::new());
+        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.iter().find(|program| program.table == table).cloned().unwrap_or_else(|| {
+            kept.truncate(MAX_KEPT - 1);
+            kept.insert(0, Arc::new(Self { table, lookup: Lookup::new(table), compiled: OnceLock::new() }));
+            kept[0].clone()
+        })
+    }
+
+    #[inline]
+    fn compiled(&self) -> &Compiled {
+        self.compiled.get_or_init(|| Compiled::new(self.table))
+    }
+
+    #[cfg(any(test, feature = "gpu"))]
+    pub(super) fn formula(&self) -> &Formula {
+        &self.compiled().formula
+    }
+
+    /// Whether a look-up at this price is quicker than the code. Hardly any circuit is quicker than its counts.
+    #[inline]
+    pub(super) fn looks_up(&self, price: usize) -> bool {
+        price <= tally::GATES || price < self.compiled().price
+    }
+
+    /// That of a look-up or of the code, whichever is used.
+    pub(super) fn price(&self, lookup: usize) -> usize {
+        if self.looks_up(lookup) { lookup } else { self.compiled().price }
+    }
 
     /// The next state of a batch of cells.
     ///
@@ -107,13 +136,13 @@ impl Program {
         // SAFETY: `compile` keeps to the slots, and reads only the inputs and what it has stored.
         unsafe {
             let (first, mut inversion) = (slots.0.as_mut_ptr().cast::<V>(), 0);
-            if V::lookup_prices().run < self.price {
+            if self.looks_up(V::lookup_prices().run) {
                 let cells =
                     each!(cell => first.add(inputs.starts()[cell].into()).cast_const(); 0 1 2 3 4 5 6 7 8);
                 V::look_up_run(&self.lookup, cells, first.add(FIRST_RESULT), 1, BATCH);
             } else {
-                V::interpret(&self.code[inputs as usize], first);
-                inversion = self.inversion();
+                V::interpret(&self.compiled().code[inputs as usize], first);
+                inversion = self.compiled().inversion();
             }
             each!(i => first.add(FIRST_RESULT + i).read().xor(V::splat(inversion)))
         }

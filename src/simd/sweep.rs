@@ -135,7 +135,7 @@ impl Step for Program {
     #[inline(always)]
     unsafe fn step_row<V: Vector, const BACK: bool>(&self, at: Rows<BACK>, width: usize) {
         let upright = |index: usize, count: usize| if BACK { count - 1 - index } else { index };
-        if V::lookup_prices().run < self.price {
+        if self.looks_up(V::lookup_prices().run) {
             // SAFETY: the caller's promise. A result overwrites only a cell that no later one needs.
             return unsafe {
                 let cells = each!(cell => at.at::<V>(upright(cell / 3, 3), upright(cell % 3, 3)).cast_const().cast(); 0 1 2 3 4 5 6 7 8);

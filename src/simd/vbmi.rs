@@ -1,4 +1,4 @@
-//! Steps any rule by looking up 64 cells at once in its table, with the byte shuffles of AVX-512 VBMI.
+//! Steps any rule by looking up 64 cells at once in its table, with the byte shuffles of AVX-512 VBMI and GFNI.
 
 use std::arch::x86_64::*;
 use std::hint::black_box;
@@ -13,12 +13,11 @@ fn select(mask: __m512i, a: __m512i, b: __m512i) -> __m512i {
     _mm512_ternarylogic_epi64::<0xe4>(a, b, mask)
 }
 
-/// One stage of transposing the bits of eight vectors' bytes.
+/// Interleaves the bytes of each quad: those of the low halves, and those of the high halves.
 #[inline]
-#[target_feature(enable = "avx512f")]
-fn swap<const DISTANCE: u32>(a: __m512i, b: __m512i) -> [__m512i; 2] {
-    let low = _mm512_set1_epi8((0xff / ((1 << DISTANCE) + 1)) as i8);
-    [select(low, a, _mm512_slli_epi64::<DISTANCE>(b)), select(low, _mm512_srli_epi64::<DISTANCE>(a), b)]
+#[target_feature(enable = "avx512f,avx512bw")]
+fn zip(a: __m512i, b: __m512i) -> [__m512i; 2] {
+    [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)]
 }
 
 /// As [`Vector::look_up_run`](super::Vector::look_up_run).
@@ -27,9 +26,9 @@ fn swap<const DISTANCE: u32>(a: __m512i, b: __m512i) -> [__m512i; 2] {
 /// next states that the other two cells could lead to. Those are transposed back, and the two choose among them.
 ///
 /// # Safety
-/// The processor must have VBMI. All the cells must be readable, and all the results writable.
+/// The processor must have VBMI and GFNI. All the cells must be readable, and all the results writable.
 #[inline(never)]
-#[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi,gfni")]
 pub(super) unsafe fn look_up_run(
     table: &Lookup,
     cells: [*const __m512i; 9],
@@ -39,21 +38,29 @@ pub(super) unsafe fn look_up_run(
 ) {
     // SAFETY: the table is two aligned vectors.
     let [first, second] = unsafe { table.by_seven.as_ptr().cast::<[__m512i; 2]>().read() };
+    // Multiplied by a word as a matrix of bits, these transpose it, and put its columns in the order that comes next.
+    let [to_cells, to_states] =
+        [0x0102_0408_1020_4080, 0x8008_4004_2002_1001_u64].map(|columns| _mm512_set1_epi64(columns as i64));
     for offset in (0..count as isize).map(|index| index * stride) {
         // SAFETY: the caller's promise.
         let cell = |cell: usize| unsafe { cells[cell].offset(offset).read_unaligned() };
-        let ([a, b], [c, d]) = (swap::<1>(cell(0), cell(1)), swap::<1>(cell(2), cell(3)));
-        // The highest bit of a byte is ignored.
-        let ([e, f], [g, h]) = (swap::<1>(cell(4), cell(5)), [cell(6), _mm512_srli_epi64::<1>(cell(6))]);
-        let ([a, c], [b, d], [e, g], [f, h]) =
-            (swap::<2>(a, c), swap::<2>(b, d), swap::<2>(e, g), swap::<2>(f, h));
-        let found = |low, high| {
-            let [low, high] = swap::<4>(low, high);
-            let entries = |places| _mm512_permutex2var_epi8(first, places, second);
-            select(_mm512_set1_epi8(0x0f), entries(low), entries(high))
+        // Each word gets a byte of every vector, the last first. The table ignores the eighth.
+        let ([a, b], [c, d], [e, f], [g, h]) =
+            (zip(cell(6), cell(3)), zip(cell(6), cell(2)), zip(cell(5), cell(1)), zip(cell(4), cell(0)));
+        let ([a, e], [b, f], [c, g], [d, h]) = (zip(a, e), zip(b, f), zip(c, g), zip(d, h));
+        let ([a, c], [e, g], [b, d], [f, h]) = (zip(a, c), zip(e, g), zip(b, d), zip(f, h));
+        let states = |low, high| {
+            let entries = |words| {
+                _mm512_permutex2var_epi8(first, _mm512_gf2p8affine_epi64_epi8::<0>(to_cells, words), second)
+            };
+            _mm512_gf2p8affine_epi64_epi8::<0>(
+                to_states,
+                select(_mm512_set1_epi8(0x0f), entries(low), entries(high)),
+            )
         };
-        let ([a, c], [b, d]) = (swap::<2>(found(a, e), found(c, g)), swap::<2>(found(b, f), found(d, h)));
-        let ([a, b], [c, d]) = (swap::<1>(a, b), swap::<1>(c, d));
+        let ([a, b], [c, d]) = (zip(states(a, b), states(e, f)), zip(states(c, d), states(g, h)));
+        let ([a, c], [b, d]) = (zip(a, c), zip(b, d));
+        let ([a, b], [c, d]) = (zip(a, b), zip(c, d));
         let next = select(cell(8), select(cell(7), d, c), select(cell(7), b, a));
         // SAFETY: the caller's promise.
         unsafe { result.offset(offset).write_unaligned(next) };

@@ -87,7 +87,7 @@ pub(crate) trait Step {
 impl Step for Program {
     #[inline(always)]
     fn stepped<V: Vector>(&self, mut cells: [V; 8]) -> [V; 8] {
-        if V::lookup_prices().window < self.price {
+        if self.looks_up(V::lookup_prices().window) {
             // SAFETY: it has a price.
             unsafe { V::look_up_window(&self.lookup, &mut cells) };
             return cells;

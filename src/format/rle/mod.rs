@@ -6,7 +6,6 @@ mod short_runs;
 use std::io::Write;
 
 use header::Header;
-use short_runs::ShortRuns;
 
 use super::headers::by_header;
 use super::limits::{GOLLY_SIDE, MAX_LIVE_RUN, SAMPLE_BYTES};
@@ -159,17 +158,19 @@ impl<'a> Body<'a> {
         Ok(None)
     }
 
-    /// Takes all that start the text, and returns the rest.
+    /// Takes some that start the text, and returns the rest.
     fn take_short_runs<'b>(&mut self, text: &mut &'b [u8]) -> Result<&'b [u8]> {
-        while let (None, Ok(row), Ok(col), Ok(_)) =
-            (self.count, self.row.try_into(), i64::try_from(self.col), i64::try_from(self.col + 64))
-            && let ShortRuns { bytes: bytes @ 1.., cells, bits } = ShortRuns::of(text)
+        let Self { cells, count, row, col, line, .. } = self;
+        if let (None, Ok(row), Ok(_)) =
+            (count, i64::try_from(*row), i64::try_from(*col + short_runs::MAX_CELLS))
         {
-            let bits = u128::from(bits) << (col & 63);
-            for (index, bits) in [(col >> 6, bits as u64), ((col >> 6) + 1, (bits >> 64) as u64)] {
-                self.cells.add_word(row, index, bits).map_err(|error| error.at_line(self.line))?;
-            }
-            (*text, self.col) = (&text[bytes..], self.col + i128::from(cells));
+            let add = |bits: u64, length: u32| {
+                let (index, bits) = (*col as i64 >> 6, u128::from(bits) << (*col & 63));
+                *col += i128::from(length);
+                cells.add_word(row, index, bits as u64)?;
+                cells.add_word(row, index + 1, (bits >> 64) as u64)
+            };
+            *text = &text[short_runs::take(text, add).map_err(|error| error.at_line(*line))?..];
         }
         Ok(text)
     }

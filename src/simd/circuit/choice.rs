@@ -36,7 +36,7 @@ impl Choice {
             Self::Life | Self::HighLife | Self::DayAndNight => [1.0; 2],
             Self::AnyRule(_) => [1.75, 2.5],
             Self::Program(program) => {
-                [prices.run, prices.window].map(|price| 2.5 + price.min(program.price) as f64 / 2.0)
+                [prices.run, prices.window].map(|price| 2.5 + program.price(price) as f64 / 2.0)
             }
         }
     }

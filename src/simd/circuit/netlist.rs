@@ -40,7 +40,7 @@ impl Netlist {
             Choice::HighLife => Self::counting::<TERNARY>(HighLife),
             Choice::DayAndNight => Self::counting::<TERNARY>(DayAndNight),
             Choice::AnyRule(circuit) => Self::counting::<TERNARY>(circuit),
-            Choice::Program(program) => Self::derived(&program.formula),
+            Choice::Program(program) => Self::derived(program.formula()),
         }
     }
 

@@ -6,7 +6,7 @@ fn table(rule: &str) -> Table {
     rule.parse::<Rule>().unwrap().table()
 }
 
-/// Making a program checks it on every neighbourhood.
+/// Deriving a circuit checks it on every neighbourhood.
 #[test]
 fn every_kind_of_table_gets_a_circuit() {
     let rng = &mut Rng::with_seed(0);
@@ -20,7 +20,7 @@ fn every_kind_of_table_gets_a_circuit() {
         tables.push(Table::of(|cells| random.contains(cells & looked_at)));
     }
     for table in tables {
-        assert!((1..100).contains(&Program::of(table).formula.gates.len()));
+        assert!((1..100).contains(&Program::of(table).formula().gates.len()));
     }
 }
 
