@@ -15,6 +15,9 @@ const MAX_PERIOD: u128 = 1 << 16;
 
 /// Fails unless the cells, on the infinite plane, come back as they are.
 pub(crate) fn apgcode(universe: &Universe, options: &Options) -> Result<String> {
+    if universe.rule().has_b0() {
+        return Err(Error::unsupported("the apgcode format cannot hold a pattern under a B0 rule"));
+    }
     let open = universe.clone().with_grid(Grid::INFINITE)?;
     let unwatched = |_| ControlFlow::<Infallible>::Continue(());
     let ControlFlow::Continue(code) =

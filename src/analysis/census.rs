@@ -31,7 +31,7 @@ pub struct Settled {
     pub lifespan: u128,
     /// The least common multiple of the parts' periods; 1 if there are none.
     pub period: u128,
-    /// The rows and columns moved in a period, if all parts move alike.
+    /// The rows and columns moved in a period, if all parts move alike and no seam turns them.
     pub displacement: Option<(i64, i64)>,
     /// The number of live cells at generation `lifespan`.
     pub population: u128,
@@ -89,7 +89,9 @@ pub(super) fn take_census(
             move_alike &= *velocity.get_or_insert(Velocity::of(*cycle)) == Velocity::of(*cycle);
         }
     }
-    if move_alike {
+    // A seam that turns a ship changes its direction.
+    let is_turned = analyser.context.grid.turns().any(|turn| turn != Symmetry::IDENTITY);
+    if move_alike && !(is_turned && velocity.is_some_and(|velocity| !velocity.is_still())) {
         let Velocity { shift, time } = velocity.unwrap_or(Velocity::STILL);
         let units = i128::try_from(settled.period / time as u128).unwrap_or(i128::MAX);
         let [rows, cols] = shift.map(|shift| i64::try_from(shift.saturating_mul(units)).ok());
@@ -214,7 +216,9 @@ fn is_free_of_seams(
     }
     // A ship may yet meet itself at a corner.
     let mut lineage = Lineage::new(grid, rule, piece.to_vec());
-    for time in (1..=orbit.cycle.period).take_while(|_| part.orbit.is_ship()) {
+    for time in (1..=orbit.cycle.period)
+        .take_while(|_| part.orbit.is_ship() && grid.has_pole_in(grid.span().grown(1)))
+    {
         lineage.step(analyser)?;
         if lineage.population() as u128 != part.population(analyser, time as i128)? {
             return Ok(false);

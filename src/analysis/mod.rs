@@ -8,6 +8,7 @@
 mod analyser;
 mod apgcode;
 mod census;
+mod cover;
 mod events;
 mod lifespan;
 mod lineage;
@@ -25,7 +26,7 @@ pub(crate) use apgcode::apgcode;
 pub use census::Settled;
 pub use events::Event;
 
-use crate::{Options, Progress, Result, Universe};
+use crate::{ErrorKind, Options, Progress, Result, Universe};
 
 impl Universe {
     /// Finds what the pattern settles into, or `None` if it has not within `max_steps` steps.
@@ -87,8 +88,26 @@ impl Universe {
         &self,
         max_steps: u128,
         options: &Options,
-        watch: impl FnMut(Progress) -> ControlFlow<B>,
+        mut watch: impl FnMut(Progress) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B, Option<Settled>>> {
+        if let Some(cover) = cover::covering(self, options) {
+            match analyse(&cover, options, &mut watch, |analyser| {
+                search::settle_into_parts(analyser, &cover, max_steps, options)
+            }) {
+                Ok(ControlFlow::Break(reason)) => return Ok(ControlFlow::Break(reason)),
+                Ok(ControlFlow::Continue(None)) => return Ok(ControlFlow::Continue(None)),
+                Ok(ControlFlow::Continue(Some((settled, parts)))) => {
+                    if let Some(settled) =
+                        parts.and_then(|parts| cover::divided(settled, &parts, self, &cover))
+                    {
+                        return Ok(ControlFlow::Continue(Some(settled)));
+                    }
+                }
+                // The grid itself needs less memory.
+                Err(error) if error.kind() == ErrorKind::Memory => {}
+                Err(error) => return Err(error),
+            }
+        }
         analyse(self, options, watch, |analyser| search::settle(analyser, self, max_steps, options))
     }
 }

@@ -5,6 +5,7 @@ use super::census::{Settled, take_census};
 use super::lifespan::{History, Sample};
 use super::probe::{Finding, Patience, glance, may_be_ash, study};
 use super::vast;
+use crate::motion::Part;
 use crate::{Engine, Error, ErrorKind, Options, Progress, Result, Run, Universe};
 
 /// Samples are a multiple of this apart, so ash of the usual periods has one population in them all.
@@ -44,6 +45,16 @@ pub(super) fn settle(
     max_steps: u128,
     options: &Options,
 ) -> Result<Option<Settled>> {
+    Ok(settle_into_parts(analyser, start, max_steps, options)?.map(|found| found.0))
+}
+
+/// Also gives the parts, unless they are too vast to list.
+pub(super) fn settle_into_parts(
+    analyser: &mut Analyser<'_>,
+    start: &Universe,
+    max_steps: u128,
+    options: &Options,
+) -> Result<Option<(Settled, Option<Vec<Part>>)>> {
     let bound = start.generation().saturating_add(max_steps);
     let mut search = Search {
         options: options.clone(),
@@ -57,12 +68,15 @@ pub(super) fn settle(
     };
     let finding = match search.find(analyser, bound, at_the_bound(max_steps))? {
         Some(finding) => finding,
-        None if search.is_vast(analyser) => return vast::settle(analyser, start, bound),
+        None if search.is_vast(analyser) => {
+            return Ok(vast::settle(analyser, start, bound)?.map(|settled| (settled, None)));
+        }
         None => return Ok(None),
     };
     let Some((lifespan, time)) = search.history.lifespan(analyser, &finding, bound)? else { return Ok(None) };
     let population = finding.constellation.population(analyser, time)?;
-    take_census(analyser, &finding.constellation.parts, lifespan, population).map(Some)
+    let parts = finding.constellation.parts;
+    Ok(Some((take_census(analyser, &parts, lifespan, population)?, Some(parts))))
 }
 
 /// A study on the way costs about what the steps before it did.

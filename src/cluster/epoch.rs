@@ -1,5 +1,6 @@
 //! The run: epochs in which each rank steps its band and halos alone, on the ordinary engines.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ use super::survey::{Cost, Survey};
 use crate::engine::hashlife::HashLife;
 use crate::pattern::{Pattern, State};
 use crate::sys::Instant;
-use crate::{Engine, ErrorKind, Grid, Options, Result, Rule, Run, Universe};
+use crate::{Engine, ErrorKind, Grid, Options, Result, Run, Universe};
 
 /// Ranks compare notes after about this long, without waiting for each other.
 const SLICE: Duration = Duration::from_millis(250);
@@ -170,7 +171,7 @@ impl Node {
         let cells = self.exchange(vec![band], steps)?;
         let limit = options.ledger().limit().saturating_sub(self.period.bytes() as u64);
         let options = &options.clone().memory(limit);
-        let start = self.alone(cells, (rows.end - rows.start) as u64, options.engine);
+        let start = self.alone(cells, &rows, options.engine);
 
         let launch = |start| Run::new(Universe::of(start), options).map(|run| run.stop_on(self.stop.clone()));
         let is_cheap_to_keep =
@@ -223,14 +224,15 @@ impl Node {
     }
 
     /// This rank's reach as a universe of its own. What its made-up walls or seam spoil stays within the halos.
-    fn alone(&self, cells: Pattern, height: u64, engine: Engine) -> State {
-        // A rank with no rows has nothing to step.
-        let whole = if height == 0 && !self.part.grid.is_basic() { Grid::INFINITE } else { self.part.grid };
-        let rule = if whole == self.part.grid { self.part.rule } else { Rule::LIFE };
+    fn alone(&self, cells: Pattern, rows: &Range<i128>, engine: Engine) -> State {
+        let (whole, height) = (self.part.grid, (rows.end - rows.start) as u64);
+        if rows.is_empty() {
+            return State::empty(Grid::walled(0, 0).expect("it is small enough"));
+        }
         // HashLife takes only a torus whose sides are powers of two.
         let may_skip = engine == Engine::HashLife || (engine == Engine::Auto && cells.as_rows().is_none());
         let is_padded = whole.has_seams() && HashLife::holds(whole, &self.part.rule) && may_skip;
         let grid = whole.with_rows(if is_padded { height.next_power_of_two() } else { height });
-        State { grid, rule, generation: 0, pattern: cells.into() }
+        State { grid, rule: self.part.rule, generation: 0, pattern: cells.into() }
     }
 }

@@ -224,6 +224,21 @@ impl Grid {
         Self::torus(self.sides[0] << u8::from(is_doubled(0)?), self.sides[1] << u8::from(is_doubled(1)?)).ok()
     }
 
+    /// Whether a rectangle of the unfolded grid reaches round a corner, about which its images are turned.
+    pub(crate) fn has_pole_in(self, rect: Rect) -> bool {
+        let crosses = |axis: usize| {
+            let [first, last] =
+                [rect.corner(), rect.last()].map(|end| end[axis].div_euclid(self.sides[axis].into()));
+            first != last
+        };
+        matches!(self.topology, Topology::CrossSurface | Topology::Sphere) && crosses(0) && crosses(1)
+    }
+
+    /// Whether it is a shifted torus, on which cells do the same wherever they are, though no track follows them.
+    pub(crate) fn is_alike_everywhere(self) -> bool {
+        self.topology == Topology::ShiftedTorus
+    }
+
     /// The cell that is seen at a place, which may be beyond an edge. `None` where all is dead.
     #[inline]
     pub(crate) fn cell_at(self, place: Point) -> Option<Point> {

@@ -51,7 +51,8 @@ impl Constellation {
                 return Ok(Some(0));
             }
         }
-        if let Some(area) = self.grid.open_space() {
+        let flies_free = matches!(&self.parts[..], [part] if part.orbit.grid.is_plane() && self.grid.is_alike_everywhere() && self.grid.has_room_for(part.hull().grown(2)));
+        if let Some(area) = self.grid.open_space().filter(|_| !flies_free) {
             let leaving = self.tracks.iter().filter(|track| !self.grid.allows_move(track.velocity.shift));
             forecast.horizon = leaving.filter_map(|track| track.exit(area, 0)).min().unwrap_or(NEVER);
         }

@@ -11,6 +11,8 @@ use crate::{Grid, Result};
 
 /// An orbit of at most this [`Orbit::size`] keeps every phase that it is traced through.
 const MAX_KEPT_SIZE: u128 = 1 << 18;
+/// Beyond this, an orbit on a grid whose seams turn or shift is not traced.
+const MAX_BLIND_PERIOD: u128 = 256;
 /// Far beyond the reach of blocks, and far short of overflow.
 const MAX_FLIGHT: i128 = 1 << 120;
 
@@ -49,6 +51,11 @@ impl Orbit {
     ) -> Result<Self> {
         let mut orbit = Self { cycle, velocity: Velocity::of(cycle), ..Self::untraced(first, grid, 1) };
         let sampling = cycle.period.isqrt().next_multiple_of(ROUND).min(cycle.period);
+        // Across a seam that no track follows, cells may be near anything. A long period has probably taken them there.
+        let has_blind_seams = !grid.is_basic() && grid.has_seams();
+        if let Some(whole) = grid.rect().filter(|_| has_blind_seams && cycle.period > MAX_BLIND_PERIOD) {
+            return Ok(Self { hull: whole, ..orbit });
+        }
         let stride = if orbit.size() <= max_traced { 1 } else { sampling };
         if stride < cycle.period {
             simulator.load(orbit.first(), grid)?;
@@ -64,8 +71,7 @@ impl Orbit {
         }
         // Between samples life spreads by a cell a step, and the hull may be moving the other way.
         orbit.hull = orbit.hull.grown((stride as i128 - 1) * if orbit.is_ship() { 2 } else { 1 });
-        // Across a seam that no track follows, it may be near anything.
-        if !grid.is_basic() && grid.has_seams() && !grid.is_clear(orbit.hull, 1) {
+        if has_blind_seams && !grid.is_clear(orbit.hull, 1) {
             orbit.hull = grid.filled(orbit.hull);
         }
         Ok(orbit)

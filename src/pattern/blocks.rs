@@ -146,8 +146,12 @@ impl Blocks {
         Ok(())
     }
 
-    /// With the cells that have crossed a seam of `grid` put back onto it.
+    /// With the cells that have crossed a seam of a torus, shifted or not, put back onto it.
     pub fn wrapped(self, grid: Grid, workers: &Workers) -> Result<Self> {
+        if grid.is_alike_everywhere() && self.bounds().is_some_and(|bounds| !grid.is_clear(bounds, 0)) {
+            let cells: Vec<_> = self.to_cells().into_iter().filter_map(|place| grid.cell_at(place)).collect();
+            return Ok(Self::from_cells(&cells, workers));
+        }
         let Some(torus) = grid.as_torus() else { return Ok(self) };
         let mut list = Vec::new();
         self.push_wrapped(&mut list, torus, 0)?;

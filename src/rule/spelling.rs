@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::notation::{self, Parsed, Shape};
+use super::notation::{self, Notation, Parsed, Shape};
 use crate::text::quoted;
 use crate::{Error, Result, Rule};
 
@@ -78,6 +78,10 @@ pub(crate) fn parse(text: &str) -> Result<Rule> {
         return Err(refused(family));
     }
     match read(spelt, &name) {
+        // A word after a rule may well be made of Hensel's letters.
+        Some(Ok((_, Notation::Lists(_)))) if has_loose_letters(text) => Err(Error::input(format!(
+            "the rule {shown} has a space before letters, which may or may not be part of it"
+        ))),
         Some(Ok((table, notation))) => Ok(Rule { table, notation }),
         Some(Err(fault)) => Err(Error::input(format!("the rule {shown} {fault}"))),
         None if name.starts_with(char::is_alphabetic) && !name.contains('/') => {
@@ -85,6 +89,12 @@ pub(crate) fn parse(text: &str) -> Result<Rule> {
         }
         None => Err(Error::input(format!("expected a rule such as B3/S23, found {shown}"))),
     }
+}
+
+fn has_loose_letters(text: &str) -> bool {
+    let mut later_words = text.split(':').next().unwrap_or(text).split_whitespace().skip(1);
+    later_words
+        .any(|word| word.starts_with(|c: char| c.is_alphabetic() && !"bshv".contains(c.to_ascii_lowercase())))
 }
 
 /// `None` unless it looks like one of the notations. `name` is `spelt` in lower case.

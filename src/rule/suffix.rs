@@ -71,14 +71,19 @@ impl Side {
 /// The grid that a rule's suffix names, if it has one.
 pub(crate) fn parse(text: &str) -> Result<Option<Grid>> {
     let suffix = text.split_once(':').map_or("", |parts| parts.1);
-    let suffix = suffix.replace(char::is_whitespace, "").to_ascii_uppercase();
+    let words: Vec<_> = suffix.split_whitespace().collect();
+    let splits_number = words
+        .windows(2)
+        .any(|pair| pair[0].ends_with(char::is_numeric) && pair[1].starts_with(char::is_numeric));
+    let suffix = words.concat().to_ascii_uppercase();
     let Some(letter) = suffix.chars().next() else { return Ok(None) };
     let shown = quoted(text.trim());
     let malformed = || {
         let examples = ":P30,20, :T30,20, :T30+5,20, :K30*,20, :C30,20 or :S30";
         Error::input(format!("expected a grid suffix such as {examples}, found {shown}"))
     };
-    let sides = suffix.strip_prefix(['P', 'T', 'K', 'C', 'S']).ok_or_else(malformed)?;
+    let sides =
+        suffix.strip_prefix(['P', 'T', 'K', 'C', 'S']).filter(|_| !splits_number).ok_or_else(malformed)?;
     let [rows, cols] = match sides.split_once(',') {
         Some((cols, rows)) => [rows, cols].map(Side::parse),
         None => {

@@ -20,7 +20,8 @@ fn a_finite_grid_settles_where_its_cycle_starts() {
     let mut settled_count = 0;
     for seed in 0..120 {
         let rng = &mut Rng::with_seed(seed);
-        let size = (rng.u64(2..22), rng.u64(2..22));
+        let sides = if seed % 3 == 0 { 32..40 } else { 2..22 };
+        let size = (rng.u64(sides.clone()), rng.u64(sides));
         let rule = match seed / 8 % 5 {
             0 => "B2/S34H".into(),
             1 => draws::rule_with_b0(rng, 3),
@@ -56,13 +57,17 @@ fn what_lies_on_a_seam_has_its_usual_name() {
     // At a pole a cell is its own neighbour three times.
     let settled = settle(&under("Life:S20", &[vec![(0, 0)], at(9, 9, BLOCK)]));
     assert_eq!((listed(&settled.census), listed(&settled.wall_census)), ("1 xs4_33".into(), "1 o!".into()));
-    for suffix in [":K30*,20", ":T30+5,20", ":T0,20"] {
+    let poles = settle(&under("Life:S200", &[vec![(0, 0), (199, 199), (0, 199), (199, 0)]]));
+    assert_eq!((poles.census.len(), poles.wall_census.values().sum::<u64>()), (0, 3));
+    let large = [":K1000000000*,999999999", ":T1000000000+5,999999999"];
+    for suffix in [":K30*,20", ":T30+5,20", ":T0,20"].into_iter().chain(large) {
         let settled = settle(&under(&format!("Life{suffix}"), &[at(5, 5, GLIDER)]));
         assert_eq!(
             (settled.lifespan, settled.period, listed(&settled.census)),
             (0, 4, "1 xq4_153".into()),
             "{suffix}"
         );
+        assert_eq!(settled.displacement, (!suffix.contains('K')).then_some((1, 1)), "{suffix}");
     }
 }
 

@@ -91,6 +91,8 @@ fn a_wrong_rule_or_grid_is_pointed_at() {
         ("B7/SH", "has the count 7, but a cell has at most 6 neighbours"),
         ("MAPAAD//ww", "has 7 characters after MAP, and needs 86, or 22 if hexagonal, or 6 if von Neumann"),
         ("MAPAAD-/w", "has '-' at place 4 after MAP"),
+        ("B3/S23 nice", "a space before letters"),
+        ("Life:T30 20", "expected a grid suffix"),
         ("W23", "an even number from 0 to 254"),
         ("Life:K30*,20*", "one twist"),
         ("Life:K30*,20+1", "only on the side that has the *"),
@@ -104,6 +106,23 @@ fn a_wrong_rule_or_grid_is_pointed_at() {
         let error = Rule::parse_with_grid(text).expect_err(text);
         assert_eq!(error.kind(), ErrorKind::Input, "{text}");
         assert_has(&error, fault);
+    }
+}
+
+#[test]
+fn a_rule_on_a_comment_line_may_have_spaces() {
+    for (line, expected) in [
+        ("B2/S34 H", "B2/S34H"),
+        ("B3/S2 -i34q by me", "B3/S2-i34q"),
+        ("B3/S23 nice one", "B3/S23"),
+        ("B3/S23 - Life", "B3/S23"),
+        ("B3/S23: T30,20", "B3/S23:T30,20"),
+        ("B3/S23 :K30 *,20 # 2018", "B3/S23:K30*,20"),
+        ("B3/S23:T30 +5, 20 and so on", "B3/S23:T30+5,20"),
+        ("B3/S23:T30,20 2018", "B3/S23:T30,20"),
+    ] {
+        let universe = read(format!("#r {line}\nbo$2bo$3o!"));
+        assert_eq!(universe.rule().to_string_with_grid(universe.grid()), expected);
     }
 }
 

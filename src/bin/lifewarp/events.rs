@@ -85,8 +85,8 @@ pub fn run(args: &Args) -> Outcome {
     let outcome =
         universe.events_watched(if args.limit == 0 { 0 } else { max_steps }, &options, found, watch);
     drop(search);
-    // The lines before a failure are worth having.
-    let flushed = stream.borrow_mut().flush();
+    // The lines before a failure are worth having, but the header alone is not.
+    let flushed = if outcome.is_ok() || count > 0 { stream.borrow_mut().flush() } else { Ok(()) };
     outcome?.break_value().unwrap_or(flushed)?;
     if count == 0 && steps.is_none() && args.limit > 0 {
         log::warn!("no meeting was found within {max_steps} steps; -n looks further");

@@ -26,6 +26,8 @@ use crate::{Grid, Result, Rule};
 pub(crate) const CELLS_PER_WORK: f64 = 190.0;
 
 const WHAT: &str = "the dense engine";
+const WAY_OUT_OF_B0: &str =
+    "under B0 only hashlife needs less, and it takes a torus only if its sides are powers of two";
 const WAY_OUT: &str = "the tiles engine needs memory only where there is life";
 /// Below this many cells under Life no layout is worth sharing, and the thread count need not be looked up.
 const MIN_SHARED_CELLS: f64 = 262_144.0;
@@ -60,7 +62,8 @@ impl<'a> Dense<'a> {
         let refusal = "the dense engine needs a finite grid; tiles and hashlife take the infinite plane";
         context.require(Self::holds, refusal)?;
         let area = context.grid.rect().expect("the grids that it holds are finite");
-        Self::within(area, pattern, context).map_err(|error| error.with_hint(WAY_OUT))
+        Self::within(area, pattern, context)
+            .map_err(|error| if context.rule().has_b0() { error } else { error.with_hint(WAY_OUT) })
     }
 
     /// Steps `area` as if it were the whole grid. That is a grid that it holds, or else the plane, which
@@ -68,7 +71,8 @@ impl<'a> Dense<'a> {
     pub fn within(area: Rect, pattern: &Pattern, context: Context<'a>) -> Result<Self> {
         let (memory, bitmap) = (context.memory, Bitmap::bytes_for(area));
         // This also keeps the layout's arithmetic within `usize`.
-        memory.check(WHAT, area.area() / 8)?;
+        let fits = memory.check(WHAT, area.area() / 8);
+        fits.map_err(|error| if context.rule().has_b0() { error.with_hint(WAY_OUT_OF_B0) } else { error })?;
         if area.area() > isize::MAX as u128 / 4 {
             return Err(memory.exceeded(WHAT, area.area() / 8));
         }

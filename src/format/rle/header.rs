@@ -129,14 +129,32 @@ fn names_rule(text: &[u8]) -> bool {
 /// The rule that starts `text`: its first word as in Golly, unless the rule is written with spaces.
 fn first_rule(text: &[u8], overrides: Overrides) -> Result<RuleLine> {
     let mut words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-    let (first, second) = (words.next().unwrap_or(text), words.next().unwrap_or_default());
-    let goes_on = first.ends_with(b"/")
-        || matches!(second, [b'/' | b':', ..] | [b's' | b'S' | b'b' | b'B', b'0'..=b'9', ..]);
-    let [likely, other] = if goes_on { [text, first] } else { [first, text] };
-    RuleLine::parse(likely, overrides).or_else(|error| {
-        let is_whole = other == text || first.contains(&b'/');
-        RuleLine::parse(other, overrides).ok().filter(|_| is_whole).ok_or(error)
-    })
+    let first = words.next().unwrap_or(text);
+    let mut joined = first.to_vec();
+    while let Some(word) = words.next().filter(|word| goes_on(&joined, word)) {
+        joined = [&joined, word].join(&b' ');
+    }
+    let parse = |text: &[u8]| RuleLine::parse(text, overrides);
+    if joined == first {
+        return parse(first).or_else(|error| parse(text).map_err(|_| error));
+    }
+    // What only looked like more of the rule may be a comment, but a grid is never one.
+    let may_be_whole = first.contains(&b'/') && !joined.contains(&b':') && !joined.contains(&b'-');
+    parse(text)
+        .or_else(|_| parse(&joined))
+        .or_else(|error| parse(first).ok().filter(|_| may_be_whole).ok_or(error))
+}
+
+/// Whether a word belongs to the rule before it.
+fn goes_on(rule: &[u8], word: &[u8]) -> bool {
+    let is_in_suffix =
+        rule.contains(&b':') && !rule.last().is_some_and(u8::is_ascii_digit) && !rule.ends_with(b"*");
+    match word.to_ascii_lowercase()[..] {
+        [b'/' | b':', ..] | [b's' | b'b', b'0'..=b'9', ..] | [b'h' | b'v'] | [b'h' | b'v', b':', ..] => true,
+        [b',' | b'*' | b'+' | b'-', ..] if rule.contains(&b':') => word != b"-",
+        [b'-', b'a'..=b'z', ..] => true,
+        _ => rule.ends_with(b"/") || is_in_suffix,
+    }
 }
 
 /// Splits after a value that may have commas and spaces in it: before the next key, a comment, or cells.
