@@ -118,9 +118,10 @@ impl Layout {
         (stepping + margins + height * width * transfer / depth) * bands / threads as f64 + start / depth
     }
 
-    /// As [`Self::cost`], summed over as many threads as there are bands.
+    /// As [`Self::cost`], summed over as many threads as there are bands. Their waiting counts for at most half as
+    /// much again, or a small grid would seem dearer than any other engine, whose waiting is not counted.
     pub fn total_cost(&self, circuit: f64) -> f64 {
-        self.cost(self.bands, circuit) * self.bands as f64
+        (self.cost(self.bands, circuit) * self.bands as f64).min(1.5 * self.cost(1, circuit))
     }
 
     /// The words from one row of a band to the next.
