@@ -39,8 +39,9 @@ pub(crate) trait Bits: Copy {
         normal.xor(Self::splat(if TABLE & 1 == 1 { u64::MAX } else { 0 }))
     }
 
-    /// The same for a batch.
-    #[inline(always)]
+    /// The same for a batch. Inlined without optimisation, the interpreter's copies would take megabytes of stack.
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ternaries<const TABLE: i32>(a: [Self; BATCH], b: &[Self; BATCH], c: &[Self; BATCH]) -> [Self; BATCH] {
         each!(i => Self::ternary::<TABLE>(a[i], b[i], c[i]))
     }

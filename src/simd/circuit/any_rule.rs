@@ -53,12 +53,8 @@ impl AnyRule {
     #[inline(always)]
     pub fn next_by_jumps<B: Bits, const N: usize>(&self, totals: [[B; 4]; N], centres: [B; N]) -> [B; N] {
         let mut sums = [B::splat(0); N];
-        for_any_table!(self.gates[1], TABLE => for i in 0..N {
-            sums[i] = B::ternary::<TABLE>(centres[i], totals[i][1], totals[i][0]);
-        });
-        for_any_table!(self.gates[0], TABLE => for i in 0..N {
-            sums[i] = add_product(B::ternary::<TABLE>(centres[i], totals[i][1], totals[i][0]), totals[i][2], sums[i]);
-        });
+        for_any_table!(self.gates[1], TABLE => add_gate::<B, N, TABLE, false>(&mut sums, &totals, &centres));
+        for_any_table!(self.gates[0], TABLE => add_gate::<B, N, TABLE, true>(&mut sums, &totals, &centres));
         // Two branches cost less than a third jump.
         match self.eights {
             [false, false] => sums,
@@ -123,4 +119,19 @@ fn with_eights<B: Bits, const N: usize, const TABLE: i32>(
         sums[i] = B::ternary::<TABLE>(sums[i], totals[i][3], centres[i]);
     }
     sums
+}
+
+/// Sets each sum to a gate's value, or with `FOURS` to that plus the sum times the total's 4. Inlined without
+/// optimisation, its hundreds of copies would take megabytes of stack.
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn add_gate<B: Bits, const N: usize, const TABLE: i32, const FOURS: bool>(
+    sums: &mut [B; N],
+    totals: &[[B; 4]; N],
+    centres: &[B; N],
+) {
+    for i in 0..N {
+        let gate = B::ternary::<TABLE>(centres[i], totals[i][1], totals[i][0]);
+        sums[i] = if FOURS { add_product(gate, totals[i][2], sums[i]) } else { gate };
+    }
 }
