@@ -37,8 +37,9 @@ fn refusal(engine: Engine, start: &Universe) -> Option<ErrorKind> {
         (Engine::Tiles | Engine::Count, _) if has_b0 => Some(ErrorKind::Unsupported),
         (Engine::Naive, None) => Some(ErrorKind::Unsupported),
         (Engine::Dense | Engine::Gpu, _) if grid == Grid::INFINITE => Some(ErrorKind::Unsupported),
-        (Engine::Naive | Engine::Dense | Engine::Gpu, Some((rows, cols))) => {
-            (rows.saturating_mul(cols) >= TOO_MANY_CELLS).then_some(ErrorKind::Memory)
+        (Engine::Naive | Engine::Dense | Engine::Gpu, _) => {
+            let cells = grid.rows().unwrap_or(1).saturating_mul(grid.cols().unwrap_or(1));
+            (cells >= TOO_MANY_CELLS).then_some(ErrorKind::Memory)
         }
         (Engine::HashLife, Some((rows, cols))) if grid.topology() == Topology::Torus => {
             (!rows.is_power_of_two() || !cols.is_power_of_two()).then_some(ErrorKind::Unsupported)
