@@ -104,7 +104,9 @@ def test_a_fork_does_not_use_the_engines_that_its_parent_kept() -> None:
         ("MAPAAD//w:T0,6", "tube", None, (6, 2)),
     ],
 )
-def test_any_rule_and_grid_is_described_and_pickled(rule, topology, shape, window):
+def test_any_rule_and_grid_is_described_and_pickled(
+    rule: str, topology: str, shape: tuple[int, int] | None, window: tuple[int, int]
+) -> None:
     universe = Universe([(1, 2), (2, 3)], rule=rule)
     assert (universe.rule_with_grid, universe.topology, universe.shape) == (rule, topology, shape)
     assert universe.to_array().shape == window

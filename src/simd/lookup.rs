@@ -6,7 +6,6 @@ use std::array::from_fn;
 use crate::rule::Table;
 
 #[repr(C, align(64))]
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
 pub(crate) struct Lookup {
     /// For each state of the first seven cells, the four next states that the last two lead to, in both halves of a byte.
     pub(super) by_seven: [u8; 128],
