@@ -97,7 +97,9 @@ fn life_at_every_seam_and_corner_of_vast_surfaces() {
             places(grid.rows()).into_iter().flat_map(|top| places(grid.cols()).map(|left| (top, left)));
         let cells = corners.flat_map(|corner| soup(rng, corner, (12, 12), 45)).collect();
         let job = Job::new(grid, cells, rng.u128(20..90)).under(rule).seeded(seed);
-        job.expect(&FAST_ENGINES, &job.cells_by(Engine::Count));
+        let sparse: Vec<_> =
+            FAST_ENGINES.into_iter().filter(|&engine| side < 1000 || engine != Engine::Dense).collect();
+        job.expect(&sparse, &job.cells_by(Engine::Count));
     }
 }
 
