@@ -104,6 +104,11 @@ impl Error {
         Self { remedy: Some(remedy), ..self }
     }
 
+    /// Where the usual way out is closed.
+    pub(crate) fn without_remedy(self) -> Self {
+        Self { remedy: None, ..self }
+    }
+
     /// Puts the file or line before the message.
     pub(crate) fn at(self, place: impl fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }

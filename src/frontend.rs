@@ -8,6 +8,7 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+pub use crate::analysis::{Seeds, common_name};
 pub use crate::error::{Remedy, explain, needs_finite_grid};
 pub use crate::format::{Conflict, Overrides, format_of, is_picture_name};
 use crate::sys::file::Replacement;
@@ -53,8 +54,7 @@ pub fn thread_count(options: &Options) -> usize {
 /// The options for one of `jobs` that run at once: its share of the threads, in a pool of its own, and of
 /// any memory limit that was set.
 pub fn share(options: &Options, jobs: usize) -> Options {
-    let memory = options.memory.map(|bytes| bytes / jobs as u64);
-    Options { memory, ..options.clone() }.threads((thread_count(options) / jobs).max(1))
+    options.share(jobs)
 }
 
 /// The options for work whose caller holds so many bytes of the memory limit meanwhile.

@@ -43,12 +43,12 @@ mod text;
 mod universe;
 mod writer;
 
-pub use analysis::{Event, Settled};
+pub use analysis::{Event, Haul, Identity, Kind, LongLived, Search, Settled, Unsettled};
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
 pub use geometry::{BoundingBox, Grid, Topology};
 pub use options::{Engine, Options};
-pub use pattern::Cells;
+pub use pattern::{Cells, SoupSymmetry};
 #[cfg(feature = "render")]
 pub use render::{Animation, Picture};
 pub use rule::Rule;
@@ -61,6 +61,7 @@ const _: () = {
     const fn is_shared<T: Send + Sync>() {}
     const fn is_sent<T: Send>() {}
     is_shared::<(Universe, Options, Reader, Input, Checkpoint, Settled, Event, Progress, Summary, Error)>();
+    is_shared::<(Identity, Search, Haul)>();
     is_sent::<(Run, Cells<'_>)>();
 };
 

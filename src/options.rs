@@ -97,6 +97,12 @@ impl Options {
         memory
     }
 
+    /// For one of `jobs` that run at once: its share of the threads, in a pool of its own, and of any memory limit that was set.
+    pub(crate) fn share(&self, jobs: usize) -> Self {
+        let memory = self.memory.map(|bytes| bytes / jobs as u64);
+        Self { memory, ..self.clone() }.threads((self.workers.count() / jobs).max(1))
+    }
+
     /// For work whose caller holds so many more bytes meanwhile.
     pub(crate) fn beside(&self, bytes: u128) -> Self {
         Self { held: self.held.saturating_add(bytes), ..self.clone() }

@@ -48,9 +48,16 @@ fn code(analyser: &mut Analyser<'_>, open: &Universe, home: Grid, options: &Opti
         },
     };
     let cycle = cycle.map_err(|cause| refusal(ErrorKind::Unsupported, &cause))?;
+    code_of(analyser, cells, cycle)?
+        .ok_or_else(|| refusal(ErrorKind::Limit, "is so large, or has so long a period"))
+}
+
+/// For cells that have this cycle in open space, unless they are too many.
+pub(super) fn code_of(analyser: &mut Analyser<'_>, cells: Blocks, cycle: Cycle) -> Result<Option<String>> {
     let orbit = analyser.finder.orbit(analyser, cells, Grid::INFINITE, cycle)?;
-    match name(analyser, &orbit, &open.rule().symmetries())? {
-        Name::Apgcode(code) if !code.starts_with("ov_") => Ok(code),
-        _ => Err(refusal(ErrorKind::Limit, "is so large, or has so long a period")),
-    }
+    let symmetries = analyser.context.rule().symmetries();
+    Ok(match name(analyser, &orbit, &symmetries)? {
+        Name::Apgcode(code) if !code.starts_with("ov_") => Some(code),
+        _ => None,
+    })
 }

@@ -44,8 +44,8 @@ pub struct Settled {
 
 /// Something that lasts on its own, and has no pieces that do.
 #[derive(Clone)]
-struct Object {
-    name: Name,
+pub(super) struct Object {
+    pub name: Name,
     cycle: Cycle,
 }
 
@@ -59,7 +59,7 @@ struct Separator {
 
 thread_local! {
     /// Kept from one search to the next: naming a soup's few shapes anew would take longer than stepping it.
-    static SEPARATOR: Cell<Option<Separator>> = const { Cell::new(None) };
+    static SEPARATOR: Cell<Option<Box<Separator>>> = const { Cell::new(None) };
 }
 
 pub(super) fn take_census(
@@ -68,36 +68,51 @@ pub(super) fn take_census(
     lifespan: u128,
     population: u128,
 ) -> Result<Settled> {
-    let mut separator = Separator::kept(*analyser.context.rule());
+    let objects = parts.iter().map(|part| objects_of(analyser, &part.orbit)).collect::<Result<Vec<_>>>()?;
+    sum_up(analyser.context.grid, objects.iter().flat_map(|own| &**own), lifespan, population)
+}
+
+pub(super) fn objects_of(analyser: &mut Analyser<'_>, orbit: &Orbit) -> Result<Rc<[Object]>> {
+    let mut separator = SEPARATOR.take().filter(|kept| kept.rule == *analyser.context.rule());
+    let objects = separator
+        .get_or_insert_with(|| Separator::new(*analyser.context.rule()).into())
+        .objects(analyser, orbit);
+    SEPARATOR.set(separator);
+    objects
+}
+
+pub(super) fn sum_up<'o>(
+    grid: Grid,
+    objects: impl Iterator<Item = &'o Object>,
+    lifespan: u128,
+    population: u128,
+) -> Result<Settled> {
     let too_large = |what: &str| Error::new(ErrorKind::Limit, format!("the pattern settles, but its {what}"));
     let (census, wall_census) = Default::default();
     let mut settled = Settled { lifespan, period: 1, displacement: None, population, census, wall_census };
     let (mut velocity, mut move_alike) = (None, true);
-    for part in parts {
-        for Object { name, cycle } in &*separator.objects(analyser, &part.orbit)? {
-            let (counts, name) = match name {
-                Name::Apgcode(code) => (&mut settled.census, code),
-                Name::Rle(rle) => (&mut settled.wall_census, rle),
-            };
-            match counts.get_mut(name) {
-                Some(count) => *count += 1,
-                None => _ = counts.insert(name.clone(), 1),
-            }
-            let factor = cycle.period / cycle.period.gcd(&settled.period);
-            settled.period =
-                settled.period.checked_mul(factor).ok_or_else(|| too_large("period exceeds 2^128-1"))?;
-            move_alike &= *velocity.get_or_insert(Velocity::of(*cycle)) == Velocity::of(*cycle);
+    for Object { name, cycle } in objects {
+        let (counts, name) = match name {
+            Name::Apgcode(code) => (&mut settled.census, code),
+            Name::Rle(rle) => (&mut settled.wall_census, rle),
+        };
+        match counts.get_mut(name) {
+            Some(count) => *count += 1,
+            None => _ = counts.insert(name.clone(), 1),
         }
+        let factor = cycle.period / cycle.period.gcd(&settled.period);
+        settled.period =
+            settled.period.checked_mul(factor).ok_or_else(|| too_large("period exceeds 2^128-1"))?;
+        move_alike &= *velocity.get_or_insert(Velocity::of(*cycle)) == Velocity::of(*cycle);
     }
     // A seam that turns a ship changes its direction.
-    let is_turned = analyser.context.grid.turns().any(|turn| turn != Symmetry::IDENTITY);
+    let is_turned = grid.turns().any(|turn| turn != Symmetry::IDENTITY);
     if move_alike && !(is_turned && velocity.is_some_and(|velocity| !velocity.is_still())) {
         let Velocity { shift, time } = velocity.unwrap_or(Velocity::STILL);
         let units = i128::try_from(settled.period / time as u128).unwrap_or(i128::MAX);
         let [rows, cols] = shift.map(|shift| i64::try_from(shift.saturating_mul(units)).ok());
         settled.displacement = Some(rows.zip(cols).ok_or_else(|| too_large("displacement exceeds 2^63-1"))?);
     }
-    SEPARATOR.set(Some(separator));
     Ok(settled)
 }
 
@@ -108,8 +123,7 @@ pub(super) fn names_near(
     time: i128,
     place: Point,
 ) -> Result<Vec<String>> {
-    let mut separator = Separator::kept(*analyser.context.rule());
-    let mut objects = separator.objects(analyser, &part.orbit)?.to_vec();
+    let mut objects = objects_of(analyser, &part.orbit)?.to_vec();
     let (grid, cells) =
         (analyser.context.grid.without_seams(), cells_at(analyser, Grid::INFINITE, [part], time)?);
     let is_near = |cells: &[Point]| cells.iter().any(|&cell| Rect::of_cell(cell).grown(1).has_cell(place));
@@ -117,7 +131,7 @@ pub(super) fn names_near(
         objects.clear();
     } else if objects.len() > 1 {
         let period = part.orbit.cycle.period;
-        let mut lineage = Lineage::new(grid, separator.rule, cells.to_cells());
+        let mut lineage = Lineage::new(grid, *analyser.context.rule(), cells.to_cells());
         (0..period).try_for_each(|_| lineage.step(analyser))?;
         lineage.close_cycle();
         objects.clear();
@@ -127,18 +141,16 @@ pub(super) fn names_near(
             if is_near(&piece)
                 && let Some(own) = analyser.identify(&piece, [grid; 2], period)?
             {
-                objects.extend_from_slice(&separator.objects(analyser, &own.orbit)?);
+                objects.extend_from_slice(&objects_of(analyser, &own.orbit)?);
             }
         }
     }
-    SEPARATOR.set(Some(separator));
-    Ok(objects.into_iter().map(|Object { name: Name::Apgcode(name) | Name::Rle(name), .. }| name).collect())
+    Ok(objects.into_iter().map(|object| object.name.text().to_owned()).collect())
 }
 
 impl Separator {
-    fn kept(rule: Rule) -> Self {
-        let kept = SEPARATOR.take().filter(|kept| kept.rule == rule);
-        kept.unwrap_or_else(|| Self { rule, symmetries: rule.symmetries(), known: HashMap::new() })
+    fn new(rule: Rule) -> Self {
+        Self { rule, symmetries: rule.symmetries(), known: HashMap::new() }
     }
 
     fn objects(&mut self, analyser: &mut Analyser<'_>, orbit: &Orbit) -> Result<Rc<[Object]>> {

@@ -4,17 +4,25 @@
 //! ([`sweep`], [`lineage`]), and asks [`motion`] for their orbits and whether they ever meet. If they never do,
 //! they are run backwards to the [`lifespan`], and counted ([`census`]). `docs/analysis.md` has the argument
 //! that this is exact. A pattern too [`vast`] for that, and a list of [`events`], come from the planner's own formulas.
+//!
+//! A pattern's [`fate`] may instead be even [`growth`], and either gives its [`identity`]. Many small [`soups`] are settled side by side.
 
 mod analyser;
 mod apgcode;
 mod census;
+mod common_names;
 mod cover;
 mod events;
+mod fate;
+mod growth;
+mod identity;
+mod kind;
 mod lifespan;
 mod lineage;
 mod names;
 mod probe;
 mod search;
+mod soups;
 mod sweep;
 mod vast;
 
@@ -24,7 +32,14 @@ use std::ops::ControlFlow;
 use analyser::analyse;
 pub(crate) use apgcode::apgcode;
 pub use census::Settled;
+pub use common_names::common_name;
 pub use events::Event;
+pub use identity::Identity;
+pub use kind::Kind;
+use search::Ceiling;
+pub use soups::{Haul, LongLived, Search, Seeds, Unsettled};
+#[cfg(feature = "mpi")]
+pub(crate) use soups::{decode as decode_haul, encode as encode_haul};
 
 use crate::{ErrorKind, Options, Progress, Result, Universe};
 
@@ -92,7 +107,7 @@ impl Universe {
     ) -> Result<ControlFlow<B, Option<Settled>>> {
         if let Some(cover) = cover::covering(self, options) {
             match analyse(&cover, options, &mut watch, |analyser| {
-                search::settle_into_parts(analyser, &cover, max_steps, options)
+                search::settle_below(analyser, &cover, (max_steps, Ceiling::NONE), options).map(Result::ok)
             }) {
                 Ok(ControlFlow::Break(reason)) => return Ok(ControlFlow::Break(reason)),
                 Ok(ControlFlow::Continue(None)) => return Ok(ControlFlow::Continue(None)),

@@ -9,7 +9,7 @@ use crate::motion::{Orbit, Simulator};
 use crate::pattern::Blocks;
 
 /// Beyond this [`Orbit::size`], phases are not compared: an apgcode is `ov_…`, and an RLE is of any phase.
-const MAX_NAMED_CELLS: u128 = 1 << 22;
+pub(super) const MAX_NAMED_CELLS: u128 = 1 << 22;
 /// An apgcode spells out empty space, so it is `ov_…` for a hull of more cells than this too.
 const MAX_NAMED_AREA: i128 = 1 << 24;
 const STRIP_ROWS: i128 = 5;
@@ -21,6 +21,13 @@ pub(super) enum Name {
     Apgcode(String),
     /// For what needs a wall or a torus.
     Rle(String),
+}
+
+impl Name {
+    pub fn text(&self) -> &str {
+        let (Self::Apgcode(text) | Self::Rle(text)) = self;
+        text
+    }
 }
 
 /// The rule's `symmetries` are the ways in which the orbit may be laid down.

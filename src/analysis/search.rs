@@ -39,22 +39,41 @@ const MAX_COUNTED_PERIOD: u128 = 1 << 16;
 const SHARES_FOR_IDLE_RUN: u32 = 8;
 const SHIP_PERIOD: u128 = 4;
 
+/// The population above which a search gives up.
+#[derive(Clone, Copy)]
+pub(super) struct Ceiling {
+    pub population: u128,
+    /// Whether it goes on with a pattern that repeats enough to be a small tree. That depends on the engines.
+    pub spares_trees: bool,
+}
+
+impl Ceiling {
+    pub const NONE: Self = Self { population: u128::MAX, spares_trees: false };
+
+    /// The same for a sample.
+    fn for_sample(self, sample: &Sample) -> u128 {
+        if self.spares_trees && sample.universe.state.pattern.is_vast() { u128::MAX } else { self.population }
+    }
+}
+
+/// What has settled, with its parts unless they are too vast to list. Otherwise, the generation that was reached.
+pub(super) type Verdict = Result<(Settled, Option<Vec<Part>>), u128>;
+
 pub(super) fn settle(
     analyser: &mut Analyser<'_>,
     start: &Universe,
     max_steps: u128,
     options: &Options,
 ) -> Result<Option<Settled>> {
-    Ok(settle_into_parts(analyser, start, max_steps, options)?.map(|found| found.0))
+    Ok(settle_below(analyser, start, (max_steps, Ceiling::NONE), options)?.ok().map(|found| found.0))
 }
 
-/// Also gives the parts, unless they are too vast to list.
-pub(super) fn settle_into_parts(
+pub(super) fn settle_below(
     analyser: &mut Analyser<'_>,
     start: &Universe,
-    max_steps: u128,
+    (max_steps, ceiling): (u128, Ceiling),
     options: &Options,
-) -> Result<Option<(Settled, Option<Vec<Part>>)>> {
+) -> Result<Verdict> {
     let bound = start.generation().saturating_add(max_steps);
     let mut search = Search {
         options: options.clone(),
@@ -65,18 +84,22 @@ pub(super) fn settle_into_parts(
         effort: 0,
         studied_at: 0,
         skips: 0,
+        ceiling,
     };
     let finding = match search.find(analyser, bound, at_the_bound(max_steps))? {
         Some(finding) => finding,
+        None if search.is_too_large() => return Ok(Err(bound.min(search.history.latest().generation))),
         None if search.is_vast(analyser) => {
-            return Ok(vast::settle(analyser, start, bound)?.map(|settled| (settled, None)));
+            return Ok(vast::settle(analyser, start, bound)?.map(|settled| (settled, None)).ok_or(bound));
         }
-        None => return Ok(None),
+        None => return Ok(Err(bound)),
     };
-    let Some((lifespan, time)) = search.history.lifespan(analyser, &finding, bound)? else { return Ok(None) };
+    let Some((lifespan, time)) = search.history.lifespan(analyser, &finding, bound)? else {
+        return Ok(Err(bound));
+    };
     let population = finding.constellation.population(analyser, time)?;
     let parts = finding.constellation.parts;
-    Ok(Some((take_census(analyser, &parts, lifespan, population)?, Some(parts))))
+    Ok(Ok((take_census(analyser, &parts, lifespan, population)?, Some(parts))))
 }
 
 /// A study on the way costs about what the steps before it did.
@@ -105,6 +128,7 @@ struct Search {
     effort: u128,
     studied_at: u128,
     skips: u32,
+    ceiling: Ceiling,
 }
 
 impl Search {
@@ -133,7 +157,7 @@ impl Search {
                 let found = study(analyser, &universe, at_the_bound(0))?.filter(Finding::is_final);
                 if found.is_some() || generation >= bound { Ok(found) } else { Err(error) }
             }
-            Ok(None) if self.is_vast(analyser) => Ok(None),
+            Ok(None) if self.is_too_large() || self.is_vast(analyser) => Ok(None),
             Ok(None) if self.is_clearly_unsettled(analyser, patience.max_period)? => Ok(None),
             Ok(None) if !self.has_trend(analyser, patience.max_period)? => {
                 self.make_room()?;
@@ -152,7 +176,7 @@ impl Search {
     ) -> Result<Option<Finding>> {
         while self.history.latest().generation < bound && self.history.latest().population <= max_cells {
             self.sample(analyser, bound)?;
-            if self.history.repeats() > 1 && self.is_vast(analyser) {
+            if self.is_too_large() || self.history.repeats() > 1 && self.is_vast(analyser) {
                 break;
             }
             match self.look(analyser)? {
@@ -162,6 +186,10 @@ impl Search {
             }
         }
         Ok(None)
+    }
+
+    fn is_too_large(&self) -> bool {
+        self.history.latest().population > self.ceiling.for_sample(self.history.latest())
     }
 
     /// Whether the pattern has grown from one that can be listed to one that cannot.
@@ -175,7 +203,8 @@ impl Search {
 
     fn stride(&self) -> u128 {
         let beats = (self.history.latest().generation - self.run_start) / BEAT;
-        let goes_far = self.effort >= FIRST_STUDY && self.history.is_growing();
+        let is_free = self.ceiling.for_sample(self.history.latest()) == u128::MAX;
+        let goes_far = is_free && self.effort >= FIRST_STUDY && self.history.is_growing();
         BEAT.saturating_mul(if goes_far { (1 + beats) * FAR_STRIDE } else { 1 + beats / STRIDE_DIVISOR })
     }
 

@@ -11,10 +11,12 @@ mod network;
 mod node;
 mod pace;
 mod period;
+mod search;
 mod stream;
 mod survey;
 
 use std::io::{BufWriter, Read, Write};
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -24,6 +26,7 @@ use epoch::Assignment;
 pub use epoch::Ending;
 use network::{LEADER, Network, decode, encode};
 use node::{Node, Summary};
+use search::{Sharing, Task};
 use serde::{Deserialize, Serialize};
 use stream::Form;
 
@@ -31,7 +34,7 @@ use crate::error::Remedy;
 use crate::format::checkpoint::{Header, Job, unpack};
 use crate::format::{self, limits, pbm};
 use crate::pattern::{Pattern, Soup, State};
-use crate::{Checkpoint, Engine, Format, Input, Options, Reader, Result, Universe};
+use crate::{Checkpoint, Engine, Format, Haul, Input, Options, Reader, Result, Search, Universe};
 
 /// Gathering holds the cells packed, in pieces and whole.
 const GATHERED_COPIES: u128 = 3;
@@ -43,6 +46,7 @@ enum Order {
     BeginWithPieces { empty: Vec<u8>, offset: (i64, i64) },
     BeginWithSoup { empty: Vec<u8>, soup: Soup },
     Advance(Assignment),
+    Search(Task),
     Summarise,
     Fingerprint,
     BeCollected(Form),
@@ -97,6 +101,7 @@ impl Follower {
                 }
                 Order::BeginWithSoup { empty, soup } => node.begin_with_soup(read(&empty), soup),
                 Order::Advance(assignment) => node.advance(assignment).map(drop),
+                Order::Search(task) => node.search(&task, || true).map(drop),
                 Order::Summarise => {
                     node.summary();
                     Ok(())
@@ -172,6 +177,30 @@ impl Leader {
         let assignment = Assignment { goal, engine: self.options().engine.to_string(), pause, lag };
         self.tell(&Order::Advance(assignment.clone()));
         self.node.advance(assignment)
+    }
+
+    /// As [`Search::extend`]. If a rank is interrupted, it breaks with the value of `interrupted`.
+    pub fn search<B>(
+        &self,
+        search: &Search,
+        haul: &mut Haul,
+        soups: u64,
+        mut watch: impl FnMut(&Haul) -> ControlFlow<B>,
+        interrupted: impl FnOnce() -> B,
+    ) -> Result<ControlFlow<B>> {
+        let (mut sharing, mut reason) = (Sharing::new(search, self.ranks()), None);
+        while haul.soups < soups && reason.is_none() {
+            let task = sharing.task(haul.soups, soups, self.options().engine);
+            self.tell(&Order::Search(task.clone()));
+            let hauls = self.node.search(&task, || {
+                reason = watch(haul).break_value();
+                reason.is_none()
+            })?;
+            if !sharing.take(&task, hauls, haul)? {
+                return Ok(ControlFlow::Break(reason.unwrap_or_else(interrupted)));
+            }
+        }
+        Ok(reason.map_or(ControlFlow::Continue(()), ControlFlow::Break))
     }
 
     /// As [`Checkpoint::new`], for the job that starts from the present state.

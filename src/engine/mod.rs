@@ -8,6 +8,7 @@ pub(crate) mod gpu;
 pub(crate) mod hashlife;
 pub(crate) mod naive;
 pub(crate) mod plain;
+pub(crate) mod strips;
 #[cfg(test)]
 pub(crate) mod testing;
 pub(crate) mod tiles;

@@ -176,6 +176,24 @@ impl Blocks {
         self.binary_search_by_key(&place, Block::place).map_or(0, |index| self[index].bits)
     }
 
+    /// Applies `gate` to each cell of the two. It must make a dead cell of two dead ones.
+    pub fn combined(&self, other: &Self, gate: impl Fn(u64, u64) -> u64) -> Self {
+        let (mut own, mut theirs) = (self.iter().peekable(), other.iter().peekable());
+        let mut blocks = Vec::with_capacity(self.len().max(other.len()));
+        while let Some(place) = own.peek().into_iter().chain(theirs.peek()).map(|block| block.place()).min() {
+            let [a, b] = [&mut own, &mut theirs]
+                .map(|side| side.next_if(|block| block.place() == place).map_or(0, |block| block.bits));
+            blocks.extend(
+                Some(Block { row: place.0, col: place.1, bits: gate(a, b) }).filter(|block| block.bits != 0),
+            );
+        }
+        Self(blocks)
+    }
+
+    pub fn is_alive(&self, [row, col]: Point) -> bool {
+        self.bits_at(((row >> 3) as i64, (col >> 3) as i64)) >> (8 * (row & 7) + (col & 7)) & 1 == 1
+    }
+
     /// Kills these cells.
     pub fn subtract(&mut self, cells: &[Block]) {
         for block in cells {

@@ -43,6 +43,10 @@ impl Soup {
         Ok(Self { rows, cols, threshold, seed })
     }
 
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
     /// The share of its rectangle that is expected to be alive.
     pub fn density(&self) -> f64 {
         self.threshold as f64 / 2f64.powi(64)

@@ -1,11 +1,11 @@
 //! Code that is generic over vectors and circuits.
 
-use super::{Vector, shifts, sweep, window};
+use super::{Vector, shifts, strips, sweep, window};
 
 /// A rule in a form that every kernel can step: a circuit that counts neighbours, or a program.
-pub(crate) trait Circuit: window::Step + sweep::Step + shifts::Step {}
+pub(crate) trait Circuit: window::Step + sweep::Step + shifts::Step + strips::Step {}
 
-impl<C: window::Step + sweep::Step + shifts::Step> Circuit for C {}
+impl<C: window::Step + sweep::Step + shifts::Step + strips::Step> Circuit for C {}
 
 /// Work that is compiled once for each instruction set and circuit.
 pub(crate) trait Kernel {

@@ -21,6 +21,7 @@ mod prefetch;
 mod program;
 mod scalar;
 pub(crate) mod shifts;
+pub(crate) mod strips;
 pub(crate) mod sweep;
 mod synthesis;
 mod tally;

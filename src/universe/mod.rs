@@ -17,7 +17,8 @@ pub use reader::{Input, Reader};
 pub use run::{Progress, Run, Summary};
 
 use crate::geometry::Rect;
-use crate::pattern::{Cells, Collector, Pattern, Rows, Soup, State};
+use crate::pattern::{Blocks, Cells, Collector, Pattern, Rows, Soup, SoupSymmetry, State};
+use crate::sys::Workers;
 use crate::{BoundingBox, Error, Grid, Options, Result, Rule};
 
 /// A grid, a rule, and the cells alive at one generation. A cell is `(row, column)`.
@@ -68,6 +69,27 @@ impl Universe {
             return Err(Error::input(format!("a {rows}x{cols} soup does not fit the grid")));
         }
         Self::from_pattern(grid, Pattern::Soup(soup))
+    }
+
+    /// The soup that [Catagolue](https://catagolue.hatsya.com) makes from a seed: Conway's Life on the infinite plane, from row
+    /// and column 0 on.
+    ///
+    /// ```
+    /// use lifewarp::{SoupSymmetry, Universe};
+    ///
+    /// assert_eq!(Universe::catagolue_soup("benchseed0", SoupSymmetry::default()).population(), 133);
+    /// ```
+    pub fn catagolue_soup(seed: &str, symmetry: SoupSymmetry) -> Self {
+        let mut cells = Vec::new();
+        symmetry.lay_out([seed, ""], |left, rows| {
+            for (row, word) in (0..).zip(rows) {
+                cells.extend(
+                    (0..32).filter(|col| word >> col & 1 == 1).map(|col| [row, (left + col) as i128]),
+                );
+            }
+        });
+        let pattern = Arc::new(Pattern::Blocks(Blocks::from_cells(&cells, &Workers::default())));
+        Self::of(State { pattern, ..State::empty(Grid::INFINITE) })
     }
 
     /// Life at generation 0. Fails if a cell is outside the grid.

@@ -2,10 +2,13 @@
 
 use std::io::Read;
 
+use crate::error::Remedy;
 #[cfg(feature = "mpi")]
 use crate::format::Placement;
 use crate::format::{self, Overrides, Parsed, Request};
-use crate::pattern::{Deal, State};
+use crate::geometry::Rect;
+use crate::geometry::point::by_axis;
+use crate::pattern::{Deal, SoupSymmetry, State};
 use crate::text::printable;
 use crate::{Error, Format, Grid, Options, Result, Rule, Topology, Universe};
 
@@ -150,6 +153,28 @@ impl Overrides {
     /// As [`Overrides::grid`] and [`Universe::soup`].
     pub fn soup(&self, density: f64, seed: u64) -> Result<Universe> {
         let soup = Universe::soup(self.grid()?, self.size.unwrap_or_default(), density, seed)?;
+        Ok(soup.with_rule(self.rule.unwrap_or_default()))
+    }
+
+    /// As [`Universe::catagolue_soup`], in the middle of each finite side.
+    ///
+    /// # Errors
+    /// As [`Overrides::grid`], or if the soup does not fit.
+    pub fn catagolue_soup(&self, seed: &str, symmetry: SoupSymmetry) -> Result<Universe> {
+        let (grid, size, options) = (self.grid()?, symmetry.size().map(|side| side as i128), Options::new());
+        let [down, right] =
+            by_axis(|axis| grid.sides()[axis].map_or(0, |side| (i128::from(side) - size[axis]) / 2));
+        if !grid.span().contains(Rect::at(down, right, size[0], size[1])) {
+            let message =
+                format!("a {}x{} soup does not fit the {} grid", size[0], size[1], grid.size_text());
+            return Err(Error::input(message).with_remedy(Remedy::LargerGrid));
+        }
+        let cells = Universe::catagolue_soup(seed, symmetry)
+            .state
+            .pattern
+            .duplicate(&options.ledger(), &options.workers)?;
+        let soup =
+            Universe::from_pattern(grid, cells.moved(down, right, &options.ledger(), &options.workers)?)?;
         Ok(soup.with_rule(self.rule.unwrap_or_default()))
     }
 }

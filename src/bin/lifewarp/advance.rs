@@ -34,9 +34,7 @@ pub fn run(args: &Args) -> Outcome {
         #[cfg(feature = "mpi")]
         return crate::cluster::run(args);
         #[cfg(not(feature = "mpi"))]
-        return Err(Failure::Failed(
-            "this build has no MPI; build with `--features mpi`, as docs/cluster.md says".into(),
-        ));
+        return Err(crate::launcher::no_mpi());
     }
     let output = args.output.as_deref();
     if let Some(name) = output.filter(|name| is_picture_name(name) && args.to.is_none()) {

@@ -1,28 +1,46 @@
-//! `--mpi`: the main job across the ranks of an MPI run.
+//! `--mpi`: the main job or a search across the ranks of an MPI run.
 
 use std::fs::File;
 
-use lifewarp::Format;
 use lifewarp::cluster::{self, Ending, Leader, Role};
+use lifewarp::{Format, Options};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::Start;
 use crate::interrupt::{self, Delay};
 use crate::rescue::keep_if_unfit;
-use crate::{advance, checkpoint, launcher, messages, watch};
+use crate::{advance, checkpoint, launcher, messages, search, watch};
+
+pub fn run(args: &advance::Args) -> Outcome {
+    join(&args.input.options(), |leader| lead(leader, args))
+}
+
+pub fn search(args: &search::Args) -> Outcome {
+    join(&args.resources.options(), |leader| {
+        args.lead(|search, haul, soups, watch| {
+            tell_if_alone(leader);
+            leader.search(search, haul, soups, watch, || Failure::Interrupted)
+        })
+    })
+}
 
 /// Only rank 0 reads, writes and speaks.
-pub fn run(args: &advance::Args) -> Outcome {
-    let mut leader = match cluster::join(&args.input.options(), interrupt::flag())? {
-        Role::Leader(leader) => leader,
+fn join(options: &Options, lead: impl FnOnce(&mut Leader) -> Outcome) -> Outcome {
+    match cluster::join(options, interrupt::flag())? {
+        Role::Leader(mut leader) => lead(&mut leader),
         Role::Follower(follower) => {
             let delay = Delay::firm();
             follower.follow();
             delay.answered();
-            return Ok(());
+            Ok(())
         }
-    };
-    lead(&mut leader, args)
+    }
+}
+
+fn tell_if_alone(leader: &Leader) {
+    if leader.ranks() == 1 {
+        launcher::tell_of_copies("the launcher is not of the MPI that lifewarp was built with");
+    }
 }
 
 fn lead(leader: &mut Leader, args: &advance::Args) -> Outcome {
@@ -30,9 +48,7 @@ fn lead(leader: &mut Leader, args: &advance::Args) -> Outcome {
     let options = leader.options().clone();
     let Start { universe, format: input_format, steps, job_steps, .. } =
         args.input.load_with(options, |reader, bytes| leader.read(reader, bytes))?;
-    if leader.ranks() == 1 {
-        launcher::tell_of_copies("the launcher is not of the MPI that lifewarp was built with");
-    }
+    tell_if_alone(leader);
     let steps = steps.or(job_steps).unwrap_or(0);
     let goal = watch::generation_after(&universe, steps)?;
     if input_format.is_none() {

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, Start};
-use crate::search::{Search, USUAL_BOUND};
+use crate::inquiry::{Inquiry, USUAL_BOUND};
 use crate::stream::Stream;
 use crate::values::{Window, window};
 
@@ -62,7 +62,7 @@ pub fn run(args: &Args) -> Outcome {
     let Start { universe, steps, job_steps, options, .. } = args.input.load()?;
     let max_steps = steps.or(job_steps).unwrap_or(USUAL_BOUND);
     let bound = universe.generation().saturating_add(max_steps);
-    let mut search = Search::new(universe.generation(), bound);
+    let mut inquiry = Inquiry::new(universe.generation(), bound);
     let (stream, mut count) = (RefCell::new(Stream::open()), 0);
     stream.borrow_mut().lines.extend(if args.json { "" } else { HEADER }.as_bytes());
     let stop_on = |outcome: Outcome| {
@@ -80,11 +80,11 @@ pub fn run(args: &Args) -> Outcome {
     };
     let watch = |progress: Progress| {
         stop_on(stream.borrow_mut().flush())?;
-        stop_on(search.check(progress))
+        stop_on(inquiry.check(progress))
     };
     let outcome =
         universe.events_watched(if args.limit == 0 { 0 } else { max_steps }, &options, found, watch);
-    drop(search);
+    drop(inquiry);
     // The lines before a failure are worth having, but the header alone is not.
     let flushed = if outcome.is_ok() || count > 0 { stream.borrow_mut().flush() } else { Ok(()) };
     outcome?.break_value().unwrap_or(flushed)?;

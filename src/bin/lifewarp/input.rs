@@ -5,7 +5,9 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use lifewarp::frontend::{Conflict, Overrides, needs_finite_grid};
-use lifewarp::{Engine, Format, Grid, Input, Options, Reader, Rule, Simd, Topology, Universe, parse_count};
+use lifewarp::{
+    Engine, Format, Grid, Input, Options, Reader, Rule, Simd, SoupSymmetry, Topology, Universe, parse_count,
+};
 
 use crate::failure::{Failure, Outcome};
 use crate::{launcher, messages, values};
@@ -48,6 +50,12 @@ struct UniverseArgs {
     /// Which soup [default: 0]
     #[arg(long, value_name = "N", value_parser = values::seed)]
     seed: Option<u64>,
+    /// Start from Catagolue's soup with this seed: the root of a search, and then the soup's number
+    #[arg(long, value_name = "SEED", allow_hyphen_values = true, conflicts_with_all = ["file", "from", "soup", "seed", "alive"])]
+    catagolue_soup: Option<String>,
+    /// That soup's symmetry, such as C2_4, D2_+1, D8_1 or 8x32 [default: C1]
+    #[arg(long, value_name = "NAME", requires = "catagolue_soup")]
+    symmetry: Option<SoupSymmetry>,
     /// job, board, pairs, rle, mc, plaintext, life105, life106, apgcode, pbm or checkpoint [default: by content]
     #[arg(long, value_name = "FORMAT", value_parser = values::readable_format)]
     from: Option<Format>,
@@ -58,7 +66,7 @@ struct UniverseArgs {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Resources (none changes the result)")]
-struct ResourceArgs {
+pub struct ResourceArgs {
     /// auto, naive, count, tiles, dense, hashlife or gpu
     #[arg(long, value_name = "NAME", default_value = "auto")]
     engine: Engine,
@@ -89,15 +97,16 @@ pub struct Start {
 impl Args {
     pub fn load(&self) -> Outcome<Start> {
         self.messages.start_logging();
-        launcher::tell_of_copies("only the main job with --mpi is shared");
+        launcher::tell_of_copies("only the main job and search, with --mpi, are shared");
         self.load_with(self.options(), |reader, bytes| reader.read(bytes))
     }
 
     pub fn load_with(&self, options: Options, take: impl Take) -> Outcome<Start> {
         self.messages.start_logging();
-        let (universe, format, job_steps) = match self.universe.soup {
-            Some(density) => (self.universe.soup(density, self.universe.seed.unwrap_or(0))?, None, None),
-            None => {
+        let (universe, format, job_steps) = match (self.universe.soup, &self.universe.catagolue_soup) {
+            (Some(density), _) => (self.universe.soup(density, self.universe.seed.unwrap_or(0))?, None, None),
+            (_, Some(seed)) => (self.universe.catagolue_soup(seed)?, None, None),
+            _ => {
                 let reader = self.universe.reader()?.steps_optional(self.steps.or(self.until).is_some());
                 let blame = |error| self.universe.blame(error);
                 let input = read(reader.options(&options), self.file.as_deref(), take)?.map_err(blame)?;
@@ -117,11 +126,6 @@ impl Args {
 
     pub fn options(&self) -> Options {
         self.resources.options()
-    }
-
-    /// The `--soup` of another seed.
-    pub fn soup(&self, seed: u64) -> Outcome<Universe> {
-        self.universe.soup(self.universe.soup.unwrap_or_default(), seed)
     }
 }
 
@@ -162,6 +166,12 @@ impl UniverseArgs {
         overrides.soup(density, seed).map_err(|error| self.blame(error))
     }
 
+    fn catagolue_soup(&self, seed: &str) -> Outcome<Universe> {
+        self.overrides()?
+            .catagolue_soup(seed, self.symmetry.unwrap_or_default())
+            .map_err(|error| self.blame(error))
+    }
+
     /// A `--rule` that cannot be run is a fault of the command line, even if that shows only with the input's grid.
     fn blame(&self, error: lifewarp::Error) -> Failure {
         let is_usage = self.rule.is_some() && needs_finite_grid(&error);
@@ -181,7 +191,7 @@ impl UniverseArgs {
 }
 
 impl ResourceArgs {
-    fn options(&self) -> Options {
+    pub fn options(&self) -> Options {
         let options = Options::new().engine(self.engine).simd(self.simd).threads(self.threads.unwrap_or(0));
         match self.memory.filter(|&bytes| bytes > 0) {
             Some(bytes) => options.memory(bytes),

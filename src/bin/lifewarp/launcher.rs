@@ -36,3 +36,10 @@ pub fn let_first_rank_speak() {
         std::thread::sleep(Duration::from_secs(4));
     }
 }
+
+#[cfg(not(feature = "mpi"))]
+pub fn no_mpi() -> crate::failure::Failure {
+    crate::failure::Failure::Failed(
+        "this build has no MPI; build with `--features mpi`, as docs/cluster.md says".into(),
+    )
+}

@@ -1,13 +1,17 @@
 //! The `lifewarp` command. Each subcommand is a module with an `Args` and a `run`.
 
 mod advance;
+mod census;
 mod checkpoint;
 #[cfg(feature = "mpi")]
 mod cluster;
 mod events;
 mod failure;
+mod haul;
+mod identify;
 mod info;
 mod input;
+mod inquiry;
 mod interrupt;
 mod launcher;
 mod manual;
@@ -48,6 +52,8 @@ Examples:
   lifewarp gun.rle -n 2^20 -o later.mc.gz           Save a later generation for Golly
   lifewarp --soup 50% --grid 512x512 -n 1000 -o ash.pbm
   echo xq4_153 | lifewarp --grid 8x8 --topology torus -n 30 --to rle
+  lifewarp identify gun.rle                         Say what it is, and what it emits
+  lifewarp search --root k_mine --soups 1e6         Take the census of a million soups
   lifewarp info gun.rle --json
   lifewarp --soup 50% --grid 1e4 -n 1e6 --checkpoint soup.checkpoint --to population
 
@@ -75,6 +81,10 @@ enum Command {
     View(view::Args),
     /// Run until nothing new can happen, and report the lifespan, period and census
     Settle(settle::Args),
+    /// Say what a pattern is: a still life, oscillator, spaceship, gun, puffer or rake
+    Identify(identify::Args),
+    /// Settle many of Catagolue's soups, and sum up what they leave
+    Search(search::Args),
     /// List when and where ships and other periodic parts meet each other or a wall
     Events(events::Args),
     /// Print the population and bounding box on the way as CSV, and plot the population
@@ -102,6 +112,8 @@ fn main() -> ExitCode {
         Some(Command::Render(args)) => render::run(&args),
         Some(Command::View(args)) => view::run(&args),
         Some(Command::Settle(args)) => settle::run(&args),
+        Some(Command::Identify(args)) => identify::run(&args),
+        Some(Command::Search(args)) => search::run(&args),
         Some(Command::Events(args)) => events::run(&args),
         Some(Command::Trace(args)) => trace::run(&args),
         Some(Command::Completions(args)) => manual::completions(&args, Cli::command()),

@@ -56,6 +56,10 @@ pub fn seed(text: &str) -> Parsed<u64> {
     Ok(u64::try_from(parse_count(text)?).map_err(|_| "a seed is at most 2^64-1")?)
 }
 
+pub fn soups(text: &str) -> Parsed<u64> {
+    Ok(u64::try_from(parse_count(text)?).map_err(|_| "a search has at most 2^64-1 soups")?)
+}
+
 /// `0.375` or `37.5%`, which give the same number to the last bit.
 pub fn density(text: &str) -> Parsed<f64> {
     let fraction = text.strip_suffix('%').map_or(text.into(), |percent| format!("{}e-2", percent.trim_end()));

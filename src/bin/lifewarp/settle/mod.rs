@@ -3,15 +3,15 @@
 mod report;
 mod seeds;
 
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use lifewarp::{Options, Settled, Universe};
+use lifewarp::frontend::Seeds;
 use report::Report;
 
 use crate::failure::Outcome;
 use crate::input::{self, Start};
+use crate::inquiry::{USUAL_BOUND, watched};
 use crate::output::Destination;
-use crate::search::{Search, USUAL_BOUND};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -24,6 +24,9 @@ pub struct Args {
     /// Settle one --soup for each seed, such as 0..10000 (the end left out), and print JSON Lines
     #[arg(long, value_name = "FROM..TO", value_parser = seeds::parse, requires = "soup", conflicts_with = "seed")]
     seeds: Option<RangeInclusive<u64>>,
+    /// Instead of those lines, print the census of all the soups, and the rarest and longest-lived
+    #[arg(long, requires = "seeds")]
+    summary: bool,
     #[command(flatten)]
     input: input::Args,
 }
@@ -32,21 +35,17 @@ pub fn run(args: &Args) -> Outcome {
     let Start { universe, steps, options, .. } = args.input.load()?;
     let max_steps = steps.unwrap_or(USUAL_BOUND);
     if let Some(seeds) = &args.seeds {
-        return seeds::run(&args.input, seeds.clone(), max_steps);
+        let soups = Seeds::new(&universe, seeds.clone(), max_steps)?;
+        return if args.summary {
+            seeds::sum_up(&soups, seeds, &options, args.json)
+        } else {
+            seeds::list(&soups, seeds, &options)
+        };
     }
-    let settled = settle(&universe, max_steps, &options)?;
+    let settled = watched(universe.generation(), max_steps, |watch| {
+        universe.settle_watched(max_steps, &options, watch)
+    })?;
     let report = Report::new(None, settled.as_ref());
     Destination::Stdout
         .write(|out| Ok(if args.json { report.write_json(out) } else { report.write_text(out, max_steps) }?))
-}
-
-/// Shows progress and answers interrupts.
-fn settle(universe: &Universe, max_steps: u128, options: &Options) -> Outcome<Option<Settled>> {
-    let bound = universe.generation().saturating_add(max_steps);
-    let mut search = Search::new(universe.generation(), bound);
-    let watch = |progress| search.check(progress).map_or_else(ControlFlow::Break, ControlFlow::Continue);
-    match universe.settle_watched(max_steps, options, watch)? {
-        ControlFlow::Continue(settled) => Ok(settled),
-        ControlFlow::Break(failure) => Err(failure),
-    }
 }

@@ -1,11 +1,12 @@
 //! The result of `settle`, as JSON or for reading.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use lifewarp::Settled;
 use serde::Serialize;
+
+use crate::census;
 
 type Census = BTreeMap<String, u64>;
 
@@ -55,12 +56,8 @@ impl<'a> Report<'a> {
         for (name, figure) in figures {
             writeln!(out, "{name}: {}", figure.as_deref().unwrap_or("none"))?;
         }
-        for (name, census) in [("census", self.census), ("wall_census", self.wall_census)] {
-            let mut rows: Vec<_> = census.into_iter().flatten().collect();
-            rows.sort_by_key(|&(_, count)| Reverse(count));
-            writeln!(out, "{name}:{}", if rows.is_empty() { " none" } else { "" })?;
-            let width = rows.first().map_or(0, |(_, count)| count.to_string().len());
-            rows.iter().try_for_each(|(object, count)| writeln!(out, "  {count:>width$} {object}"))?;
+        for (name, counts) in [("census", self.census), ("wall_census", self.wall_census)] {
+            census::write(out, name, counts.unwrap_or(&Census::new()), false)?;
         }
         Ok(())
     }

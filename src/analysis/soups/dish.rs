@@ -1,0 +1,179 @@
+//! One soup on its way: the cells in its field, and the ships that fly by formula while nothing is near them.
+
+use super::species::{Bestiary, Specimen};
+use crate::Result;
+use crate::analysis::analyser::Analyser;
+use crate::engine::strips::{Field, ROUND_STEPS, Saved, Spot, Tracer};
+use crate::geometry::Rect;
+use crate::motion::{CycleFinder, MIN_GAP, Track};
+
+pub(super) const ROUND: i32 = ROUND_STEPS as i32;
+/// The steps between looks for ships and for a cycle.
+const LOOK_EVERY: i32 = 32;
+/// A spot of changes is tried as a ship if it is at most this large.
+const MAX_SHIP_SPOT: [i128; 2] = [24, 10];
+/// Little but ships gets this near the edge of the field, so there every spot is tried.
+const OUTSKIRTS: i128 = 128;
+/// And this near, unknown shapes are stepped to see whether they are ships, for so many rounds, until so many were not.
+const BRINK: i128 = 48;
+const ROUNDS_FOR_A_SHIP: u128 = 64;
+const MAX_FAILED_SHIPS: u8 = 8;
+
+#[derive(Clone)]
+pub(super) struct Flight {
+    pub ship: Specimen,
+    track: Track,
+    /// No cell of the field can come near it before this time.
+    clear_until: i32,
+}
+
+/// What the dishes of a thread share.
+pub(super) struct Tools {
+    pub bestiary: Bestiary,
+    pub tracer: Tracer,
+    pub spots: Vec<Spot>,
+}
+
+pub(super) struct Dish {
+    pub field: Field,
+    pub time: i32,
+    pub flights: Vec<Flight>,
+    changes: CycleFinder<u64>,
+    /// After the latest round: the steps after which the changes seem to repeat.
+    pub beat: Option<u128>,
+    failed_ships: u8,
+}
+
+#[derive(Default)]
+pub(super) struct Snapshot {
+    cells: Saved,
+    time: i32,
+    flights: Vec<Flight>,
+}
+
+impl AsMut<Field> for Dish {
+    fn as_mut(&mut self) -> &mut Field {
+        &mut self.field
+    }
+}
+
+impl Dish {
+    pub fn new() -> Self {
+        let (flights, changes) = Default::default();
+        Self { field: Field::new(), time: 0, flights, changes, beat: None, failed_ships: 0 }
+    }
+
+    pub fn clear(&mut self) {
+        self.field.clear();
+        self.flights.clear();
+        (self.time, self.changes, self.beat, self.failed_ships) = Default::default();
+    }
+
+    pub fn save(&self, snapshot: &mut Snapshot) {
+        self.field.save(&mut snapshot.cells);
+        snapshot.flights.clone_from(&self.flights);
+        snapshot.time = self.time;
+    }
+
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.field.restore(&snapshot.cells);
+        self.flights.clone_from(&snapshot.flights);
+        self.time = snapshot.time;
+    }
+
+    /// After its field has taken a round. Returns whether it can take another.
+    pub fn end_round(&mut self, analyser: &mut Analyser<'_>, tools: &mut Tools) -> Result<bool> {
+        (self.time, self.beat) = (self.time + ROUND, None);
+        if self.time % LOOK_EVERY == 0 {
+            let signature = self.field.find_spots(&mut tools.spots);
+            self.beat = self.changes.observe(LOOK_EVERY as u128, signature);
+            self.lift_ships(analyser, tools)?;
+        }
+        Ok(self.land_ships() && self.field.has_room())
+    }
+
+    /// The changes only seemed to repeat.
+    pub fn forget_changes(&mut self) {
+        self.changes = CycleFinder::default();
+    }
+
+    /// The time from which no ship is near any place where the field has had life.
+    pub fn departure(&self) -> i32 {
+        let home = Track::still(self.field.extent());
+        let ends = self.flights.iter().map(|flight| flight.track.times_near(&home));
+        ends.filter(|times| !times.is_empty()).map(|times| times.end as i32).max().unwrap_or(0)
+    }
+
+    /// Takes ships out of the field, unless they might meet one that is out.
+    fn lift_ships(
+        &mut self,
+        analyser: &mut Analyser<'_>,
+        Tools { bestiary, tracer, spots }: &mut Tools,
+    ) -> Result<()> {
+        for spot in spots {
+            let bounds = spot.bounds();
+            let is_small = bounds.rows() <= MAX_SHIP_SPOT[0] && bounds.cols() <= MAX_SHIP_SPOT[1];
+            let is_beyond = |margin: i128| !Field::ROOM.grown(-margin).contains(bounds);
+            for part in
+                spot.groups().take(if is_beyond(OUTSKIRTS) { usize::MAX } else { 3 * usize::from(is_small) })
+            {
+                while let Some(figure) =
+                    self.field.cell_in(part).and_then(|cell| tracer.cluster(&self.field, cell))
+                {
+                    let mut found = bestiary.recall(figure, self.time);
+                    if found.is_none() && is_beyond(BRINK) && self.failed_ships < MAX_FAILED_SHIPS {
+                        found = bestiary.identify(analyser, figure, self.time, ROUNDS_FOR_A_SHIP)?;
+                        self.failed_ships += u8::from(found.is_none());
+                    }
+                    let Some(ship) = found.filter(Specimen::is_ship) else { break };
+                    let (track, now) = (ship.track(), i128::from(self.time));
+                    let meets = |other: &Flight| {
+                        let times = track.times_near(&other.track);
+                        times.start.max(now) < times.end
+                    };
+                    if self.flights.iter().any(meets) {
+                        break;
+                    }
+                    self.field.toggle(figure);
+                    self.flights.push(Flight { ship, track, clear_until: self.time });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts back each ship that a cell could come near in the next round. Returns whether the field has room for them.
+    pub fn land_ships(&mut self) -> bool {
+        let mut index = 0;
+        while let Some(flight) = self.flights.get_mut(index) {
+            index += 1;
+            if flight.clear_until >= self.time + ROUND {
+                continue;
+            }
+            let figure = flight.ship.figure(self.time);
+            flight.clear_until = self.time + clearance(&self.field, &flight.track, self.time);
+            if flight.clear_until == self.time {
+                if !Field::ROOM.contains(figure.bounds()) {
+                    return false;
+                }
+                self.field.toggle(figure);
+                self.flights.swap_remove(index - 1);
+                // The others may be near it.
+                self.flights.iter_mut().for_each(|other| other.clear_until = self.time);
+                index = 0;
+            }
+        }
+        true
+    }
+}
+
+/// Steps for which no cell of the field can come near a ship: a round or more, or none. Both move by at most a cell a step.
+fn clearance(field: &Field, track: &Track, time: i32) -> i32 {
+    let now: Rect = track.at(time.into());
+    let steps = (now.gap(field.extent()) - MIN_GAP - 1) / 2;
+    if steps >= ROUND.into() {
+        return steps as i32;
+    }
+    let path = now.union(track.at((time + ROUND).into()));
+    if field.is_clear(path.grown(MIN_GAP + 1 + i128::from(ROUND))) { ROUND } else { 0 }
+}
