@@ -2,102 +2,136 @@
 
 use super::analyser::Analyser;
 use super::census::Settled;
-use super::growth::{Growth, Prover, Rhythm, rhythm};
+use super::growth::{Growth, Prover, rhythm};
+use super::lifespan::first_match;
+use super::names::MAX_NAMED_CELLS;
 use super::search::{Ceiling, settle_below};
-use crate::motion::{ROUND, Simulator};
-use crate::pattern::Pattern;
+use crate::motion::{Cycle, ROUND, Simulator};
+use crate::pattern::{Blocks, Pattern};
 use crate::{Grid, Options, Result, Universe};
 
-/// The population is first looked at after so many rounds, and then whenever they have grown by a third.
+/// The population is first looked at after so many rounds, and then whenever they have grown by a quarter.
 const FIRST_LOOK: usize = 48;
-/// A period shows only after a few of them, so the count goes on this long under any bound.
+/// A period shows only after two of them, so the count goes on this long under any bound.
 const MIN_STEPS: u128 = 1 << 14;
-/// The count ends after so many rounds, or when the populations add up to this, which takes a few seconds.
+/// The count ends after so many rounds, or when the populations add up to this and so many times the first, which takes seconds.
 const MAX_ROUNDS: usize = 1 << 20;
-const MAX_COUNTED: u128 = 1 << 33;
+const MAX_COUNTED: u128 = 1 << 30;
+const ROUNDS_FOR_ANY: u128 = 1 << 14;
+/// A pattern that starts with more cells is not counted.
+const MAX_POPULATION: u128 = 1 << 21;
 /// A steady pattern that has not settled is tried again at so many times the age.
 const PATIENCE: u128 = 4;
 
 pub(super) enum Fate {
     Settled(Settled),
+    /// From this generation on it comes back as a whole, and is too large to be worth a census.
+    Repeats(u128, Cycle),
     /// Its generations count from the start's.
     Grows(Growth),
-    /// Neither was proved up to this generation.
+    /// None of these was proved up to this generation.
     Unknown(u128),
 }
 
-pub(super) fn fate(
-    analyser: &mut Analyser<'_>,
-    start: &Universe,
-    (max_steps, ceiling): (u128, Ceiling),
-    options: &Options,
-) -> Result<Fate> {
-    let can_count = start.grid().is_plane() && !start.state.pattern.is_vast();
-    if let Some(fate) =
-        can_count.then(|| count(analyser, start, (max_steps, ceiling), options)).transpose()?.flatten()
-    {
-        return Ok(fate);
-    }
-    Ok(match settle_below(analyser, start, (max_steps, ceiling), options)? {
-        Ok((settled, _)) => Fate::Settled(settled),
-        Err(reached) => Fate::Unknown(reached),
-    })
+pub(super) struct Inquiry<'a> {
+    pub start: &'a Universe,
+    pub max_steps: u128,
+    pub ceiling: Ceiling,
+    /// Rules out [`Fate::Repeats`].
+    pub needs_census: bool,
+    pub options: &'a Options,
 }
 
-fn count(
-    analyser: &mut Analyser<'_>,
-    start: &Universe,
-    (max_steps, ceiling): (u128, Ceiling),
-    options: &Options,
-) -> Result<Option<Fate>> {
-    let (mut cells, mut population) = (analyser.blocks_of(start)?, start.population());
-    let (mut differences, mut counted, mut prover, mut steady_at) = (Vec::new(), 0, Prover::new(), 0);
-    let age = |rounds: usize| rounds as u128 * ROUND;
-    while age(differences.len()) < max_steps.max(MIN_STEPS)
-        && differences.len() < MAX_ROUNDS
-        && counted < MAX_COUNTED
-    {
-        analyser.load(&cells, Grid::INFINITE)?;
-        let look = FIRST_LOOK.max(differences.len() * 4 / 3);
-        while differences.len() < look && population <= ceiling.population && counted < MAX_COUNTED {
-            analyser.advance(ROUND)?;
-            let before = std::mem::replace(&mut population, analyser.population()?);
-            differences.push(population as i64 - before as i64);
-            counted += population;
-            analyser
-                .report(start.generation().saturating_add(age(differences.len()).min(max_steps)), || {
-                    Some(population)
-                })?;
-        }
-        let now = age(differences.len());
-        cells = analyser.cells()?;
-        match rhythm(&differences) {
-            Some(Rhythm { gain: 0, .. }) if now >= steady_at * PATIENCE => {
-                steady_at = now;
-                if let Ok((settled, _)) =
-                    settle_below(analyser, start, (max_steps.min(2 * now), ceiling), options)?
-                {
-                    return Ok(Some(Fate::Settled(settled)));
-                }
-            }
-            Some(Rhythm { gain: 1.., samples }) if prover.is_due(now, age(samples)) => {
-                if let Some(growth) = prover.attempt(analyser, cells.clone(), now, age(samples))? {
-                    return Ok(Some(Fate::Grows(growth)));
-                }
-            }
-            _ => {}
-        }
-        if population > ceiling.population {
-            let tree = || {
-                Pattern::Blocks(cells)
-                    .to_tree(analyser.context.memory, analyser.context.workers)
-                    .map(|tree| tree.into_owned())
-            };
-            let goes_on = ceiling.spares_trees && Pattern::Tree(tree()?).is_vast();
-            return Ok(
-                (!goes_on).then(|| Fate::Unknown(start.generation().saturating_add(now.min(max_steps))))
-            );
+impl Inquiry<'_> {
+    pub fn fate(&self, analyser: &mut Analyser<'_>) -> Result<Fate> {
+        let can_count = self.start.grid().is_plane() && self.start.population() <= MAX_POPULATION;
+        match can_count.then(|| self.count(analyser)).transpose()?.flatten() {
+            Some(fate) => Ok(fate),
+            None => self.settle(analyser, self.max_steps),
         }
     }
-    Ok(None)
+
+    fn settle(&self, analyser: &mut Analyser<'_>, max_steps: u128) -> Result<Fate> {
+        let verdict = settle_below(analyser, self.start, (max_steps, self.ceiling), self.options)?;
+        Ok(verdict.map_or_else(Fate::Unknown, |found| Fate::Settled(found.0)))
+    }
+
+    /// Within the bound.
+    fn generation(&self, age: u128) -> u128 {
+        self.start.generation().saturating_add(age.min(self.max_steps))
+    }
+
+    fn count(&self, analyser: &mut Analyser<'_>) -> Result<Option<Fate>> {
+        let (mut cells, mut population) = (analyser.blocks_of(self.start)?, self.start.population());
+        let (mut counts, mut counted, mut prover, mut steady_at) = (Vec::new(), 0, Prover::new(), 0);
+        let budget = MAX_COUNTED + ROUNDS_FOR_ANY * population;
+        let age = |rounds: usize| rounds as u128 * ROUND;
+        while age(counts.len()) < self.max_steps.max(MIN_STEPS)
+            && counts.len() < MAX_ROUNDS
+            && counted < budget
+        {
+            analyser.load(&cells, Grid::INFINITE)?;
+            let look = FIRST_LOOK.max(counts.len() * 5 / 4);
+            while counts.len() < look && population <= self.ceiling.population && counted < budget {
+                analyser.advance(ROUND)?;
+                population = analyser.population()?;
+                counts.push(population as u64);
+                counted += population;
+                analyser.report(self.generation(age(counts.len())), || Some(population))?;
+            }
+            let now = age(counts.len());
+            cells = analyser.cells()?;
+            if let Some(rounds) = rhythm(&counts) {
+                let (before, beat) = (u128::from(counts[counts.len() - 1 - rounds]), age(rounds));
+                let found = if population == before && now >= steady_at * PATIENCE {
+                    steady_at = now;
+                    self.steady(analyser, &cells, now, beat)?
+                } else if population > before {
+                    prover.attempt(analyser, &cells, now, (beat, population - before))?.map(Fate::Grows)
+                } else {
+                    None
+                };
+                if found.is_some() {
+                    return Ok(found);
+                }
+            }
+            if population > self.ceiling.population {
+                let (memory, workers) = (analyser.context.memory, analyser.context.workers);
+                let goes_on = self.ceiling.spares_trees
+                    && Pattern::Tree(Pattern::Blocks(cells).to_tree(memory, workers)?.into_owned()).is_vast();
+                return Ok((!goes_on).then(|| Fate::Unknown(self.generation(now))));
+            }
+        }
+        Ok(None)
+    }
+
+    /// For the cells at an age, whose population is the same after each `beat`.
+    fn steady(
+        &self,
+        analyser: &mut Analyser<'_>,
+        cells: &Blocks,
+        age: u128,
+        beat: u128,
+    ) -> Result<Option<Fate>> {
+        if !self.needs_census
+            && beat * cells.population() > MAX_NAMED_CELLS
+            && let Some(cycle) = Cycle::lasting(analyser, cells, Grid::INFINITE, beat)?
+        {
+            let cycle = cycle.reduced(analyser, cells, Grid::INFINITE)?;
+            if cycle.period * cells.population() > MAX_NAMED_CELLS {
+                let from = first_match(analyser, self.start, age, |analyser, _, universe| {
+                    let cells = analyser.blocks_of(universe)?;
+                    Ok(Cycle::lasting(analyser, &cells, Grid::INFINITE, cycle.period)?.is_some())
+                })?;
+                let generation = self.generation(from);
+                return Ok(Some(if from <= self.max_steps {
+                    Fate::Repeats(generation, cycle)
+                } else {
+                    Fate::Unknown(generation)
+                }));
+            }
+        }
+        let fate = self.settle(analyser, self.max_steps.min(2 * age))?;
+        Ok(Some(fate).filter(|fate| matches!(fate, Fate::Settled(_))))
+    }
 }

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use super::analyser::{Analyser, analyse};
 use super::apgcode::code_of;
 use super::census::{Settled, take_census};
-use super::fate::{Fate, fate};
+use super::fate::{Fate, Inquiry};
 use super::growth::{Growth, onset};
 use super::names::MAX_NAMED_CELLS;
 use super::search::Ceiling;
@@ -99,7 +99,7 @@ impl Universe {
                 spares_trees: true,
             };
             analyse(self, options, &mut watch, |analyser| {
-                fate(analyser, self, (max_steps, ceiling), options)
+                Inquiry { start: self, max_steps, ceiling, needs_census: false, options }.fate(analyser)
             })?
         };
         let fate = match fate {
@@ -108,6 +108,14 @@ impl Universe {
         };
         analyse(self, options, watch, |analyser| match fate {
             Fate::Settled(settled) => of_settled(analyser, self, settled),
+            Fate::Repeats(from, Cycle { period, shift: [rows, cols] }) => {
+                let moved = (rows as i64, cols as i64);
+                let mut identity =
+                    Identity::new(kind_of(period, moved), Some(from), Some(period), Some(moved));
+                let universe = analyser.advanced(self, from - self.generation())?;
+                let cells = analyser.blocks_of(&universe)?;
+                measure(analyser, &cells, period, &mut identity).map(|()| identity)
+            }
             Fate::Grows(growth) => {
                 Ok(of_growth(analyser, self, &growth, max_steps)?.unwrap_or(Identity::unknown(bound)))
             }
@@ -181,34 +189,41 @@ fn of_growth(
     }))
 }
 
+/// Of cells that repeat as a whole.
+fn kind_of(period: u128, displacement: (i64, i64)) -> Kind {
+    match (period, displacement) {
+        (1, (0, 0)) => Kind::StillLife,
+        (_, (0, 0)) => Kind::Oscillator,
+        _ => Kind::Spaceship,
+    }
+}
+
+fn is_measured(period: u128, population: u128) -> bool {
+    period.saturating_mul(population.max(CELLS_PER_STEP)) <= MAX_MEASURED_CELLS
+}
+
 fn of_settled(analyser: &mut Analyser<'_>, start: &Universe, settled: Settled) -> Result<Identity> {
     let Settled { lifespan, period, displacement, population, mut census, wall_census } = settled;
+    let (is_free, objects) =
+        (wall_census.is_empty(), census.values().chain(wall_census.values()).sum::<u64>());
     let kind = match displacement {
         _ if population == 0 && period == 1 => Kind::Empty,
-        Some((0, 0)) if period == 1 => Kind::StillLife,
-        Some((0, 0)) => Kind::Oscillator,
-        // A lone ship has no displacement where a seam turns it.
-        None if census.values().chain(wall_census.values()).sum::<u64>() > 1 => Kind::Constellation,
-        _ => Kind::Spaceship,
+        Some(moved) => kind_of(period, moved),
+        // A seam turns it.
+        None if objects == 1 => Kind::Spaceship,
+        None => Kind::Constellation,
     };
     let mut identity = Identity::new(kind, Some(lifespan), Some(period), displacement);
-    if period.saturating_mul(population.max(CELLS_PER_STEP)) <= MAX_MEASURED_CELLS
-        && analyser.check_room(population).is_ok()
-    {
+    identity.apgcode = census.keys().find(|code| objects == 1 && !code.starts_with("ov_")).cloned();
+    if is_measured(period, population) && analyser.check_room(population).is_ok() {
         let universe = analyser.advanced(start, lifespan - start.generation())?;
         let cells = analyser.blocks_of(&universe)?;
         measure(analyser, &cells, period, &mut identity)?;
         if let Some(moved) =
-            displacement.filter(|_| wall_census.is_empty() && period * population <= MAX_NAMED_CELLS)
+            displacement.filter(|_| is_free && objects != 1 && period * population <= MAX_NAMED_CELLS)
         {
             identity.apgcode = code_in_open_space(analyser, &cells, cycle(period, moved))?;
         }
-    } else if period == 1 && kind == Kind::StillLife {
-        (identity.population, identity.heat, identity.volatility) =
-            (Some((population, population)), Some(0.0), Some(0.0));
-    }
-    if let (Some((code, 1)), 1) = (census.first_key_value(), census.len() + wall_census.len()) {
-        identity.apgcode = identity.apgcode.or(Some(code.clone()).filter(|code| !code.starts_with("ov_")));
     }
     identity.name = identity.apgcode.as_deref().and_then(common_name).map(str::to_owned);
     census.extend(wall_census);
@@ -226,8 +241,11 @@ fn code_in_open_space(analyser: &mut Analyser<'_>, cells: &Blocks, cycle: Cycle)
     if is_free { code_of(analyser, cells, cycle) } else { Ok(None) }
 }
 
-/// Steps through a period, for the population, the heat and the volatility.
+/// Steps through a period, for the population, the heat and the volatility, unless that would take long.
 fn measure(analyser: &mut Analyser<'_>, first: &Blocks, period: u128, identity: &mut Identity) -> Result<()> {
+    if !is_measured(period, first.population()) {
+        return Ok(());
+    }
     let (mut now, mut rotor) = (first.clone(), Blocks::default());
     let (mut least, mut greatest, mut changes) = (first.population(), first.population(), 0);
     analyser.load(first, analyser.context.grid)?;

@@ -135,3 +135,20 @@ impl History {
         }
     }
 }
+
+/// The fewest steps after `start` at which something `holds` of the universe, given that it does from then on, and after `last`.
+pub(super) fn first_match(
+    analyser: &mut Analyser<'_>,
+    start: &Universe,
+    last: u128,
+    mut holds: impl FnMut(&mut Analyser<'_>, u128, &Universe) -> Result<bool>,
+) -> Result<u128> {
+    let (mut before, mut low, mut high) =
+        (start.clone(), 0, if holds(analyser, 0, start)? { 0 } else { last });
+    while high - low > 1 {
+        let middle = low + (high - low) / 2;
+        let universe = analyser.advanced(&before, middle - low)?;
+        if holds(analyser, middle, &universe)? { high = middle } else { (before, low) = (universe, middle) }
+    }
+    Ok(high)
+}

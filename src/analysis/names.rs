@@ -12,9 +12,9 @@ use crate::pattern::Blocks;
 pub(super) const MAX_NAMED_CELLS: u128 = 1 << 22;
 /// An apgcode spells out empty space, so it is `ov_…` for a hull of more cells than this too.
 const MAX_NAMED_AREA: i128 = 1 << 24;
-const STRIP_ROWS: i128 = 5;
+const STRIP_ROWS: u64 = 5;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
-const MAX_GAP: i128 = 39;
+const MAX_GAP: u64 = 39;
 
 #[derive(Clone)]
 pub(super) enum Name {
@@ -80,13 +80,16 @@ fn least(
 }
 
 /// The extended Wechsler format: strips five rows high, a letter for each column.
-fn wechsler(mut shape: Vec<Point>) -> String {
-    let column_of = |&[row, col]: &Point| (row / STRIP_ROWS, col);
-    shape.sort_unstable_by_key(column_of);
-    let digit = |value: i128| char::from(DIGITS[value as usize]);
+fn wechsler(shape: Vec<Point>) -> String {
+    // A named shape is small, so a cell's strip, column and row in the strip fit a word.
+    let key =
+        |&[row, col]: &Point| (row as u64 / STRIP_ROWS) << 36 | (col as u64) << 4 | (row as u64 % STRIP_ROWS);
+    let mut keys = Vec::from_iter(shape.iter().map(key));
+    keys.sort_unstable();
+    let digit = |value: u64| char::from(DIGITS[value as usize]);
     let (mut text, mut strip, mut col) = (String::new(), 0, 0);
-    for column in shape.chunk_by(|a, b| column_of(a) == column_of(b)) {
-        let (own_strip, own_col) = column_of(&column[0]);
+    for column in keys.chunk_by(|a, b| a >> 4 == b >> 4) {
+        let (own_strip, own_col) = (column[0] >> 36, u64::from((column[0] >> 4) as u32));
         if own_strip > strip {
             text.extend(repeat_n('z', (own_strip - strip) as usize));
             (strip, col) = (own_strip, 0);
@@ -99,7 +102,7 @@ fn wechsler(mut shape: Vec<Point>) -> String {
             }
             col += gap;
         }
-        text.push(digit(column.iter().map(|cell| 1 << (cell[0] % STRIP_ROWS)).sum()));
+        text.push(digit(column.iter().map(|key| 1 << (key & 15)).sum()));
         col += 1;
     }
     text

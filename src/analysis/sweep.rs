@@ -1,6 +1,8 @@
 //! Visits the places on and around a list of cells, and says which cells are near each. Empty rows and
 //! columns cost nothing.
 
+use std::ops::Range;
+
 use petgraph::unionfind::UnionFind;
 
 use crate::Grid;
@@ -61,26 +63,36 @@ fn sweep(
     let (mut row, mut start) = (i128::MIN, 0);
     while let Some(first) = cells.get(start) {
         row = (row + 1).max(first[0] - 1);
-        // The cells that are still to be passed in the rows above, at and below this one.
+        // The cells that are still to be reached in the rows above, at and below this one.
         let mut lines = [row - 1, row, row + 1].map(|row| {
             let from = start;
             start += cells[from..].iter().take_while(|cell| cell[0] == row).count();
             from..start
         });
         start = lines[0].end;
-        let mut col = i128::MIN;
-        while let Some(next) = lines.iter().filter_map(|line| Some(cells[line.clone()].first()?[1])).min() {
-            col = (col + 1).max(next - 1);
-            let (mut around, mut nearby, mut len) = (0, [0; 9], 0);
-            for (first_bit, line) in [0, 3, 6].into_iter().zip(&mut lines) {
-                for index in line.clone().take_while(|&index| cells[index][1] <= col + 1) {
-                    let across = (cells[index][1] - col + 1) as usize;
-                    (around, nearby[len], len) = (around | 1 << (first_bit + across), index, len + 1);
-                    line.start += usize::from(across == 0);
-                }
+        let next_col = |line: &Range<usize>| if line.is_empty() { i128::MAX } else { cells[line.start][1] };
+        let (mut ahead, mut around, mut col): (_, Neighbourhood, _) = (lines.each_ref().map(next_col), 0, 0);
+        loop {
+            around = around >> 1 & 0b011_011_011;
+            col = if around == 0 { ahead[0].min(ahead[1]).min(ahead[2]) } else { col + 1 };
+            if col == i128::MAX {
+                break;
+            }
+            // This column is the neighbourhood's right one.
+            for line in 0..3 {
+                let is_alive = ahead[line] == col;
+                around |= Neighbourhood::from(is_alive) << (3 * line + 2);
+                lines[line].start += usize::from(is_alive);
+                ahead[line] = next_col(&lines[line]);
             }
             if wanted(around) {
-                visitor([row, col], around, &mut nearby[..len]);
+                let (mut nearby, mut len) = ([0; 9], 0);
+                for (first_bit, line) in [0, 3, 6].into_iter().zip(&lines) {
+                    let count = [0, 1, 1, 2, 1, 2, 2, 3][usize::from(around >> first_bit & 7)];
+                    nearby[len..][..3].copy_from_slice(&[0, 1, 2].map(|offset| line.start - count + offset));
+                    len += count;
+                }
+                visitor([row, col - 1], around, &mut nearby[..len]);
             }
         }
     }

@@ -178,15 +178,20 @@ impl Blocks {
 
     /// Applies `gate` to each cell of the two. It must make a dead cell of two dead ones.
     pub fn combined(&self, other: &Self, gate: impl Fn(u64, u64) -> u64) -> Self {
-        let (mut own, mut theirs) = (self.iter().peekable(), other.iter().peekable());
+        let (mut own, mut theirs) = (&self[..], &other[..]);
         let mut blocks = Vec::with_capacity(self.len().max(other.len()));
-        while let Some(place) = own.peek().into_iter().chain(theirs.peek()).map(|block| block.place()).min() {
-            let [a, b] = [&mut own, &mut theirs]
-                .map(|side| side.next_if(|block| block.place() == place).map_or(0, |block| block.bits));
-            blocks.extend(
-                Some(Block { row: place.0, col: place.1, bits: gate(a, b) }).filter(|block| block.bits != 0),
+        let mut push =
+            |block: &Block, bits: u64| blocks.extend((bits != 0).then_some(Block { bits, ..*block }));
+        while let ([a, own_rest @ ..], [b, their_rest @ ..]) = (own, theirs) {
+            let (has_a, has_b) = (a.place() <= b.place(), b.place() <= a.place());
+            push(
+                if has_a { a } else { b },
+                gate(if has_a { a.bits } else { 0 }, if has_b { b.bits } else { 0 }),
             );
+            (own, theirs) = (if has_a { own_rest } else { own }, if has_b { their_rest } else { theirs });
         }
+        own.iter().for_each(|block| push(block, gate(block.bits, 0)));
+        theirs.iter().for_each(|block| push(block, gate(0, block.bits)));
         Self(blocks)
     }
 

@@ -45,8 +45,12 @@ impl Table {
 
     /// With every neighbourhood that has the live cells of a member, and more.
     pub fn with_supersets(mut self) -> Self {
-        for (cells, bit) in (0..9).flat_map(|bit| (0..Self::LEN).map(move |cells| (cells, bit))) {
-            self.insert_if(cells | 1 << bit, self.contains(cells));
+        for bit in 0..6 {
+            let lacking = u64::MAX / ((1 << (1 << bit)) + 1);
+            self.0 = self.0.map(|word| word | (word & lacking) << (1 << bit));
+        }
+        for (word, bit) in (0..3).flat_map(|bit| (0..8).map(move |word| (word, bit))) {
+            self.0[word | 1 << bit] |= self.0[word];
         }
         self
     }
@@ -66,6 +70,13 @@ pub(super) fn turning(symmetry: Symmetry) -> impl Fn(Neighbourhood) -> Neighbour
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn supersets_have_all_the_cells_of_a_member() {
+        let members = [0b1_0000_0110, 0b0_0110_1001, 0b0_1001_0000];
+        let expected = Table::of(|cells| members.iter().any(|member| cells & member == *member));
+        assert!(Table::of(|cells| members.contains(&cells)).with_supersets() == expected);
+    }
 
     #[test]
     fn a_table_has_only_its_own_symmetries() {

@@ -14,4 +14,4 @@ mod rhythm;
 pub(super) use onset::onset;
 pub(super) use proof::Growth;
 pub(super) use prover::Prover;
-pub(super) use rhythm::{Rhythm, rhythm};
+pub(super) use rhythm::rhythm;

@@ -2,6 +2,7 @@
 
 use super::proof::{Growth, sibling};
 use crate::analysis::analyser::Analyser;
+use crate::analysis::lifespan::first_match;
 use crate::motion::{Simulator, cells_at};
 use crate::pattern::Blocks;
 use crate::{Grid, Result, Universe};
@@ -23,20 +24,9 @@ pub(in crate::analysis) fn onset(
                 .combined(&emitter.cells, |a, b| a | b),
         );
     }
-    let (mut before, mut low, mut high) = (start.clone(), 0, growth.generation);
-    if matches(analyser, growth, &whole, (0, start))? {
-        return Ok(0);
-    }
-    while high - low > 1 {
-        let middle = low + (high - low) / 2;
-        let universe = analyser.advanced(&before, middle - low)?;
-        if matches(analyser, growth, &whole, (middle, &universe))? {
-            high = middle
-        } else {
-            (before, low) = (universe, middle)
-        }
-    }
-    Ok(high)
+    first_match(analyser, start, growth.generation, |analyser, age, universe| {
+        matches(analyser, growth, &whole, (age, universe))
+    })
 }
 
 /// Whether the universe at some age is the litter, and each emitter as it is whole periods later, less what it has added by then.

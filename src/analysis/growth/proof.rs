@@ -41,10 +41,12 @@ pub(super) struct Chain {
 }
 
 pub(super) enum Doubt {
-    /// The chains may not be long enough yet. They reach at least this far.
-    Early(i128),
+    /// The chains must be up to so many times as long.
+    Early(u128),
+    /// Something may yet meet a chain or an emitter.
+    Disturbed,
     /// Another cut may do better.
-    Other,
+    Unclear,
 }
 
 /// What is emitted so many periods after `part`.
@@ -90,14 +92,13 @@ pub(super) fn prove(
     let sides = cut.parts.iter().filter(|part| !is_escort(part)).flat_map(|part| part.hull().size());
     // Holds a part and all that are near it.
     let elbow_room = 2 * (sides.max().unwrap_or(0) + MIN_GAP + 2);
-    let early = || Ok(Err(Doubt::Early(cores.iter().map(|core| core.calm).min().unwrap_or(0))));
     let (mut boxes, mut windows) = (Vec::new(), Vec::new());
     for &Core { cycle, bounds, calm } in cores {
         let light = cycle.period as i128 + cycle.shift[0].abs().max(cycle.shift[1].abs());
         let ring = 2 * (light + elbow_room);
         let slack = (calm - ring) / 2;
         if slack < MIN_SLACK + elbow_room {
-            return early();
+            return Ok(Err(Doubt::Early((2 + 3 * ring / (2 * calm)) as u128)));
         }
         boxes.push(bounds.grown(slack));
         windows.push(bounds.grown(slack + ring));
@@ -122,12 +123,15 @@ pub(super) fn prove(
     litter.sort_unstable();
     let litter = litter.into_iter().map(|index| outer[index].clone()).collect();
     let growth = Growth { generation, period: cores[0].cycle.period, emitters, litter };
-    if growth.active().next().is_none() || !is_undisturbed(&growth) {
-        return Ok(Err(Doubt::Other));
+    let windows = Vec::from_iter(growth.emitters.iter().map(|emitter| vec![Ribbon::single(emitter.window)]));
+    if growth.active().next().is_none() || !are_unbroken(&growth, &windows) {
+        return Ok(Err(if cores.len() > 1 { Doubt::Disturbed } else { Doubt::Unclear }));
+    } else if !is_undisturbed(&growth, &windows) {
+        return Ok(Err(Doubt::Disturbed));
     }
     // The parts that there are already leave each other alone, and so will those that are like them.
     let constellation = Constellation::new(analyser, Grid::INFINITE, outer.into_iter().cloned().collect())?;
-    Ok(if constellation.end(analyser)?.is_none() { Ok(growth) } else { Err(Doubt::Other) })
+    Ok(if constellation.end(analyser)?.is_none() { Ok(growth) } else { Err(Doubt::Disturbed) })
 }
 
 fn cells_of(analyser: &mut Analyser<'_>, part: &Part) -> Result<Blocks> {
@@ -167,8 +171,17 @@ fn sorted(ribbons: impl Iterator<Item = Ribbon>) -> Vec<Vec<Ribbon>> {
     lists
 }
 
+/// Whether no window will ever see the end of one of its chains.
+fn are_unbroken(growth: &Growth, windows: &[Vec<Ribbon>]) -> bool {
+    growth.emitters.iter().zip(windows).all(|(Emitter { cycle, chains, .. }, window)| {
+        let gaps =
+            chains.iter().map(|chain| Ribbon::single(sibling(&chain.youngest, *cycle, -chain.len).track()));
+        !sorted(gaps).iter().any(|gaps| Ribbon::any_meet(gaps, window))
+    })
+}
+
 /// Whether each window will have only its own chains, and no chain will come near a part of another velocity.
-fn is_undisturbed(Growth { emitters, litter, period, .. }: &Growth) -> bool {
+fn is_undisturbed(Growth { emitters, litter, period, .. }: &Growth, windows: &[Vec<Ribbon>]) -> bool {
     let litter = sorted(litter.iter().map(|part| Ribbon::single(part.track())));
     let ribbons = Vec::from_iter(emitters.iter().map(|emitter| {
         let ribbon = |chain: &Chain| {
@@ -180,18 +193,10 @@ fn is_undisturbed(Growth { emitters, litter, period, .. }: &Growth) -> bool {
         };
         sorted(emitter.chains.iter().map(ribbon))
     }));
-    let windows = Vec::from_iter(emitters.iter().map(|emitter| vec![Ribbon::single(emitter.window)]));
     let is_private = |index: usize| {
-        let Emitter { cycle, chains, .. } = &emitters[index];
-        // Where a chain ends, the window would see a gap.
-        let gaps = sorted(
-            chains.iter().map(|chain| Ribbon::single(sibling(&chain.youngest, *cycle, -chain.len).track())),
-        );
         let others = (0..emitters.len()).filter(|&other| other != index);
-        let mut strangers = others
-            .flat_map(|other| ribbons[other].iter().chain([&windows[other]]))
-            .chain(&litter)
-            .chain(&gaps);
+        let mut strangers =
+            others.flat_map(|other| ribbons[other].iter().chain([&windows[other]])).chain(&litter);
         !strangers.any(|list| Ribbon::any_meet(list, &windows[index]))
     };
     let chains = Vec::from_iter(ribbons.iter().flatten());

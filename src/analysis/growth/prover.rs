@@ -9,17 +9,22 @@ use crate::motion::{Cycle, Simulator, least_divisor};
 use crate::pattern::Blocks;
 use crate::{Grid, Result};
 
-/// Each is at twice the age of the last.
+/// Each is at twice the age of the last, or at up to so many times that age if the chains need it.
 const ATTEMPTS: u32 = 6;
-/// No more cells than this are cut.
-const MAX_POPULATION: u128 = 1 << 22;
+const MAX_LEAP: u128 = 16;
+/// No more cells than this are cut in all, which takes a few seconds.
+const MAX_CUT_CELLS: u128 = 1 << 22;
+/// With changes nearer than this, a core has probably taken in pieces of a large ship.
+const MIN_CALM: i128 = 32;
 /// A pattern may take so many periods of its population to repeat, as one that turns does.
 const MAX_MULTIPLE: u128 = 4;
-/// Lineage is watched for so many steps, and for at most so many cells times steps in all: a few seconds' worth.
-const LINEAGE_STAGES: [u128; 3] = [32, 128, 512];
+/// The cuts are into clusters, and by lineage that is watched for so many steps, and for at most so many cells times steps in all.
+const STAGES: [u128; 4] = [0, 32, 128, 512];
 const MAX_LINEAGE_CELLS: u128 = 1 << 26;
 
 pub(in crate::analysis) struct Prover {
+    /// What is left of the two budgets.
+    cut_cells: u128,
     lineage_cells: u128,
     /// The age and the beat with which the last attempt was made.
     tried: (u128, u128),
@@ -27,56 +32,79 @@ pub(in crate::analysis) struct Prover {
 
 impl Prover {
     pub fn new() -> Self {
-        Self { lineage_cells: MAX_LINEAGE_CELLS, tried: (0, 0) }
+        Self { cut_cells: MAX_CUT_CELLS, lineage_cells: MAX_LINEAGE_CELLS, tried: (0, 0) }
     }
 
-    /// Whether an attempt would be unlike the last.
-    pub fn is_due(&self, age: u128, beat: u128) -> bool {
-        age > self.tried.0 || beat != self.tried.1
-    }
-
-    /// For the cells of a pattern at this age, whose population rises evenly in each `beat`. The growth's generation is an age too.
+    /// For the cells of a pattern at this age, whose population rises by `gain` in each `beat`. The growth's generation is an age too.
     pub fn attempt(
         &mut self,
         analyser: &mut Analyser<'_>,
-        cells: Blocks,
+        cells: &Blocks,
         mut age: u128,
-        beat: u128,
+        (beat, gain): (u128, u128),
     ) -> Result<Option<Growth>> {
-        let (mut universe, mut reach) = (analyser.universe_of(cells, Grid::INFINITE)?, None);
+        if age <= self.tried.0 && beat == self.tried.1 {
+            return Ok(None);
+        }
+        let (mut universe, mut leap, mut stage) =
+            (analyser.universe_of(cells.clone(), Grid::INFINITE)?, 2, 0);
         for attempt in 0..ATTEMPTS {
-            if attempt > 0 {
-                // The odd step brings another phase.
-                (universe, age) = (analyser.advanced(&universe, age + 1)?, 2 * age + 1);
-            }
-            if universe.population() > MAX_POPULATION {
+            let beats = (age * (leap - 1)).div_ceil(beat);
+            let population = universe.population() + beats * gain;
+            age += beats * beat;
+            self.tried = (age, beat);
+            let Some(left) = self.cut_cells.checked_sub(population) else { break };
+            universe = analyser.advanced(&universe, beats * beat)?;
+            if universe.population() != population {
+                self.tried.0 = 0;
                 break;
             }
-            self.tried = (age, beat);
-            let cells = analyser.blocks_of(&universe)?;
-            let cut = Cut::into_clusters(analyser, &cells)?;
-            let mut outcome = with_cut(analyser, &cut, age, beat)?;
-            let (mut lineage, mut steps) = (None, 0);
-            for stage in LINEAGE_STAGES {
-                let cost = (stage - steps) * universe.population();
-                let is_hopeful = |doubt: &Doubt| matches!(*doubt, Doubt::Early(own) if reach.is_none_or(|last: i128| own > (last + last / 2).max(0)));
-                if outcome.as_ref().err().is_none_or(is_hopeful) || cost > self.lineage_cells {
-                    break;
-                }
-                let lineage = lineage
-                    .get_or_insert_with(|| Lineage::new(Grid::INFINITE, universe.rule(), cells.to_cells()));
-                (steps..stage).try_for_each(|_| lineage.step(analyser))?;
-                (steps, self.lineage_cells) = (stage, self.lineage_cells - cost);
-                let cut = Cut::by_lineage(analyser, lineage, stage)?;
-                outcome = with_cut(analyser, &cut, age, beat)?;
-            }
-            match outcome {
+            self.cut_cells = left;
+            // Each attempt sees another phase.
+            let (cells, delay) = (analyser.blocks_of(&universe)?, u128::from(attempt) * 7);
+            let cells = analyser.later(&cells, Grid::INFINITE, delay)?;
+            leap = match self.attempt_at(analyser, &cells, (age + delay, beat), &mut stage)? {
                 Ok(growth) => return Ok(Some(growth)),
-                Err(Doubt::Early(own)) => reach = Some(own),
-                Err(Doubt::Other) => {}
-            }
+                Err(Doubt::Early(factor)) => factor.clamp(2, MAX_LEAP),
+                Err(Doubt::Disturbed | Doubt::Unclear) => 2,
+            };
         }
         Ok(None)
+    }
+
+    /// Tries cuts from a `stage` on until one is clear, and leaves that stage for the next attempt.
+    fn attempt_at(
+        &mut self,
+        analyser: &mut Analyser<'_>,
+        cells: &Blocks,
+        (age, beat): (u128, u128),
+        stage: &mut usize,
+    ) -> Result<Result<Growth, Doubt>> {
+        let (mut lineage, mut watched) = (None, 0);
+        for (index, steps) in STAGES.into_iter().enumerate().skip(*stage) {
+            let Some(left) = self.lineage_cells.checked_sub((steps - watched) * cells.population()) else {
+                break;
+            };
+            self.lineage_cells = left;
+            let cut = if steps == 0 {
+                Cut::into_clusters(analyser, cells)?
+            } else {
+                let lineage = lineage.get_or_insert_with(|| {
+                    Lineage::new(Grid::INFINITE, *analyser.context.rule(), cells.to_cells())
+                });
+                (std::mem::replace(&mut watched, steps)..steps).try_for_each(|_| lineage.step(analyser))?;
+                Cut::by_lineage(analyser, lineage, steps)?
+            };
+            match with_cut(analyser, &cut, age, beat)? {
+                Err(Doubt::Unclear) => {}
+                outcome => {
+                    *stage = index;
+                    return Ok(outcome);
+                }
+            }
+        }
+        *stage = 0;
+        Ok(Err(Doubt::Unclear))
     }
 }
 
@@ -85,7 +113,7 @@ fn with_cut(analyser: &mut Analyser<'_>, cut: &Cut, age: u128, beat: u128) -> Re
     for multiple in 1..=MAX_MULTIPLE {
         later = analyser.later(&later, Grid::INFINITE, beat)?;
         let Some(mut cores) = cores(analyser, cut, &later, multiple * beat)? else { continue };
-        if cores.iter().any(|core| core.calm <= 0) && cores.len() > 1 {
+        if cores.iter().any(|core| core.calm < MIN_CALM) {
             continue;
         }
         shorten(analyser, &cut.cells, &mut cores)?;
@@ -99,14 +127,11 @@ fn with_cut(analyser: &mut Analyser<'_>, cut: &Cut, age: u128, beat: u128) -> Re
         return Ok(outcome);
     }
     log::debug!("{age} steps on: {} pieces do not all come back after {beat} steps", cut.rest.len());
-    Ok(Err(Doubt::Other))
+    Ok(Err(Doubt::Unclear))
 }
 
 /// Gives the cores the least period in which the cells far around them repeat.
 fn shorten(analyser: &mut Analyser<'_>, cells: &Blocks, cores: &mut Vec<Core>) -> Result<()> {
-    if cores.iter().any(|core| core.calm <= 0) {
-        return Ok(());
-    }
     least_divisor(cores[0].cycle.period, |period| {
         let divisor = (cores[0].cycle.period / period) as i128;
         if cores.iter().flat_map(|core| core.cycle.shift).any(|shift| shift % divisor != 0) {

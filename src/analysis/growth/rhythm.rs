@@ -1,33 +1,24 @@
 //! The period of a population that may also rise evenly. It is only a hint.
 
-/// Shorter tails repeat by chance.
-const MIN_TAIL: usize = 32;
-/// The tail that repeats must be at least one part in so many of the series.
+/// Fewer counts fit a period by chance.
+const MIN_CHECKED: usize = 32;
+/// The counts that fit must be at least one part in so many of them all.
 const MAX_PARTS: usize = 3;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::analysis) struct Rhythm {
-    pub samples: usize,
-    /// What is gained in so many samples.
-    pub gain: i128,
-}
-
-/// That of the longest tail of these differences that holds two periods.
-pub(in crate::analysis) fn rhythm(differences: &[i64]) -> Option<Rhythm> {
-    let (len, back) = (differences.len(), |index: usize| differences[differences.len() - 1 - index]);
-    // Knuth, Morris and Pratt's borders, of the series read backwards. A tail less its border is its least period.
-    let (mut borders, mut best) = (vec![0; len + 1], None);
-    for tail in 2..=len {
-        let mut border = borders[tail - 1];
-        while border > 0 && back(border) != back(tail - 1) {
-            border = borders[border];
-        }
-        borders[tail] = border + usize::from(back(border) == back(tail - 1));
-        if 2 * borders[tail] >= tail && tail >= MIN_TAIL.max(len / MAX_PARTS) {
-            best = Some(tail - borders[tail]);
-        }
-    }
-    best.map(|samples| Rhythm { samples, gain: (0..samples).map(|index| i128::from(back(index))).sum() })
+/// The fewest samples in which the latest counts gain what they did in as many before. The gain itself may depend on the
+/// phase, as where pulsars are left behind.
+pub(in crate::analysis) fn rhythm(counts: &[u64]) -> Option<usize> {
+    let mut suspect = 0;
+    (1..=counts.len().saturating_sub(MIN_CHECKED) / 2).find(|&period| {
+        let checked = MIN_CHECKED.max(period / 2).max((counts.len() / MAX_PARTS).saturating_sub(2 * period));
+        let mut ends = (counts.len() - checked).max(2 * period)..counts.len();
+        let is_off = |&end: &usize| counts[end] + counts[end - 2 * period] != 2 * counts[end - period];
+        // What has spoilt one period is likely to spoil the next.
+        let misfit =
+            Some(suspect).filter(|end| ends.contains(end) && is_off(end)).or_else(|| ends.find(is_off));
+        suspect = misfit.unwrap_or(0);
+        misfit.is_none()
+    })
 }
 
 #[cfg(test)]
@@ -35,11 +26,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_longest_tail_decides() {
-        let found = |series: Vec<i64>| rhythm(&series).map(|rhythm| (rhythm.samples, rhythm.gain));
-        let lull = [vec![7, -2], vec![0; 48]].concat();
-        assert_eq!(found([(0..100).collect(), lull.repeat(2)].concat()), Some((50, 5)));
-        assert_eq!(found(lull), Some((1, 0)));
-        assert_eq!(found([(0..100).collect(), [1, -1].repeat(20)].concat()), None);
+    fn a_period_is_found_after_any_start() {
+        let after_noise =
+            |counts: Vec<u64>| rhythm(&[Vec::from_iter((0..100).map(|time| time * time)), counts].concat());
+        assert_eq!(after_noise(vec![7; 60]), Some(1));
+        assert_eq!(
+            after_noise((0..200).map(|time| time / 50 * 5 + u64::from(time % 50 == 3)).collect()),
+            Some(50)
+        );
+        assert_eq!(
+            after_noise((0..200).map(|time| time / 6 * [48, 56, 72][time as usize % 3]).collect()),
+            Some(6)
+        );
+        assert_eq!(after_noise(vec![7; 20]), None);
     }
 }

@@ -1,30 +1,73 @@
 //! One soup on its way: the cells in its field, and the ships that fly by formula while nothing is near them.
 
 use super::species::{Bestiary, Specimen};
-use crate::Result;
 use crate::analysis::analyser::Analyser;
 use crate::engine::strips::{Field, ROUND_STEPS, Saved, Spot, Tracer};
-use crate::geometry::Rect;
-use crate::motion::{CycleFinder, MIN_GAP, Track};
+use crate::geometry::{Point, Rect};
+use crate::motion::{Constellation, CycleFinder, MIN_GAP, Track};
+use crate::{Grid, Result};
 
 pub(super) const ROUND: i32 = ROUND_STEPS as i32;
 /// The steps between looks for ships and for a cycle.
 const LOOK_EVERY: i32 = 32;
 /// A spot of changes is tried as a ship if it is at most this large.
-const MAX_SHIP_SPOT: [i128; 2] = [24, 10];
+const MAX_SHIP_SPOT: [i128; 2] = [16, 6];
 /// Little but ships gets this near the edge of the field, so there every spot is tried.
 const OUTSKIRTS: i128 = 128;
 /// And this near, unknown shapes are stepped to see whether they are ships, for so many rounds, until so many were not.
 const BRINK: i128 = 48;
 const ROUNDS_FOR_A_SHIP: u128 = 64;
 const MAX_FAILED_SHIPS: u8 = 8;
+/// Far from all changes, a ship is cleared for so many steps at once.
+const LONG_FLIGHT: i32 = 5 * ROUND;
+/// Fine enough for the rounding of a pace to add up to less than a cell.
+const SCALE: i64 = 1 << 24;
 
 #[derive(Clone)]
 pub(super) struct Flight {
     pub ship: Specimen,
-    track: Track,
+    /// Holds it during the round from time 0 on, and moves so far in each round. They count in 1/[`SCALE`] of a cell.
+    path: [[i64; 2]; 2],
+    pace: [i64; 2],
     /// No cell of the field can come near it before this time.
     clear_until: i32,
+}
+
+impl Flight {
+    fn new(ship: Specimen, time: i32) -> Self {
+        let (track, scaled) = (ship.track(), |point: Point| point.map(|edge| edge as i64 * SCALE));
+        let pace = track
+            .velocity
+            .shift
+            .map(|shift| shift as i64 * SCALE * i64::from(ROUND) / track.velocity.time as i64);
+        let path = track.sweep(0, ROUND.into());
+        Self { ship, path: [scaled(path.corner()), scaled(path.last())], pace, clear_until: time }
+    }
+
+    /// Steps for which no cell of the field can come near it: a round or more, or none. Both move by at most a cell a step.
+    fn clearance(&self, field: &Field, time: i32) -> i32 {
+        let around = |time: i32| {
+            let [[top, left], [bottom, right]] = self.path.map(|corner| {
+                [0, 1].map(|axis| {
+                    i128::from(
+                        (corner[axis] + self.pace[axis] * i64::from(time / ROUND)).div_euclid(SCALE) as i32
+                    )
+                })
+            });
+            Rect { top, left, bottom: bottom + 2, right: right + 2 }.grown(MIN_GAP)
+        };
+        let path = around(time);
+        let flight = path.union(around(time + LONG_FLIGHT - ROUND));
+        match path.gap(field.extent()) as i32 / 2 {
+            steps @ ROUND.. => steps,
+            // What sleeps stays within a cell of where it is.
+            _ if field.is_calm(flight.grown((LONG_FLIGHT + 2).into())) && field.is_clear(flight.grown(1)) => {
+                LONG_FLIGHT
+            }
+            _ if field.is_clear(path.grown(ROUND.into())) => ROUND,
+            _ => 0,
+        }
+    }
 }
 
 /// What the dishes of a thread share.
@@ -100,7 +143,7 @@ impl Dish {
     /// The time from which no ship is near any place where the field has had life.
     pub fn departure(&self) -> i32 {
         let home = Track::still(self.field.extent());
-        let ends = self.flights.iter().map(|flight| flight.track.times_near(&home));
+        let ends = self.flights.iter().map(|flight| flight.ship.track().times_near(&home));
         ends.filter(|times| !times.is_empty()).map(|times| times.end as i32).max().unwrap_or(0)
     }
 
@@ -114,32 +157,52 @@ impl Dish {
             let bounds = spot.bounds();
             let is_small = bounds.rows() <= MAX_SHIP_SPOT[0] && bounds.cols() <= MAX_SHIP_SPOT[1];
             let is_beyond = |margin: i128| !Field::ROOM.grown(-margin).contains(bounds);
-            for part in
-                spot.groups().take(if is_beyond(OUTSKIRTS) { usize::MAX } else { 3 * usize::from(is_small) })
-            {
-                while let Some(figure) =
-                    self.field.cell_in(part).and_then(|cell| tracer.cluster(&self.field, cell))
-                {
+            let is_far_out = is_beyond(OUTSKIRTS);
+            for part in spot.groups().take_while(|_| is_small || is_far_out) {
+                while let Some(figure) = self.field.cell_in(part).and_then(|cell| {
+                    if is_far_out {
+                        tracer.cluster(&self.field, cell)
+                    } else {
+                        tracer.small_cluster(&self.field, cell)
+                    }
+                }) {
                     let mut found = bestiary.recall(figure, self.time);
                     if found.is_none() && is_beyond(BRINK) && self.failed_ships < MAX_FAILED_SHIPS {
                         found = bestiary.identify(analyser, figure, self.time, ROUNDS_FOR_A_SHIP)?;
                         self.failed_ships += u8::from(found.is_none());
                     }
                     let Some(ship) = found.filter(Specimen::is_ship) else { break };
-                    let (track, now) = (ship.track(), i128::from(self.time));
-                    let meets = |other: &Flight| {
-                        let times = track.times_near(&other.track);
-                        times.start.max(now) < times.end
-                    };
-                    if self.flights.iter().any(meets) {
+                    if !self.is_left_alone(analyser, &ship, is_far_out)? {
                         break;
                     }
                     self.field.toggle(figure);
-                    self.flights.push(Flight { ship, track, clear_until: self.time });
+                    self.flights.push(Flight::new(ship, self.time));
                 }
             }
         }
         Ok(())
+    }
+
+    /// Whether a ship will never meet one that is out. If their tracks come near, it takes a `close_look` to know.
+    fn is_left_alone(
+        &mut self,
+        analyser: &mut Analyser<'_>,
+        ship: &Specimen,
+        close_look: bool,
+    ) -> Result<bool> {
+        let (track, others) = (ship.track(), self.flights.iter().map(|flight| &flight.ship));
+        if others
+            .clone()
+            .all(|other| track.meeting(&other.track(), Grid::INFINITE, self.time.into()).is_none())
+        {
+            return Ok(true);
+        } else if !close_look || self.failed_ships >= MAX_FAILED_SHIPS {
+            return Ok(false);
+        }
+        let parts = others.chain([ship]).map(|ship| ship.part().delayed((-self.time).into())).collect();
+        let is_left_alone = Constellation::new(analyser, Grid::INFINITE, parts)?.end(analyser)?.is_none();
+        self.failed_ships += u8::from(!is_left_alone);
+        Ok(is_left_alone)
     }
 
     /// Puts back each ship that a cell could come near in the next round. Returns whether the field has room for them.
@@ -150,9 +213,9 @@ impl Dish {
             if flight.clear_until >= self.time + ROUND {
                 continue;
             }
-            let figure = flight.ship.figure(self.time);
-            flight.clear_until = self.time + clearance(&self.field, &flight.track, self.time);
+            flight.clear_until = self.time + flight.clearance(&self.field, self.time);
             if flight.clear_until == self.time {
+                let figure = flight.ship.figure(self.time);
                 if !Field::ROOM.contains(figure.bounds()) {
                     return false;
                 }
@@ -165,15 +228,4 @@ impl Dish {
         }
         true
     }
-}
-
-/// Steps for which no cell of the field can come near a ship: a round or more, or none. Both move by at most a cell a step.
-fn clearance(field: &Field, track: &Track, time: i32) -> i32 {
-    let now: Rect = track.at(time.into());
-    let steps = (now.gap(field.extent()) - MIN_GAP - 1) / 2;
-    if steps >= ROUND.into() {
-        return steps as i32;
-    }
-    let path = now.union(track.at((time + ROUND).into()));
-    if field.is_clear(path.grown(MIN_GAP + 1 + i128::from(ROUND))) { ROUND } else { 0 }
 }

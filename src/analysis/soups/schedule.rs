@@ -75,7 +75,9 @@ impl Schedule<'_> {
         let Some(pool) = self.options.workers.pool_if(threads > 1) else {
             let take = RefCell::new(take);
             let serve = |worker: &mut Worker<'_, '_>, len| match queue.take(len) {
-                Some(soups) => work(worker, soups).map(|result| take.borrow_mut()(Some(result)).map_break(Some)),
+                Some(soups) => {
+                    work(worker, soups).map(|result| take.borrow_mut()(Some(result)).map_break(Some))
+                }
                 None => Ok(ControlFlow::Break(None)),
             };
             let reason = self.serve(self.options, serve, || take.borrow_mut()(None).map_break(Some))?;

@@ -10,7 +10,7 @@ use crate::analysis::analyser::Analyser;
 use crate::analysis::census::{Object, objects_of};
 use crate::engine::strips::{Figure, Place};
 use crate::geometry::Rect;
-use crate::motion::{Orbit, Track};
+use crate::motion::{Orbit, Part, Track};
 use crate::pattern::Blocks;
 use crate::{Grid, Result};
 
@@ -35,6 +35,7 @@ pub(super) struct Specimen {
 }
 
 impl Specimen {
+    #[inline]
     pub fn figure(&self, time: i32) -> Figure<'_> {
         let (age, period) = (time - self.start, self.species.phases.len() as i32);
         let (periods, phase) =
@@ -51,6 +52,10 @@ impl Specimen {
         Track { frame: hull.shifted(self.origin.map(i128::from)), velocity, start: self.start.into() }
     }
 
+    pub fn part(&self) -> Part {
+        Part::new(self.species.orbit.clone(), self.origin.map(i128::from)).delayed(self.start.into())
+    }
+
     pub fn is_ship(&self) -> bool {
         self.species.orbit.is_ship()
     }
@@ -60,20 +65,24 @@ impl Specimen {
 pub(super) struct Bestiary {
     /// Each has the shape at time 0, with its corner at the origin.
     known: HashMap<Box<[u64]>, Specimen>,
+    /// The same for the shapes that [fit a word](Figure::packed).
+    small: HashMap<u64, Specimen>,
     pub names: IndexSet<String>,
 }
 
 impl Bestiary {
     /// Only while no specimen is in use.
     pub fn trim(&mut self) {
-        if self.known.len().max(self.names.len()) > MAX_ENTRIES {
+        if (self.known.len() + self.small.len()).max(self.names.len()) > MAX_ENTRIES {
             *self = Self::default();
         }
     }
 
     /// What a figure is from `time` on, if its shape is known.
-    pub fn recall(&self, Figure { corner, rows }: Figure<'_>, time: i32) -> Option<Specimen> {
-        let Specimen { species, origin, start } = self.known.get(rows)?.clone();
+    #[inline]
+    pub fn recall(&self, figure @ Figure { corner, rows }: Figure<'_>, time: i32) -> Option<Specimen> {
+        let known = figure.packed().map_or_else(|| self.known.get(rows), |word| self.small.get(&word));
+        let Specimen { species, origin, start } = known?.clone();
         Some(Specimen {
             species,
             origin: [origin[0] + corner[0], origin[1] + corner[1]],
@@ -82,6 +91,7 @@ impl Bestiary {
     }
 
     /// The same, but an unknown shape is given so many rounds to repeat.
+    #[inline]
     pub fn identify(
         &mut self,
         analyser: &mut Analyser<'_>,
@@ -89,9 +99,13 @@ impl Bestiary {
         time: i32,
         rounds: u128,
     ) -> Result<Option<Specimen>> {
-        if let Some(specimen) = self.recall(figure, time) {
-            return Ok(Some(specimen));
+        match self.recall(figure, time) {
+            None => Ok(self.learn(analyser, figure, rounds)?.and_then(|()| self.recall(figure, time))),
+            known => Ok(known),
         }
+    }
+
+    fn learn(&mut self, analyser: &mut Analyser<'_>, figure: Figure<'_>, rounds: u128) -> Result<Option<()>> {
         // The figure's cells have their corner at the origin, and so has an orbit in open space.
         let Some(part) = analyser.identify(&figure.cells(), [Grid::INFINITE; 2], rounds)? else {
             return Ok(None);
@@ -106,9 +120,12 @@ impl Bestiary {
         for (phase, (corner, rows)) in (0..).zip(&species.phases) {
             let specimen =
                 Specimen { species: species.clone(), origin: corner.map(|edge| -edge), start: -phase };
-            self.known.entry(rows.clone()).or_insert(specimen);
+            match (Figure { corner: *corner, rows }).packed() {
+                Some(word) => self.small.entry(word).or_insert(specimen),
+                None => self.known.entry(rows.clone()).or_insert(specimen),
+            };
         }
-        Ok(self.recall(figure, time))
+        Ok(Some(()))
     }
 }
 

@@ -7,7 +7,7 @@ use super::haul::{Haul, add_sample};
 use super::source::{Recipe, Source};
 use crate::analysis::analyser::Analyser;
 use crate::analysis::census::sum_up;
-use crate::analysis::fate::{Fate, fate};
+use crate::analysis::fate::{Fate, Inquiry};
 use crate::analysis::search::{self, Ceiling};
 use crate::{Engine, Error, ErrorKind, Grid, Kind, Options, Result, Settled};
 
@@ -125,11 +125,15 @@ impl<'w, 'a> Worker<'w, 'a> {
             Recipe::Seeded(_) => {
                 Ok(search::settle(analyser, &start, max_steps, options)?.ok_or(Kind::Unknown))
             }
-            Recipe::Catagolue { .. } => Ok(match fate(analyser, &start, (max_steps, CEILING), options)? {
-                Fate::Settled(settled) => Ok(settled),
-                Fate::Grows(growth) => Err(growth.kind()),
-                Fate::Unknown(_) => Err(Kind::Unknown),
-            }),
+            Recipe::Catagolue { .. } => {
+                let inquiry =
+                    Inquiry { start: &start, max_steps, ceiling: CEILING, needs_census: true, options };
+                Ok(match inquiry.fate(analyser)? {
+                    Fate::Settled(settled) => Ok(settled),
+                    Fate::Grows(growth) => Err(growth.kind()),
+                    Fate::Repeats(..) | Fate::Unknown(_) => Err(Kind::Unknown),
+                })
+            }
         });
         analyser.hold(0);
         outcome.map_err(|error| error.at(source.name(soup)))

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::figure::bits;
+use super::figure::{bits, runs};
 use super::{Figure, Place, ROUND_STEPS};
 use crate::geometry::Rect;
 
@@ -15,7 +15,7 @@ pub(super) const CORE: u64 = ((1 << WIDTH) - 1) << MARGIN;
 pub(super) const STRIPS: usize = 16;
 /// In a strip: one for each bit of a mask.
 pub(super) const GROUPS: usize = 64;
-/// The spare group takes what is written to nowhere, and keeps the strips out of each other's cache lines.
+/// The spare group keeps the strips out of each other's cache lines.
 pub(super) const PITCH: usize = GROUPS + 1;
 const ROWS: usize = GROUPS * ROUND_STEPS;
 
@@ -35,18 +35,23 @@ pub(crate) struct Field {
     pub(super) changes: Box<[u64; STRIPS * PITCH]>,
     /// For each strip, the groups that have a change in their rows and within its margins.
     pub(super) awake: [u64; STRIPS],
+    /// The strips that have any.
+    pub(super) awake_strips: u64,
     /// The groups that may have had a live cell at some time.
-    pub(super) touched: [u64; STRIPS],
+    touched: [u64; STRIPS],
+    /// Those of any strip, and the strips that have any.
+    touched_groups: u64,
+    touched_strips: u64,
 }
 
 /// The cells of a field, in little memory.
 #[derive(Default)]
 pub(crate) struct Saved {
     groups: Vec<(usize, Group)>,
-    awake: [u64; STRIPS],
+    awake: ([u64; STRIPS], u64),
 }
 
-/// Groups of one strip that follow each other, and have changes.
+/// Some columns of some groups of one strip.
 #[derive(Clone, Copy)]
 pub(crate) struct Spot {
     strip: usize,
@@ -58,10 +63,24 @@ fn indices(masks: [u64; STRIPS]) -> impl Iterator<Item = usize> {
     (0..STRIPS).flat_map(move |strip| bits(masks[strip]).map(move |group| strip * PITCH + group))
 }
 
+/// The top, left, bottom and right of the part of an area that is in a field.
+#[inline]
+fn edges_within(area: Rect) -> [usize; 4] {
+    let [row, col] =
+        [ROWS, STRIPS * WIDTH].map(|side| move |edge: i128| (edge as i32).clamp(0, side as i32) as usize);
+    [row(area.top), col(area.left), row(area.bottom), col(area.right)]
+}
+
+/// The first set bit, and the one after the last.
+#[inline]
+fn span(mask: u64) -> (i128, i128) {
+    (mask.trailing_zeros().into(), (64 - mask.leading_zeros()).into())
+}
+
 impl Spot {
     /// Holds its changes.
+    #[inline]
     pub fn bounds(&self) -> Rect {
-        let span = |mask: u64| (i128::from(mask.trailing_zeros()), i128::from(64 - mask.leading_zeros()));
         let ((top, bottom), (left, right)) = (span(self.groups), span(self.columns >> MARGIN));
         let (height, first) = (ROUND_STEPS as i128, (self.strip * WIDTH) as i128);
         Rect { top: top * height, left: first + left, bottom: bottom * height, right: first + right }
@@ -85,20 +104,32 @@ impl Field {
     /// In the middle of a strip, so that a small pattern there needs only that one.
     pub const CENTRE: Place = [ROWS as i32 / 2, (STRIPS / 2 * WIDTH + WIDTH / 2) as i32];
 
+    /// The columns of a strip that the one to its left sees, that it sees itself, and that the one to its right sees.
+    pub(super) const SEEN: [u64; 3] = [CORE & !(CORE << MARGIN), CORE, CORE & !(CORE >> MARGIN)];
+
     pub fn new() -> Self {
         let (groups, changes) = (bytemuck::zeroed_box(), bytemuck::zeroed_box());
-        Self { groups, changes, awake: [0; STRIPS], touched: [0; STRIPS] }
+        Self {
+            groups,
+            changes,
+            awake: [0; STRIPS],
+            awake_strips: 0,
+            touched: [0; STRIPS],
+            touched_groups: 0,
+            touched_strips: 0,
+        }
     }
 
     pub fn clear(&mut self) {
         indices(self.touched)
             .for_each(|index| (self.groups[index], self.changes[index]) = (Group::zeroed(), 0));
-        (self.awake, self.touched) = Default::default();
+        (self.awake, self.awake_strips, self.touched, self.touched_groups, self.touched_strips) =
+            Default::default();
     }
 
     /// Whether all cells have period 1 or 2.
     pub fn is_asleep(&self) -> bool {
-        self.awake.iter().fold(0, |all, mask| all | mask) == 0
+        self.awake_strips == 0
     }
 
     /// Whether it can take another round.
@@ -118,47 +149,61 @@ impl Field {
         }
     }
 
-    /// For changes in these columns of a group. The strip is not an outermost one.
+    /// For changes in these columns of a group.
+    fn wake(&mut self, strip: usize, group: usize, columns: u64) {
+        self.wake_groups(strip, Self::SEEN.map(|seen| u64::from(columns & seen != 0) << group));
+    }
+
+    /// Wakes these groups in the strip to the left, in one that is not an outermost one, and in that to the right.
     #[inline(always)]
-    pub(super) fn wake(&mut self, strip: usize, group: usize, columns: u64) {
-        const FIRST: u64 = ((1 << MARGIN) - 1) << MARGIN;
-        let flag = |mask: u64| u64::from(columns & mask != 0) << (group % GROUPS);
-        self.awake[(strip - 1) % STRIPS] |= flag(FIRST);
-        self.awake[strip % STRIPS] |= flag(CORE);
-        self.awake[(strip + 1) % STRIPS] |= flag(FIRST << (WIDTH - MARGIN));
+    pub(super) fn wake_groups(&mut self, strip: usize, masks: [u64; 3]) {
+        for (side, mask) in masks.into_iter().enumerate() {
+            self.awake[(strip + side - 1) % STRIPS] |= mask;
+            self.awake_strips |= u64::from(mask != 0) << (strip + side - 1);
+        }
     }
 
     /// Holds every cell that has been alive.
+    #[inline]
     pub fn extent(&self) -> Rect {
-        let groups = self.touched.iter().fold(0, |all, mask| all | mask);
-        let is_used = |&mask: &u64| mask != 0;
-        let Some((first, last)) =
-            self.touched.iter().position(is_used).zip(self.touched.iter().rposition(is_used))
-        else {
-            return Rect::of_cell(Self::CENTRE.map(i128::from));
-        };
-        Spot { strip: first, groups, columns: CORE }
-            .bounds()
-            .union(Spot { strip: last, groups, columns: CORE }.bounds())
+        let (groups, strips) =
+            (self.touched_groups | 1 << (GROUPS / 2), self.touched_strips | 1 << (STRIPS / 2));
+        let ((top, bottom), (left, right)) = (span(groups), span(strips));
+        let (height, width) = (ROUND_STEPS as i128, WIDTH as i128);
+        Rect { top: top * height, left: left * width, bottom: bottom * height, right: right * width }
+    }
+
+    #[inline(always)]
+    pub(super) fn touch(&mut self, strip: usize, groups: u64) {
+        self.touched[strip % STRIPS] |= groups;
+        self.touched_groups |= groups;
+        self.touched_strips |= 1 << (strip % STRIPS);
     }
 
     fn strip(&self, strip: usize) -> &[u64] {
         bytemuck::cast_slice(&self.groups[strip * PITCH..][..GROUPS])
     }
 
+    /// Whether no change is in the area, as far as the strips and groups tell.
+    #[inline]
+    pub fn is_calm(&self, area: Rect) -> bool {
+        let [top, left, bottom, right] = edges_within(area);
+        let before = |row: usize| u64::MAX.unbounded_shr((GROUPS - row / ROUND_STEPS) as u32);
+        let awake = self.awake[left / WIDTH..right.div_ceil(WIDTH)].iter().fold(0, |all, mask| all | mask);
+        awake & before(bottom.next_multiple_of(ROUND_STEPS)) & !before(top) == 0
+    }
+
     /// Whether no cell in the area is alive.
+    #[inline]
     pub fn is_clear(&self, area: Rect) -> bool {
-        let area = area.intersection(Rect::at(0, 0, ROWS as i128, (STRIPS * WIDTH) as i128));
-        let [top, left, bottom, right] =
-            [area.top, area.left, area.bottom, area.right].map(|edge| edge as usize);
-        area.is_empty()
-            || (left / WIDTH..right.div_ceil(WIDTH)).all(|strip| {
-                let before = |col: usize| (1 << (col.saturating_sub(strip * WIDTH).min(WIDTH) + MARGIN)) - 1;
-                self.strip(strip)[top..bottom].iter().fold(0, |all, row| all | row)
-                    & before(right)
-                    & !before(left)
-                    == 0
-            })
+        let [top, left, bottom, right] = edges_within(area);
+        (left / WIDTH..right.div_ceil(WIDTH)).all(|strip| {
+            let before = |col: usize| (1 << (col.saturating_sub(strip * WIDTH).min(WIDTH) + MARGIN)) - 1;
+            self.strip(strip)[top..bottom].iter().fold(0, |all, row| all | row)
+                & before(right)
+                & !before(left)
+                == 0
+        })
     }
 
     /// For each row, the [`WIDTH`] cells from a column on. Those beyond the field are dead.
@@ -172,6 +217,17 @@ impl Field {
                 strips.map(|words| words.get(row as usize).map_or(0, |word| word >> MARGIN));
             (first >> offset | second << (WIDTH - offset)) & CORE >> MARGIN
         }
+    }
+
+    /// Eight rows of 16 cells, from near a live cell on.
+    #[inline]
+    pub(super) fn patch(&self, [top, left]: Place) -> u128 {
+        let (strip, offset) = (left as usize / WIDTH, left as usize % WIDTH);
+        let words: &[u64] = bytemuck::cast_slice(&self.groups[strip * PITCH..][..2 * PITCH]);
+        let [first, second] = [0, PITCH * ROUND_STEPS].map(|start| &words[start + top as usize..][..8]);
+        let row =
+            |row: usize| (first[row] >> MARGIN >> offset | second[row] >> MARGIN << (WIDTH - offset)) as u16;
+        (0..8).fold(0, |all, index| all | u128::from(row(index)) << (16 * index))
     }
 
     /// Whether the cells of a figure are all alive.
@@ -200,7 +256,7 @@ impl Field {
             [(strip, columns << offset << MARGIN & CORE), (strip + 1, columns >> (WIDTH - offset) << MARGIN)];
         for (strip, columns) in halves.into_iter().filter(|half| half.1 != 0) {
             for group in top / ROUND_STEPS..(top + figure.rows.len()).div_ceil(ROUND_STEPS) {
-                self.touched[strip] |= 1 << group;
+                self.touch(strip, 1 << group);
                 self.changes[strip * PITCH + group] |= columns;
                 self.wake(strip, group, columns);
             }
@@ -212,27 +268,24 @@ impl Field {
         for index in indices(other.touched) {
             self.groups[index].0.iter_mut().zip(other.groups[index].0).for_each(|(own, row)| *own |= row);
         }
-        self.touched.iter_mut().zip(other.touched).for_each(|(own, mask)| *own |= mask);
+        bits(other.touched_strips).for_each(|strip| self.touch(strip, other.touched[strip]));
     }
 
     /// Where its changes are. Returns a number that depends on nothing else.
     pub fn find_spots(&self, spots: &mut Vec<Spot>) -> u64 {
         let mut signature = 0u64;
         spots.clear();
-        for strip in (0..STRIPS).filter(|&strip| self.awake[strip] != 0) {
+        for strip in bits(self.awake_strips) {
             let changes = &self.changes[strip * PITCH..][..GROUPS];
-            let mut changed =
-                bits(self.awake[strip]).fold(0, |all, group| all | u64::from(changes[group] != 0) << group);
-            while changed != 0 {
-                let (groups, mut columns) =
-                    (changed & !changed.wrapping_add(changed & changed.wrapping_neg()), 0);
-                for group in bits(groups) {
-                    columns |= changes[group];
+            for run in runs(self.awake[strip]) {
+                let mut spot = Spot { strip, groups: 0, columns: 0 };
+                for group in run {
+                    spot.groups |= u64::from(changes[group] != 0) << group;
+                    spot.columns |= changes[group];
                     signature = (signature.rotate_left(23) ^ changes[group] ^ group as u64)
                         .wrapping_mul(0x9E37_79B9_7F4A_7C15);
                 }
-                spots.push(Spot { strip, groups, columns });
-                changed ^= groups;
+                spots.extend((spot.groups != 0).then_some(spot));
             }
         }
         signature
@@ -251,7 +304,7 @@ impl Field {
     /// A spot for each group that has a live cell.
     pub fn find_occupied(&self, spots: &mut Vec<Spot>) {
         spots.clear();
-        for strip in (0..STRIPS).filter(|&strip| self.touched[strip] != 0) {
+        for strip in bits(self.touched_strips) {
             let is_occupied = |group: usize| self.groups[strip * PITCH + group].columns() != 0;
             let groups =
                 bits(self.touched[strip]).fold(0, |all, group| all | u64::from(is_occupied(group)) << group);
@@ -266,7 +319,7 @@ impl Field {
     pub fn save(&self, saved: &mut Saved) {
         saved.groups.clear();
         self.occupied().for_each(|group| saved.groups.push(group));
-        saved.awake = self.awake;
+        saved.awake = (self.awake, self.awake_strips);
     }
 
     /// Whether it has the cells that were saved.
@@ -278,8 +331,8 @@ impl Field {
         self.clear();
         for &(index, group) in &saved.groups {
             self.groups[index] = group;
-            self.touched[index / PITCH] |= 1 << (index % PITCH);
+            self.touch(index / PITCH, 1 << (index % PITCH));
         }
-        self.awake = saved.awake;
+        (self.awake, self.awake_strips) = saved.awake;
     }
 }

@@ -1,6 +1,8 @@
 //! Small sets of cells.
 
-use std::iter::successors;
+use std::iter::from_fn;
+use std::num::NonZero;
+use std::ops::Range;
 
 use crate::geometry::{Point, Rect};
 
@@ -8,9 +10,24 @@ use crate::geometry::{Point, Rect};
 pub(crate) type Place = [i32; 2];
 
 /// The set bits' numbers.
-pub(super) fn bits(mask: u64) -> impl Iterator<Item = usize> {
-    let rests = successors(Some(mask), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+#[inline(always)]
+pub(super) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    from_fn(move || {
+        let bit = NonZero::new(mask)?.trailing_zeros();
+        mask &= mask - 1;
+        Some(bit as usize)
+    })
+}
+
+/// The numbers of each run of set bits.
+#[inline(always)]
+pub(super) fn runs(mut mask: u64) -> impl Iterator<Item = Range<usize>> {
+    from_fn(move || {
+        let start = NonZero::new(mask)?.trailing_zeros();
+        let carried = mask.wrapping_add(1 << start);
+        mask &= carried;
+        Some(start as usize..carried.trailing_zeros() as usize)
+    })
 }
 
 /// A word for each row, with the left column in its lowest bit.
@@ -26,6 +43,14 @@ impl Figure<'_> {
     pub fn bounds(&self) -> Rect {
         let cols = 64 - self.rows.iter().fold(0, |all, row| all | row).leading_zeros();
         Rect::at(self.corner[0].into(), self.corner[1].into(), self.rows.len() as i128, cols.into())
+    }
+
+    /// As a word with 16 bits for each row, if it fits one.
+    #[inline]
+    pub fn packed(&self) -> Option<u64> {
+        let row = |row: usize| self.rows.get(row).copied().unwrap_or(0);
+        let fits = self.rows.len() <= 4 && (0..4).fold(0, |all, index| all | row(index)) >> 16 == 0;
+        fits.then(|| (0..4).fold(0, |all, index| all | row(index) << (16 * index)))
     }
 
     /// In order, counted from its corner.

@@ -3,10 +3,12 @@
 //! Each run of groups that may change comes with one more group at each end, and with its neighbours' nearest columns. What
 //! is wrong at the edges spreads by a cell a step, so in a round it spoils only those additions.
 
+use std::ops::Range;
+
 use bytemuck::Zeroable;
 
-use super::field::{CORE, GROUPS, PITCH, STRIPS, WIDTH};
-use super::figure::bits;
+use super::field::{CORE, GROUPS, Group, PITCH, STRIPS, WIDTH};
+use super::figure::{bits, runs};
 use super::{Field, ROUND_STEPS};
 use crate::simd::strips::transposed_words;
 use crate::simd::{Circuit, Kernel, Logic, MAX_QUADS, Vector, each};
@@ -14,46 +16,46 @@ use crate::simd::{Circuit, Kernel, Logic, MAX_QUADS, Vector, each};
 /// The groups in the widest vector.
 const LANES: usize = 2 * MAX_QUADS;
 /// No field is added to so many groups. Fewer would leave lanes empty, and more would not stay in the cache.
-const FULL: usize = 128;
+const FULL: usize = 96;
 const CAPACITY: usize = FULL + (STRIPS - 2) * GROUPS;
 
-/// For each of the eight rows, that row of every group, after an empty vector. The length keeps rows out of each other's
+/// For each of the eight rows, that row of every group, after a spare vector. The length keeps rows out of each other's
 /// cache lines.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(align(64))]
 struct Generation([[u64; CAPACITY + 3 * LANES]; ROUND_STEPS]);
 
-/// Where a group comes from.
-#[derive(Clone, Copy, Zeroable)]
-struct Origin {
-    field: u16,
-    strip: u8,
-    group: u8,
-    /// The indices in the field that it is read from and written to.
-    source: u16,
-    target: u16,
+/// Groups of a strip that follow each other, and may change.
+struct Run {
+    field: usize,
+    strip: usize,
+    groups: Range<usize>,
+    /// Of the first, on the tape.
+    index: usize,
 }
 
 #[derive(Zeroable)]
 struct Buffers {
-    generations: [Generation; 3],
-    origins: [Origin; CAPACITY + LANES],
+    /// After an even number of steps, and after an odd one.
+    generations: [Generation; 2],
+    /// On their way from the fields and back.
+    groups: [Group; CAPACITY + LANES],
+    /// For each group, the columns that the latest step has left unlike two steps before.
+    changes: [u64; CAPACITY + LANES],
 }
 
 pub(crate) struct Tape<'a> {
     logic: &'a Logic,
     buffers: Box<Buffers>,
+    runs: Vec<Run>,
     len: usize,
 }
-
-/// The buffer that has each generation of a round. The last must leave the one of two steps before.
-const BUFFER_OF: [usize; ROUND_STEPS + 1] = [0, 1, 0, 1, 0, 1, 0, 1, 2];
 
 impl<'a> Tape<'a> {
     pub const BYTES: usize = size_of::<Buffers>();
 
     pub fn new(logic: &'a Logic) -> Self {
-        Self { logic, buffers: bytemuck::zeroed_box(), len: 0 }
+        Self { logic, buffers: bytemuck::zeroed_box(), runs: Vec::new(), len: 0 }
     }
 
     /// Takes a round of each field. All must [have room](Field::has_room).
@@ -87,46 +89,39 @@ impl<T: AsMut<Field>> Kernel for Load<'_, '_, T> {
     #[inline(always)]
     fn run<V: Vector, C: Circuit>(self, _: &C) -> usize {
         let Self(tape, fields) = self;
-        let (Buffers { generations, origins }, mut len, mut count) = (&mut *tape.buffers, 0, 0);
-        let spread = |mask: u64| mask | mask << 1 | mask >> 1;
+        let (Buffers { generations, groups: staged, .. }, mut len, mut count) = (&mut *tape.buffers, 0, 0);
+        tape.runs.clear();
         while count < fields.len() && len <= FULL {
             let field = fields[count].as_mut();
-            let mut strips = 0;
-            for strip in 0..STRIPS {
-                strips |= u64::from(field.awake[strip] != 0) << strip;
-            }
-            for strip in bits(strips) {
-                let written = spread(field.awake[strip % STRIPS]);
-                field.touched[strip % STRIPS] |= written;
-                for group in bits(spread(written)) {
-                    let slot = if written >> group & 1 == 1 { group } else { GROUPS };
-                    let [source, target] = [group, slot].map(|group| (strip * PITCH + group) as u16);
-                    origins[len] = Origin {
-                        field: count as u16,
-                        strip: strip as u8,
-                        group: group as u8,
-                        source,
-                        target,
-                    };
-                    len += 1;
+            for strip in bits(std::mem::take(&mut field.awake_strips)) {
+                let awake = std::mem::take(&mut field.awake[strip]);
+                let changing = awake | awake << 1 | awake >> 1;
+                // Runs that are a group apart would need it twice.
+                let changing = changing | changing << 1 & changing >> 1;
+                field.touch(strip, changing);
+                for groups in runs(changing) {
+                    let read = groups.len() + 2;
+                    let [left, own, right] = each!(side => &field.groups[(strip + side - 1) * PITCH + groups.start - 1..][..read]; 0 1 2);
+                    for (index, group) in staged[len..][..read].iter_mut().enumerate() {
+                        for first in (0..ROUND_STEPS).step_by(V::WORDS) {
+                            let [left, own, right] =
+                                each!(side => V::load(&[left, own, right][side][index].0[first..]); 0 1 2);
+                            left.shr64(WIDTH as u32)
+                                .or(own)
+                                .or(right.shl64(WIDTH as u32))
+                                .store(&mut group.0[first..]);
+                        }
+                    }
+                    tape.runs.push(Run { field: count, strip, groups, index: len + 1 });
+                    len += read;
                 }
             }
-            field.awake = [0; STRIPS];
             count += 1;
         }
-        // The last group is never written, so copies of it fill the last vector.
-        let filler = origins[len.max(1) - 1];
-        origins[len..][..LANES].fill(filler);
-        tape.len = len.next_multiple_of(V::WORDS).min(CAPACITY);
-
-        for at in (0..tape.len).step_by(V::WORDS) {
+        tape.len = len;
+        for at in (0..len.min(CAPACITY)).step_by(V::WORDS) {
             for first in (0..ROUND_STEPS).step_by(V::WORDS) {
-                let rows = transposed_words(each!(lane => {
-                    let Origin { field, source, .. } = origins[at + lane % V::WORDS];
-                    let groups = &fields[usize::from(field)].as_mut().groups[usize::from(source) - PITCH..][..=2 * PITCH];
-                    let [left, own, right] = each!(strip => V::load(&groups[strip * PITCH].0[first..]); 0 1 2);
-                    left.shr64(WIDTH as u32).or(own).or(right.shl64(WIDTH as u32))
-                }));
+                let rows = transposed_words(each!(lane => V::load(&staged[at + lane % V::WORDS].0[first..])));
                 each!(row => if row < V::WORDS { rows[row].store(&mut generations[0].0[first + row][LANES + at..]) });
             }
         }
@@ -135,32 +130,34 @@ impl<T: AsMut<Field>> Kernel for Load<'_, '_, T> {
 }
 
 /// Takes these steps of a round.
-struct Steps<'t, 'a>(&'t mut Tape<'a>, std::ops::Range<usize>);
+struct Steps<'t, 'a>(&'t mut Tape<'a>, Range<usize>);
 
 impl Kernel for Steps<'_, '_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector, C: Circuit>(self, circuit: &C) {
-        let Self(tape, steps) = self;
-        for step in steps {
-            let Ok([source, target]) =
-                tape.buffers.generations.get_disjoint_mut([BUFFER_OF[step], BUFFER_OF[step + 1]])
-            else {
-                unreachable!("a step changes buffers")
-            };
-            let mut at = LANES;
-            while at < LANES + tape.len.min(CAPACITY) {
-                let rows = each!(row => V::load(&source.0[(row + 7) % 8][at + row.div_ceil(8) - 1..]); 0 1 2 3 4 5 6 7 8 9);
+        let (Buffers { generations: [even, odd], changes, .. }, len) =
+            (&mut *self.0.buffers, self.0.len.min(CAPACITY));
+        for step in self.1 {
+            let (source, target) = if step % 2 == 0 { (&even.0, &mut odd.0) } else { (&odd.0, &mut even.0) };
+            let mut at = 0;
+            while at < len {
+                let rows = each!(row => V::load(&source[(row + 7) % 8][LANES + at + row.div_ceil(8) - 1..]); 0 1 2 3 4 5 6 7 8 9);
                 let next = circuit.stepped_group(rows);
-                each!(row => next[row].store(&mut target.0[row][at..]));
+                if step == ROUND_STEPS - 1 {
+                    let mut differences = V::splat(0);
+                    each!(row => differences = differences.or(next[row].xor(V::load(&target[row][LANES + at..]))));
+                    differences.and(V::splat(CORE)).store(&mut changes[at..]);
+                }
+                each!(row => next[row].store(&mut target[row][LANES + at..]));
                 at += V::WORDS;
             }
         }
     }
 }
 
-/// Writes a generation back to the fields. The last of a round also wakes what has changed.
+/// Writes the cells after so many steps back to the fields. At the end of a round it also wakes what has changed.
 struct Store<'t, 'a, T>(&'t mut Tape<'a>, &'t mut [T], usize);
 
 impl<T: AsMut<Field>> Kernel for Store<'_, '_, T> {
@@ -168,28 +165,32 @@ impl<T: AsMut<Field>> Kernel for Store<'_, '_, T> {
 
     #[inline(always)]
     fn run<V: Vector, C: Circuit>(self, _: &C) {
-        let Self(tape, fields, step) = self;
-        let Buffers { generations, origins } = &*tape.buffers;
-        let (now, before) = (&generations[BUFFER_OF[step]].0, &generations[BUFFER_OF[ROUND_STEPS - 2]].0);
+        let Self(tape, fields, steps) = self;
+        let Buffers { generations, groups: staged, changes } = &mut *tape.buffers;
         for at in (0..tape.len.min(CAPACITY)).step_by(V::WORDS) {
-            let rows = each!(row => V::load(&now[row][LANES + at..]).and(V::splat(CORE)));
-            let (mut differences, mut changes) = (V::splat(0), [0; LANES]);
-            each!(row => differences = differences.or(rows[row].xor(V::load(&before[row][LANES + at..]))));
-            differences.and(V::splat(CORE)).store(&mut changes);
-            // Each has some rows of every lane's group.
-            let parts =
-                each!(part => transposed_words(each!(row => rows[(part * V::WORDS + row) % 8])); 0 1 2 3);
-            each!(lane => if lane < V::WORDS {
-                let Origin { field, strip, group, source, target } = origins[at + lane];
-                let (field, index) = (fields[usize::from(field)].as_mut(), usize::from(target));
-                each!(part => if part * V::WORDS < ROUND_STEPS {
-                    parts[part][lane].store(&mut field.groups[index].0[part * V::WORDS..]);
-                }; 0 1 2 3);
-                if step == ROUND_STEPS {
-                    field.changes[index] = changes[lane];
-                    field.wake(strip.into(), group.into(), changes[lane] & u64::from(source == target).wrapping_neg());
+            for first in (0..ROUND_STEPS).step_by(V::WORDS) {
+                let rows =
+                    each!(row => V::load(&generations[steps % 2].0[first + row % V::WORDS][LANES + at..]));
+                let groups = transposed_words(rows);
+                each!(lane => if lane < V::WORDS { groups[lane].store(&mut staged[at + lane].0[first..]) });
+            }
+        }
+        for &Run { field, strip, ref groups, index } in &tape.runs {
+            let (field, first, len) = (fields[field].as_mut(), strip * PITCH + groups.start, groups.len());
+            let (targets, noted) = (&mut field.groups[first..][..len], &mut field.changes[first..][..len]);
+            let (sources, changes, mut masks) = (&staged[index..][..len], &changes[index..][..len], [0; 3]);
+            for index in (0..len).rev() {
+                for first in (0..ROUND_STEPS).step_by(V::WORDS) {
+                    V::load(&sources[index].0[first..])
+                        .and(V::splat(CORE))
+                        .store(&mut targets[index].0[first..]);
                 }
-            });
+                noted[index] = changes[index];
+                masks = each!(side => 2 * masks[side] + u64::from(changes[index] & Field::SEEN[side] != 0); 0 1 2);
+            }
+            if steps == ROUND_STEPS {
+                field.wake_groups(strip, each!(side => masks[side] << groups.start; 0 1 2));
+            }
         }
     }
 }
