@@ -41,6 +41,12 @@ def integer(value: SupportsIndex, what: str, allowed: Range) -> int:
     return number
 
 
+def text(value: str, what: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{what} must be a str, found {value!r}")
+    return value
+
+
 def integers(values: Integers, what: str, names: tuple[str, ...], allowed: Range) -> tuple[int, ...]:
     """One integer for each of `names`."""
     expected = f"{what} must be ({', '.join(names)})"

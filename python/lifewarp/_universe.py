@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _arguments, _files, _native, _pictures
 from ._arguments import Coordinates, Integers
 from ._files import File
-from ._results import BoundingBox, Event, Image, Settled
+from ._results import BoundingBox, Event, Identity, Image, Settled
 
 Self = TypeVar("Self", bound="Universe")
 
@@ -131,6 +131,30 @@ class Universe:
             cls._blank(engine, threads, memory),
         )
         universe._state = _native.State.soup(density, number, _native.Overrides(size, topology, rule))
+        return universe
+
+    @classmethod
+    def catagolue_soup(
+        cls: type[Self],
+        seed: str,
+        symmetry: str = "C1",
+        *,
+        shape: Integers | None = None,
+        rule: str | None = None,
+        topology: str | None = None,
+        engine: str = "auto",
+        threads: SupportsIndex | None = None,
+        memory: SupportsIndex | None = None,
+    ) -> Self:
+        """Catagolue's soup of a seed: the root of a `search`, and then the soup's number.
+
+        It is in open space, or in the middle of a grid.
+
+        >>> Universe.catagolue_soup("benchseed0").population
+        133
+        """
+        universe, overrides = cls._blank(engine, threads, memory), _arguments.overrides(shape, topology, rule)
+        universe._state = _native.State.catagolue_soup(_arguments.text(seed, "a seed"), symmetry, overrides)
         return universe
 
     @classmethod
@@ -333,6 +357,16 @@ class Universe:
             _arguments.integer(max_steps, "max_steps", _arguments.STEPS), self._resources()
         )
         return None if fields is None else Settled(**fields)
+
+    def identify(self, max_steps: SupportsIndex = 10**6) -> Identity:
+        """What the pattern is, or becomes within `max_steps`. It does not advance.
+
+        >>> found = Universe.from_string("bo$2bo$3o!").identify()
+        >>> found.kind, found.name, found.speed
+        ('spaceship', 'glider', 'c/4 diagonal')
+        """
+        bound = _arguments.integer(max_steps, "max_steps", _arguments.STEPS)
+        return Identity(**self._state.identify(bound, self._resources()))
 
     def events(self, max_steps: SupportsIndex = 10**6, *, limit: SupportsIndex = 100) -> list[Event]:
         """The first `limit` meetings of periodic parts within `max_steps`, in order. It does not advance.

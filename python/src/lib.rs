@@ -12,6 +12,7 @@ mod overrides;
 mod packing;
 mod pictures;
 mod resources;
+mod search;
 mod state;
 mod stepping;
 mod watch;
@@ -30,5 +31,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(files::read, module)?)?;
     module.add_function(wrap_pyfunction!(files::check_format, module)?)?;
     module.add_function(wrap_pyfunction!(files::write, module)?)?;
+    module.add_function(wrap_pyfunction!(search::search, module)?)?;
     module.add_function(wrap_pyfunction!(stepping::step, module)?)
 }

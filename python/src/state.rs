@@ -13,7 +13,7 @@ use crate::overrides::Overrides;
 use crate::packing::{pack, unpack};
 use crate::resources::Resources;
 use crate::stepping;
-use crate::watch::Watch;
+use crate::watch::{Watch, finished};
 
 /// Those of Python's `Event`, in order.
 type EventFields = (u128, i64, i64, Vec<String>);
@@ -90,6 +90,15 @@ impl State {
         Ok(Self { is_vast_soup, universe })
     }
 
+    #[staticmethod]
+    fn catagolue_soup(seed: &str, symmetry: &str, overrides: &Overrides) -> PyResult<Self> {
+        Ok(symmetry
+            .parse()
+            .and_then(|symmetry| overrides.0.catagolue_soup(seed, symmetry))
+            .map_err(raise)?
+            .into())
+    }
+
     fn advanced(&self, py: Python<'_>, steps: u128, resources: &Resources) -> PyResult<Self> {
         let (start, options) = (self.universe.clone(), resources.shared(py));
         let engine = resources.engine;
@@ -123,11 +132,7 @@ impl State {
     ) -> PyResult<Option<Bound<'py, PyDict>>> {
         let options = resources.shared(py);
         let found = Watch::over(py, |watch| {
-            let check = |_| watch.check().map_or_else(ControlFlow::Break, ControlFlow::Continue);
-            match self.universe.settle_watched(max_steps, &options, check).map_err(raise)? {
-                ControlFlow::Continue(found) => Ok(found),
-                ControlFlow::Break(error) => Err(error),
-            }
+            finished(self.universe.settle_watched(max_steps, &options, |_| watch.flow()))
         })?;
         let Some(settled) = found else { return Ok(None) };
         let fields = PyDict::new(py);
@@ -138,6 +143,34 @@ impl State {
         fields.set_item("census", settled.census)?;
         fields.set_item("wall_census", settled.wall_census)?;
         Ok(Some(fields))
+    }
+
+    /// The fields of Python's `Identity`.
+    fn identify<'py>(
+        &self,
+        py: Python<'py>,
+        max_steps: u128,
+        resources: &Resources,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let options = resources.shared(py);
+        let found = Watch::over(py, |watch| {
+            finished(self.universe.identify_watched(max_steps, &options, |_| watch.flow()))
+        })?;
+        let fields = PyDict::new(py);
+        fields.set_item("kind", found.kind.to_string())?;
+        fields.set_item("from_", found.from)?;
+        fields.set_item("period", found.period)?;
+        fields.set_item("displacement", found.displacement)?;
+        fields.set_item("speed", found.speed)?;
+        fields.set_item("apgcode", found.apgcode)?;
+        fields.set_item("name", found.name)?;
+        fields.set_item("population", found.population)?;
+        fields.set_item("heat", found.heat)?;
+        fields.set_item("volatility", found.volatility)?;
+        fields.set_item("emits", found.emits)?;
+        fields.set_item("census", found.census)?;
+        fields.set_item("bound", found.bound)?;
+        Ok(fields)
     }
 
     fn events(

@@ -3,6 +3,7 @@
 //! Python runs signal handlers only on its main thread, and only with the GIL. So the calling thread
 //! takes the GIL now and then, and if a handler raises, a flag tells the other threads to stop.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -14,6 +15,8 @@ use lifewarp::frontend::thread_builder;
 use pyo3::exceptions::PyInterruptedError;
 use pyo3::prelude::*;
 
+use crate::errors::raise;
+
 /// Between looks at signals. Another Python thread can make each wait 5 ms for the GIL.
 pub const INTERVAL: Duration = Duration::from_millis(100);
 
@@ -21,6 +24,14 @@ pub struct Watch {
     stop: Arc<AtomicBool>,
     /// When to look at signals next; `None` on a thread of our own.
     due: Option<Instant>,
+}
+
+/// The result of work that was watched with [`Watch::flow`].
+pub fn finished<T>(outcome: lifewarp::Result<ControlFlow<PyErr, T>>) -> PyResult<T> {
+    match outcome.map_err(raise)? {
+        ControlFlow::Continue(value) => Ok(value),
+        ControlFlow::Break(error) => Err(error),
+    }
 }
 
 impl Watch {
@@ -51,6 +62,11 @@ impl Watch {
         let outcome = Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()));
         self.due = Some(Instant::now() + INTERVAL);
         outcome
+    }
+
+    /// As [`Self::check`], for the library's watchers.
+    pub fn flow(&mut self) -> ControlFlow<PyErr> {
+        self.check().map_or_else(ControlFlow::Break, ControlFlow::Continue)
     }
 
     /// The next message, or `None` once all senders are gone.

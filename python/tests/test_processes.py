@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from reference import GLIDER, assert_same, soup
 
-from lifewarp import Universe, step
+from lifewarp import Universe, search, step
 
 # This rule never calms down, so no engine can skip to the end.
 CHAOS = "B34/S34"
@@ -112,3 +112,8 @@ def test_any_rule_and_grid_is_described_and_pickled(
     assert universe.to_array().shape == window
     universe.advance(5)
     assert pickle.loads(pickle.dumps(universe)) == universe == Universe.from_string(universe.to_string())
+
+
+def test_an_interrupted_search_is_saved(tmp_path: Path) -> None:
+    interrupt(lambda: search("a", 10**18, checkpoint=tmp_path / "c"))
+    assert (tmp_path / "c").read_text().startswith("lifewarp search checkpoint")

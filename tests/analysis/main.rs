@@ -1,13 +1,15 @@
-//! `Universe::settle` and `Universe::events`, against published figures and brute force.
+//! `settle`, `events`, `identify` and `Search`, against published figures and brute force.
 
 mod bounds;
 #[path = "../conformance/draws.rs"]
 mod draws;
 mod events;
 mod finite;
+mod identity;
 mod objects;
 mod oracle;
 mod plane;
+mod soups;
 mod sparse;
 mod surfaces;
 

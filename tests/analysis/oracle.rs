@@ -45,7 +45,7 @@ fn check_census(settled: &Settled, rule: Rule) {
 }
 
 /// The seeds to try: more with `LIFEWARP_SOAK=FACTOR`.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..usual * std::env::var("LIFEWARP_SOAK").map_or(1, |factor| factor.parse().unwrap())
 }
 

@@ -4,6 +4,7 @@ mod cases;
 #[cfg(unix)]
 mod checkpoint;
 mod events;
+mod identify;
 mod info;
 mod manual;
 #[cfg(target_os = "linux")]
@@ -14,6 +15,7 @@ mod output;
 #[cfg(unix)]
 mod progress;
 mod render;
+mod search;
 mod settle;
 #[cfg(unix)]
 mod signals;

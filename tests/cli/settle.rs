@@ -61,6 +61,52 @@ fn seeds_come_in_order_and_as_they_do_alone() {
 }
 
 #[test]
+fn soups_side_by_side_have_the_lines_that_they_have_alone() {
+    for soups in [
+        "50% --grid 16 --seeds 0..1500",
+        "30% --grid 5x70 --seeds 0..100 -n 300",
+        "45% --grid 130x40 --seeds 0..10",
+        "40% --grid 12 --rule B36/S125 --seeds 0..300",
+        "20% --grid 33 --rule B2-a/S12 --seeds 0..100",
+        "0 --grid 3 --seeds 0..2",
+    ] {
+        let lines = |engine| {
+            run(&format!("settle --topology infinite --soup {soups} --engine {engine}"), "").result()
+        };
+        let (together, alone) = (lines("auto"), lines("tiles"));
+        assert_eq!(together.lines().zip(alone.lines()).find(|lines| lines.0 != lines.1), None, "{soups}");
+        assert_eq!(together.len(), alone.len());
+    }
+}
+
+#[test]
+fn a_summary_adds_up_the_lines() {
+    for topology in ["walled", "infinite"] {
+        let soups = format!("{SOUPS} --topology {topology} --seeds 7..207 -n 400");
+        let (mut census, mut unsettled) = (std::collections::BTreeMap::<String, u64>::new(), Vec::new());
+        for line in run(&soups, "").result().lines() {
+            let line: serde_json::Value = serde_json::from_str(line).unwrap();
+            let counts =
+                ["census", "wall_census"].into_iter().filter_map(|name| line[name].as_object()).flatten();
+            counts.for_each(|(name, count)| {
+                *census.entry(name.clone()).or_default() += count.as_u64().unwrap()
+            });
+            unsettled.extend(
+                (line["settled"] == false)
+                    .then(|| serde_json::json!({"soup": line["seed"], "kind": "unknown"})),
+            );
+        }
+        let summary: serde_json::Value =
+            serde_json::from_str(&run(&format!("{soups} --summary --json"), "").result()).unwrap();
+        assert_eq!(
+            (&summary["census"], &summary["unsettled"]),
+            (&serde_json::json!(census), &unsettled.into())
+        );
+        assert!(run(&format!("{soups} --summary"), "").result().starts_with("first_seed: 7\nsoups: 200\n"));
+    }
+}
+
+#[test]
 fn bad_seeds_are_bad_usage() {
     run("settle --seeds 0..5", GLIDER).assert_failed(2, "--soup");
     run("settle --soup 0.5 --seeds 0..5", "").assert_failed(2, "--grid");

@@ -189,3 +189,46 @@ fn a_result_that_does_not_fit_is_kept() {
     assert!(status == Some(1) && messages.contains(&name), "{messages}");
     assert!(run(folder.path(), 0, &name).1 == run(folder.path(), 0, &format!("{CHAOS} -n 5")).1);
 }
+
+#[test]
+fn a_search_has_one_result_for_any_ranks_and_resumes_after_an_interrupt() {
+    let folder = tempdir().unwrap();
+    let search = |ranks: usize, args: &str| {
+        let mut command = if ranks == 0 { Command::new(LIFEWARP) } else { mpirun(ranks, LIFEWARP) };
+        command
+            .args("search --root benchseed1947 --json".split(' ').chain(args.split(' ')))
+            .args((ranks > 0).then_some("--mpi"));
+        command
+            .current_dir(&folder)
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
+    let result = |ranks, args: &str| {
+        Some(search(ranks, args).wait_with_output().unwrap())
+            .filter(|ran| ran.status.success())
+            .unwrap()
+            .stdout
+    };
+    for (ranks, soups) in [(1, 30), (4, 3), (3, 900)] {
+        let args = format!("--soups {soups}");
+        assert_eq!(result(ranks, &args), result(0, &args), "{ranks} ranks");
+    }
+    let child = search(3, "--checkpoint c --checkpoint-every 0.1s");
+    while !fs::read_to_string(folder.path().join("c")).is_ok_and(|saved| saved.contains("xs4_33")) {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    let ranks = fs::read_to_string(format!("/proc/{0}/task/{0}/children", child.id())).unwrap();
+    kill_process(
+        Pid::from_raw(ranks.split_whitespace().last().unwrap().parse().unwrap()).unwrap(),
+        Signal::INT,
+    )
+    .unwrap();
+    let ran = child.wait_with_output().unwrap();
+    assert_eq!(ran.status.code(), Some(130), "{ran:?}");
+    let soups =
+        serde_json::from_slice::<serde_json::Value>(&ran.stdout).unwrap()["soups"].as_u64().unwrap() + 100;
+    assert_eq!(result(2, &format!("--soups {soups} --checkpoint c")), result(0, &format!("--soups {soups}")));
+}

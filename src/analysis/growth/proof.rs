@@ -41,8 +41,8 @@ pub(super) struct Chain {
 }
 
 pub(super) enum Doubt {
-    /// The chains must be up to so many times as long.
-    Early(u128),
+    /// The chains are too short: a core is calm only so far out.
+    Early { calm: i128, needed: i128 },
     /// Something may yet meet a chain or an emitter.
     Disturbed,
     /// Another cut may do better.
@@ -98,7 +98,7 @@ pub(super) fn prove(
         let ring = 2 * (light + elbow_room);
         let slack = (calm - ring) / 2;
         if slack < MIN_SLACK + elbow_room {
-            return Ok(Err(Doubt::Early((2 + 3 * ring / (2 * calm)) as u128)));
+            return Ok(Err(Doubt::Early { calm, needed: ring + 2 * (MIN_SLACK + elbow_room) }));
         }
         boxes.push(bounds.grown(slack));
         windows.push(bounds.grown(slack + ring));

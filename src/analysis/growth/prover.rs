@@ -11,7 +11,9 @@ use crate::{Grid, Result};
 
 /// Each is at twice the age of the last, or at up to so many times that age if the chains need it.
 const ATTEMPTS: u32 = 6;
-const MAX_LEAP: u128 = 16;
+const MAX_LEAP: i128 = 4;
+/// Streams that cross far out need a later attempt, but most that may meet something never stop doing so.
+const MAX_DISTURBANCES: u32 = 3;
 /// No more cells than this are cut in all, which takes a few seconds.
 const MAX_CUT_CELLS: u128 = 1 << 22;
 /// With changes nearer than this, a core has probably taken in pieces of a large ship.
@@ -22,17 +24,26 @@ const MAX_MULTIPLE: u128 = 4;
 const STAGES: [u128; 4] = [0, 32, 128, 512];
 const MAX_LINEAGE_CELLS: u128 = 1 << 26;
 
+/// What an attempt has learnt: the first of the [`STAGES`] that was clear, and how far out the cores were calm.
+#[derive(Default)]
+struct Hint {
+    stage: usize,
+    calm: i128,
+}
+
 pub(in crate::analysis) struct Prover {
     /// What is left of the two budgets.
     cut_cells: u128,
     lineage_cells: u128,
+    /// With the latest beat.
+    disturbances: u32,
     /// The age and the beat with which the last attempt was made.
     tried: (u128, u128),
 }
 
 impl Prover {
     pub fn new() -> Self {
-        Self { cut_cells: MAX_CUT_CELLS, lineage_cells: MAX_LINEAGE_CELLS, tried: (0, 0) }
+        Self { cut_cells: MAX_CUT_CELLS, lineage_cells: MAX_LINEAGE_CELLS, disturbances: 0, tried: (0, 0) }
     }
 
     /// For the cells of a pattern at this age, whose population rises by `gain` in each `beat`. The growth's generation is an age too.
@@ -43,12 +54,17 @@ impl Prover {
         mut age: u128,
         (beat, gain): (u128, u128),
     ) -> Result<Option<Growth>> {
-        if age <= self.tried.0 && beat == self.tried.1 {
+        if beat != self.tried.1 {
+            self.disturbances = 0;
+        } else if age <= self.tried.0 {
             return Ok(None);
         }
-        let (mut universe, mut leap, mut stage) =
-            (analyser.universe_of(cells.clone(), Grid::INFINITE)?, 2, 0);
+        let (mut universe, mut leap, mut hint) =
+            (analyser.universe_of(cells.clone(), Grid::INFINITE)?, 2, Hint::default());
         for attempt in 0..ATTEMPTS {
+            if self.disturbances == MAX_DISTURBANCES {
+                break;
+            }
             let beats = (age * (leap - 1)).div_ceil(beat);
             let population = universe.population() + beats * gain;
             age += beats * beat;
@@ -63,25 +79,30 @@ impl Prover {
             // Each attempt sees another phase.
             let (cells, delay) = (analyser.blocks_of(&universe)?, u128::from(attempt) * 7);
             let cells = analyser.later(&cells, Grid::INFINITE, delay)?;
-            leap = match self.attempt_at(analyser, &cells, (age + delay, beat), &mut stage)? {
+            leap = match self.attempt_at(analyser, &cells, (age + delay, beat), &mut hint)? {
                 Ok(growth) => return Ok(Some(growth)),
-                Err(Doubt::Early(factor)) => factor.clamp(2, MAX_LEAP),
-                Err(Doubt::Disturbed | Doubt::Unclear) => 2,
+                Err(Doubt::Early { calm, needed }) => {
+                    (1 + 3 * needed / (2 * calm)).clamp(2, MAX_LEAP) as u128
+                }
+                Err(doubt) => {
+                    self.disturbances += u32::from(matches!(doubt, Doubt::Disturbed));
+                    2
+                }
             };
         }
         Ok(None)
     }
 
-    /// Tries cuts from a `stage` on until one is clear, and leaves that stage for the next attempt.
+    /// Tries finer and finer cuts until one is clear.
     fn attempt_at(
         &mut self,
         analyser: &mut Analyser<'_>,
         cells: &Blocks,
         (age, beat): (u128, u128),
-        stage: &mut usize,
+        hint: &mut Hint,
     ) -> Result<Result<Growth, Doubt>> {
         let (mut lineage, mut watched) = (None, 0);
-        for (index, steps) in STAGES.into_iter().enumerate().skip(*stage) {
+        for (index, steps) in STAGES.into_iter().enumerate().skip(hint.stage) {
             let Some(left) = self.lineage_cells.checked_sub((steps - watched) * cells.population()) else {
                 break;
             };
@@ -97,13 +118,18 @@ impl Prover {
             };
             match with_cut(analyser, &cut, age, beat)? {
                 Err(Doubt::Unclear) => {}
+                // True chains would have grown since.
+                Err(Doubt::Early { calm, .. }) if calm <= hint.calm * 3 / 2 => {}
                 outcome => {
-                    *stage = index;
+                    *hint = Hint {
+                        stage: index,
+                        calm: if let Err(Doubt::Early { calm, .. }) = outcome { calm } else { 0 },
+                    };
                     return Ok(outcome);
                 }
             }
         }
-        *stage = 0;
+        *hint = Hint::default();
         Ok(Err(Doubt::Unclear))
     }
 }

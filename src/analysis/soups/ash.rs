@@ -4,7 +4,7 @@ use super::dish::{Dish, ROUND, Tools};
 use super::species::Specimen;
 use crate::Result;
 use crate::analysis::analyser::Analyser;
-use crate::engine::strips::{Field, Saved, Tape};
+use crate::engine::strips::{Field, Tape};
 
 /// A field with a longer period is left to the general method, which finds at least this under any bound.
 const MAX_PERIOD: i32 = 1024;
@@ -22,12 +22,12 @@ pub(super) struct Sieve {
     pub parts: Vec<Specimen>,
     /// Every cell that is alive at some time of a period.
     envelope: Field,
-    start: Saved,
+    start: Field,
 }
 
 impl Sieve {
     pub fn new() -> Self {
-        Self { parts: Vec::new(), envelope: Field::new(), start: Saved::default() }
+        Self { parts: Vec::new(), envelope: Field::new(), start: Field::new() }
     }
 
     /// For a dish that has ended a round. One that is over is spoilt.
@@ -67,7 +67,8 @@ impl Sieve {
     /// Steps until the field is as it was, and finds the envelope. Returns the steps taken, if they were at most so many.
     fn trace(&mut self, dish: &mut Dish, tape: &mut Tape<'_>, max_steps: i32) -> Result<i32, Verdict> {
         let (first, ships) = (dish.time, dish.flights.len());
-        dish.field.save(&mut self.start);
+        self.start.clear();
+        self.start.add_all(&dish.field);
         self.envelope.clear();
         while dish.time - first < max_steps && dish.flights.len() == ships {
             dish.field.wake_all();
@@ -78,7 +79,7 @@ impl Sieve {
             dish.time += ROUND;
             if !(dish.land_ships() && dish.field.has_room()) {
                 return Err(Verdict::TooHard);
-            } else if dish.flights.len() == ships && dish.field.equals(&self.start) {
+            } else if dish.flights.len() == ships && dish.field.has_cells_of(&self.start) {
                 return Ok(dish.time - first);
             }
         }

@@ -2,7 +2,7 @@
 
 use super::ash::{Sieve, Verdict};
 use super::dish::{Dish, Tools};
-use super::replay::Record;
+use super::replay::{Record, Replay};
 use super::source::Source;
 use super::species::{Bestiary, Specimen};
 use crate::Result;
@@ -41,18 +41,19 @@ pub(super) struct Batch<'a> {
     tape: Tape<'a>,
     tools: Tools,
     sieve: Sieve,
+    replay: Replay,
     slots: Vec<Slot>,
 }
 
 impl<'a> Batch<'a> {
     /// With as much again for records and known shapes.
-    pub const BYTES: usize = 2 * (Tape::BYTES + (DISHES + 1) * Field::BYTES);
+    pub const BYTES: usize = 2 * (Tape::BYTES + (DISHES + 4) * Field::BYTES);
 
     pub fn new(logic: &'a Logic) -> Self {
         let tools = Tools { bestiary: Bestiary::default(), tracer: Tracer::new(), spots: Vec::new() };
         let slots =
             (0..DISHES).map(|_| Slot { soup: 0, dish: Dish::new(), record: Record::default() }).collect();
-        Self { tape: Tape::new(logic), tools, sieve: Sieve::new(), slots }
+        Self { tape: Tape::new(logic), tools, sieve: Sieve::new(), replay: Replay::new(), slots }
     }
 
     pub fn bestiary(&mut self) -> &mut Bestiary {
@@ -67,7 +68,7 @@ impl<'a> Batch<'a> {
         finds_lifespans: bool,
         mut found: impl FnMut(u64, Option<Ash<'_>>),
     ) -> Result<()> {
-        let Self { tape, tools, sieve, slots } = self;
+        let Self { tape, tools, sieve, replay, slots } = self;
         let mut busy = 0;
         loop {
             for (slot, soup) in slots[busy..].iter_mut().zip(&mut soups) {
@@ -95,7 +96,7 @@ impl<'a> Batch<'a> {
                     Verdict::GoesOn => continue,
                     Verdict::TooHard => None,
                     Verdict::Over if finds_lifespans => {
-                        record.lifespan(analyser, dish, (tape, tools), &sieve.parts)?
+                        replay.lifespan(analyser, (dish, record), (tape, tools), &sieve.parts)?
                     }
                     Verdict::Over => Some(dish.time),
                 };

@@ -26,6 +26,8 @@ const SCALE: i64 = 1 << 24;
 #[derive(Clone)]
 pub(super) struct Flight {
     pub ship: Specimen,
+    /// When it was taken out of the field.
+    pub since: i32,
     /// Holds it during the round from time 0 on, and moves so far in each round. They count in 1/[`SCALE`] of a cell.
     path: [[i64; 2]; 2],
     pace: [i64; 2],
@@ -41,7 +43,13 @@ impl Flight {
             .shift
             .map(|shift| shift as i64 * SCALE * i64::from(ROUND) / track.velocity.time as i64);
         let path = track.sweep(0, ROUND.into());
-        Self { ship, path: [scaled(path.corner()), scaled(path.last())], pace, clear_until: time }
+        Self {
+            ship,
+            since: time,
+            path: [scaled(path.corner()), scaled(path.last())],
+            pace,
+            clear_until: time,
+        }
     }
 
     /// Steps for which no cell of the field can come near it: a round or more, or none. Both move by at most a cell a step.

@@ -6,10 +6,10 @@ use super::dish::{Dish, ROUND, Snapshot, Tools};
 use super::species::Specimen;
 use crate::Result;
 use crate::analysis::analyser::Analyser;
-use crate::engine::strips::Tape;
+use crate::engine::strips::{Field, Tape};
 
 /// Snapshots are at least so many steps apart, and further as the soup ages.
-const MIN_INTERVAL: i32 = 64;
+const MIN_INTERVAL: i32 = 96;
 const INTERVAL_DIVISOR: i32 = 16;
 
 /// Snapshots of a dish, in order. Those beyond `len` keep their memory for the next soup.
@@ -32,39 +32,59 @@ impl Record {
             (self.len, self.due) = (self.len + 1, dish.time + MIN_INTERVAL.max(dish.time / INTERVAL_DIVISOR));
         }
     }
+}
 
-    /// The first time from which the dish always has the cells of these parts. `None` if the replay leaves the field.
+/// The parts of a soup that is over, at any time.
+pub(super) struct Replay {
+    /// The parts of period 1 or 2, at even times and at odd ones.
+    ash: [Field; 2],
+    others: Vec<Specimen>,
+}
+
+impl Replay {
+    pub fn new() -> Self {
+        Self { ash: [Field::new(), Field::new()], others: Vec::new() }
+    }
+
+    /// The first time from which a dish that is over always has the cells of these parts. `None` if it leaves the field.
     pub fn lifespan(
-        &self,
+        &mut self,
         analyser: &mut Analyser<'_>,
-        dish: &mut Dish,
+        (dish, record): (&mut Dish, &Record),
         (tape, tools): (&mut Tape<'_>, &mut Tools),
         parts: &[Specimen],
     ) -> Result<Option<i32>> {
-        let mut before = None;
-        for snapshot in self.snapshots[..self.len].iter().rev() {
-            dish.restore(snapshot);
-            if !matches(dish, parts, dish.time) {
-                before = Some(snapshot);
-                break;
+        self.ash.iter_mut().for_each(Field::clear);
+        self.others.clear();
+        for part in parts {
+            if part.is_ship() || part.species.orbit.cycle.period > 2 {
+                self.others.push(part.clone());
+            } else {
+                (0..).zip(&mut self.ash).for_each(|(time, field)| field.add(part.figure(time)));
             }
         }
-        // A cell that is wrong at the start of the last round that is skipped bounds the lifespan from below.
-        let (mut lifespan, mut skipped) = (0, dish.time);
+        let last_lift = dish.flights.iter().map(|flight| flight.since).max().unwrap_or(0);
+        let before = record.snapshots[..record.len].iter().rev().find(|snapshot| {
+            dish.restore(snapshot);
+            !self.matches(dish, dish.time)
+        });
+        // The steps up to the last round that starts with a wrong cell need no look.
+        let (mut lifespan, mut skipped, mut end) = (0, 0, 0);
         if let Some(snapshot) = before {
-            loop {
+            while end == 0 {
                 tape.advance(std::slice::from_mut(dish));
                 if !dish.end_round(analyser, tools)? {
                     return Ok(None);
-                } else if matches(dish, parts, dish.time) {
-                    break;
+                } else if self.matches(dish, dish.time) {
+                    (lifespan, skipped, end) = (dish.time - ROUND + 1, dish.time - ROUND, dish.time);
                 }
             }
-            (lifespan, skipped) = (dish.time - ROUND + 1, dish.time - ROUND);
             dish.restore(snapshot);
         }
-        // Once the cells match, only a ship that is near another part can spoil that.
-        let end = last_approach(parts).max(if before.is_some() { skipped + ROUND } else { 0 });
+        // Once the cells match, only a ship that is near another part can spoil that, and none that is out of the field does.
+        if last_lift > end {
+            end = end.max(last_approach(parts).min(last_lift));
+        }
         while dish.time < end {
             if dish.time < skipped {
                 tape.advance(std::slice::from_mut(dish));
@@ -75,7 +95,7 @@ impl Record {
                 }
                 tape.advance_watched(dish, |dish, step| {
                     let time = dish.time + step as i32;
-                    lifespan = if matches(dish, parts, time) { lifespan } else { time + 1 };
+                    lifespan = if self.matches(dish, time) { lifespan } else { time + 1 };
                 });
             }
             if !dish.end_round(analyser, tools)? {
@@ -83,6 +103,34 @@ impl Record {
             }
         }
         Ok(Some(lifespan))
+    }
+
+    /// Whether the field and the ships of a dish, at `time`, are the parts, of which no two claim one cell.
+    fn matches(&self, Dish { field, flights, .. }: &mut Dish, time: i32) -> bool {
+        let is_flying = |part: &Specimen| {
+            let is_it = |ship: &Specimen| {
+                Rc::ptr_eq(&ship.species, &part.species) && ship.figure(time) == part.figure(time)
+            };
+            flights.iter().any(|flight| is_it(&flight.ship))
+        };
+        // Each that is found is taken out of the field for the moment.
+        let (mut found, mut flying) = (0, 0);
+        for part in &self.others {
+            match part.figure(time) {
+                _ if is_flying(part) => flying += 1,
+                figure if field.has(figure) => field.toggle_quietly(figure),
+                _ => break,
+            }
+            found += 1;
+        }
+        let is_match = found == self.others.len()
+            && flying == flights.len()
+            && field.has_cells_of(&self.ash[time as usize % 2]);
+        self.others[..found]
+            .iter()
+            .filter(|part| !is_flying(part))
+            .for_each(|part| field.toggle_quietly(part.figure(time)));
+        is_match
     }
 }
 
@@ -96,24 +144,4 @@ fn last_approach(parts: &[Specimen]) -> i32 {
         }
     }
     last as i32
-}
-
-/// Whether the field and the ships of a dish, at `time`, are these parts, of which no two claim one cell.
-fn matches(dish: &mut Dish, parts: &[Specimen], time: i32) -> bool {
-    let Dish { field, flights, .. } = dish;
-    let is_flying = |part: &&Specimen| {
-        let is_it = |ship: &Specimen| {
-            Rc::ptr_eq(&ship.species, &part.species) && ship.figure(time) == part.figure(time)
-        };
-        flights.iter().any(|flight| is_it(&flight.ship))
-    };
-    let figures = || parts.iter().filter(|part| !is_flying(part)).map(|part| part.figure(time));
-    if parts.iter().filter(is_flying).count() != flights.len() || !figures().all(|figure| field.has(figure)) {
-        return false;
-    }
-    // A cell that two parts claim would be left alive.
-    figures().for_each(|figure| field.toggle_quietly(figure));
-    let is_all = field.is_empty();
-    figures().for_each(|figure| field.toggle_quietly(figure));
-    is_all
 }

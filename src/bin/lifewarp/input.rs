@@ -54,7 +54,7 @@ struct UniverseArgs {
     #[arg(long, value_name = "SEED", allow_hyphen_values = true, conflicts_with_all = ["file", "from", "soup", "seed", "alive"])]
     catagolue_soup: Option<String>,
     /// That soup's symmetry, such as C2_4, D2_+1, D8_1 or 8x32 [default: C1]
-    #[arg(long, value_name = "NAME", requires = "catagolue_soup")]
+    #[arg(long, value_name = "NAME", requires = "catagolue_soup", conflicts_with_all = ["file", "soup"])]
     symmetry: Option<SoupSymmetry>,
     /// job, board, pairs, rle, mc, plaintext, life105, life106, apgcode, pbm or checkpoint [default: by content]
     #[arg(long, value_name = "FORMAT", value_parser = values::readable_format)]

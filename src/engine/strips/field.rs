@@ -1,5 +1,7 @@
 //! The cells of one pattern, and which groups of them are awake.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::figure::{bits, runs};
@@ -47,7 +49,9 @@ pub(crate) struct Field {
 /// The cells of a field, in little memory.
 #[derive(Default)]
 pub(crate) struct Saved {
-    groups: Vec<(usize, Group)>,
+    /// Those that were touched, in order.
+    groups: Vec<Group>,
+    touched: [u64; STRIPS],
     awake: ([u64; STRIPS], u64),
 }
 
@@ -61,6 +65,19 @@ pub(crate) struct Spot {
 
 fn indices(masks: [u64; STRIPS]) -> impl Iterator<Item = usize> {
     (0..STRIPS).flat_map(move |strip| bits(masks[strip]).map(move |group| strip * PITCH + group))
+}
+
+/// The two strips that a figure may lie in, each with the groups and the columns that it takes there.
+fn places(figure: Figure<'_>) -> impl Iterator<Item = (usize, Range<usize>, u64)> {
+    let [top, left] = figure.corner.map(|edge| edge as usize);
+    let (strip, offset, columns) =
+        (left / WIDTH, left % WIDTH, figure.rows.iter().fold(0, |all, row| all | row));
+    let groups = top / ROUND_STEPS..(top + figure.rows.len()).div_ceil(ROUND_STEPS);
+    [
+        (strip, groups.clone(), columns << offset << MARGIN & CORE),
+        (strip + 1, groups, columns >> (WIDTH - offset) << MARGIN),
+    ]
+    .into_iter()
 }
 
 /// The top, left, bottom and right of the part of an area that is in a field.
@@ -121,8 +138,12 @@ impl Field {
     }
 
     pub fn clear(&mut self) {
-        indices(self.touched)
-            .for_each(|index| (self.groups[index], self.changes[index]) = (Group::zeroed(), 0));
+        for strip in bits(self.touched_strips) {
+            for run in runs(self.touched[strip]) {
+                self.groups[strip * PITCH..][run.clone()].fill(Group::zeroed());
+                self.changes[strip * PITCH..][run].fill(0);
+            }
+        }
         (self.awake, self.awake_strips, self.touched, self.touched_groups, self.touched_strips) =
             Default::default();
     }
@@ -138,8 +159,13 @@ impl Field {
         groups & (0b11 << (GROUPS - 2) | 0b11) | self.awake[0] | self.awake[STRIPS - 1] == 0
     }
 
-    pub fn is_empty(&self) -> bool {
-        indices(self.touched).all(|index| self.groups[index].columns() == 0)
+    pub fn has_cells_of(&self, other: &Self) -> bool {
+        bits(self.touched_strips | other.touched_strips).all(|strip| {
+            runs(self.touched[strip] | other.touched[strip]).all(|run| {
+                let rows = run.start * ROUND_STEPS..run.end * ROUND_STEPS;
+                self.strip(strip)[rows.clone()] == other.strip(strip)[rows]
+            })
+        })
     }
 
     /// Makes the next round step every live cell.
@@ -249,17 +275,23 @@ impl Field {
     /// Changes the state of a figure's cells, and wakes them. They must be alive, or within [`Self::ROOM`].
     pub fn toggle(&mut self, figure: Figure<'_>) {
         self.toggle_quietly(figure);
-        let [top, left] = figure.corner.map(|edge| edge as usize);
-        let (strip, offset) = (left / WIDTH, left % WIDTH);
-        let columns = figure.rows.iter().fold(0, |all, row| all | row);
-        let halves =
-            [(strip, columns << offset << MARGIN & CORE), (strip + 1, columns >> (WIDTH - offset) << MARGIN)];
-        for (strip, columns) in halves.into_iter().filter(|half| half.1 != 0) {
-            for group in top / ROUND_STEPS..(top + figure.rows.len()).div_ceil(ROUND_STEPS) {
+        for (strip, groups, columns) in places(figure).filter(|place| place.2 != 0) {
+            for group in groups {
                 self.touch(strip, 1 << group);
                 self.changes[strip * PITCH + group] |= columns;
                 self.wake(strip, group, columns);
             }
+        }
+    }
+
+    /// Brings a figure's cells to life without waking them. They must be dead, and beside cells that a field has had.
+    pub fn add(&mut self, figure: Figure<'_>) {
+        self.toggle_quietly(figure);
+        for (strip, groups, columns) in places(figure) {
+            self.touch(
+                strip,
+                u64::from(columns != 0) * (u64::MAX >> (GROUPS - groups.len()) << groups.start),
+            );
         }
     }
 
@@ -312,26 +344,25 @@ impl Field {
         }
     }
 
-    fn occupied(&self) -> impl Iterator<Item = (usize, Group)> {
-        indices(self.touched).map(|index| (index, self.groups[index])).filter(|own| own.1.columns() != 0)
-    }
-
     pub fn save(&self, saved: &mut Saved) {
         saved.groups.clear();
-        self.occupied().for_each(|group| saved.groups.push(group));
-        saved.awake = (self.awake, self.awake_strips);
-    }
-
-    /// Whether it has the cells that were saved.
-    pub fn equals(&self, saved: &Saved) -> bool {
-        self.occupied().eq(saved.groups.iter().copied())
+        for strip in bits(self.touched_strips) {
+            runs(self.touched[strip])
+                .for_each(|run| saved.groups.extend_from_slice(&self.groups[strip * PITCH..][run]));
+        }
+        (saved.touched, saved.awake) = (self.touched, (self.awake, self.awake_strips));
     }
 
     pub fn restore(&mut self, saved: &Saved) {
         self.clear();
-        for &(index, group) in &saved.groups {
-            self.groups[index] = group;
-            self.touch(index / PITCH, 1 << (index % PITCH));
+        let mut rest = &saved.groups[..];
+        for (strip, touched) in saved.touched.into_iter().enumerate().filter(|own| own.1 != 0) {
+            for run in runs(touched) {
+                let own;
+                (own, rest) = rest.split_at(run.len());
+                self.groups[strip * PITCH..][run].copy_from_slice(own);
+            }
+            self.touch(strip, touched);
         }
         (self.awake, self.awake_strips) = saved.awake;
     }

@@ -16,14 +16,22 @@ use crate::simd::{Circuit, Kernel, Logic, MAX_QUADS, Vector, each};
 /// The groups in the widest vector.
 const LANES: usize = 2 * MAX_QUADS;
 /// No field is added to so many groups. Fewer would leave lanes empty, and more would not stay in the cache.
-const FULL: usize = 96;
+const FULL: usize = 168;
 const CAPACITY: usize = FULL + (STRIPS - 2) * GROUPS;
 
-/// For each of the eight rows, that row of every group, after a spare vector. The length keeps rows out of each other's
-/// cache lines.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(align(64))]
-struct Generation([[u64; CAPACITY + 3 * LANES]; ROUND_STEPS]);
+/// For each of the eight rows, that row of every group, with a spare vector at each end.
+type Generation = [[u64; CAPACITY + 3 * LANES]; ROUND_STEPS];
+
+// The rows start an eighth of a page apart, and so share the sets of the first cache evenly.
+const _: () = assert!(size_of::<Generation>() / ROUND_STEPS % 4096 == 512);
+
+#[derive(Zeroable)]
+#[repr(C, align(64))]
+struct Buffer {
+    rows: Generation,
+    /// A load would wait for a store to the same place in another page.
+    gap: [u64; 4 * LANES],
+}
 
 /// Groups of a strip that follow each other, and may change.
 struct Run {
@@ -37,7 +45,7 @@ struct Run {
 #[derive(Zeroable)]
 struct Buffers {
     /// After an even number of steps, and after an odd one.
-    generations: [Generation; 2],
+    generations: [Buffer; 2],
     /// On their way from the fields and back.
     groups: [Group; CAPACITY + LANES],
     /// For each group, the columns that the latest step has left unlike two steps before.
@@ -122,7 +130,7 @@ impl<T: AsMut<Field>> Kernel for Load<'_, '_, T> {
         for at in (0..len.min(CAPACITY)).step_by(V::WORDS) {
             for first in (0..ROUND_STEPS).step_by(V::WORDS) {
                 let rows = transposed_words(each!(lane => V::load(&staged[at + lane % V::WORDS].0[first..])));
-                each!(row => if row < V::WORDS { rows[row].store(&mut generations[0].0[first + row][LANES + at..]) });
+                each!(row => if row < V::WORDS { rows[row].store(&mut generations[0].rows[first + row][LANES + at..]) });
             }
         }
         count
@@ -140,7 +148,8 @@ impl Kernel for Steps<'_, '_> {
         let (Buffers { generations: [even, odd], changes, .. }, len) =
             (&mut *self.0.buffers, self.0.len.min(CAPACITY));
         for step in self.1 {
-            let (source, target) = if step % 2 == 0 { (&even.0, &mut odd.0) } else { (&odd.0, &mut even.0) };
+            let (source, target) =
+                if step % 2 == 0 { (&even.rows, &mut odd.rows) } else { (&odd.rows, &mut even.rows) };
             let mut at = 0;
             while at < len {
                 let rows = each!(row => V::load(&source[(row + 7) % 8][LANES + at + row.div_ceil(8) - 1..]); 0 1 2 3 4 5 6 7 8 9);
@@ -170,7 +179,7 @@ impl<T: AsMut<Field>> Kernel for Store<'_, '_, T> {
         for at in (0..tape.len.min(CAPACITY)).step_by(V::WORDS) {
             for first in (0..ROUND_STEPS).step_by(V::WORDS) {
                 let rows =
-                    each!(row => V::load(&generations[steps % 2].0[first + row % V::WORDS][LANES + at..]));
+                    each!(row => V::load(&generations[steps % 2].rows[first + row % V::WORDS][LANES + at..]));
                 let groups = transposed_words(rows);
                 each!(lane => if lane < V::WORDS { groups[lane].store(&mut staged[at + lane].0[first..]) });
             }
