@@ -17,8 +17,8 @@
 //!
 //! A program written against these items keeps working, and what it has stored stays readable. The wording
 //! of messages, the figures in [`Progress`], the choice of engine, and a picture's colours and exact pixels
-//! may change. [`Universe::settle`] may come to prove what it could not before, and [`Universe::events`] to
-//! recognise parts sooner.
+//! may change. [`Universe::settle`], [`Universe::identify`] and a [`Search`] may come to prove what they could not
+//! before, and [`Universe::events`] to recognise parts sooner. More objects may get names.
 
 mod analysis;
 #[cfg(feature = "mpi")]
@@ -81,3 +81,11 @@ struct AnalysisManual;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/events.md")]
 struct EventsManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/identify.md")]
+struct IdentifyManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/search.md")]
+struct SearchManual;

@@ -15,6 +15,7 @@ mod process;
 mod race;
 mod report;
 mod rules;
+mod search;
 mod spread;
 mod watching;
 mod workloads;
@@ -47,6 +48,8 @@ enum Section {
     Ageing,
     /// Other rules beside Golly, and other grids beside a torus
     Rules,
+    /// Soups settled in a second, side by side and one at a time
+    Search,
     /// The GPU engine's cell updates per second
     Gpu,
     /// What progress and a checkpoint cost
@@ -66,7 +69,7 @@ struct Options {
     /// Tiny sizes and one run each: tests the benchmark, measures nothing of use
     #[arg(long)]
     quick: bool,
-    /// Only the rows of `everyday`, `grids`, `patterns`, `spread`, `meetings`, `ageing`, `rules` and `gpu` whose name contains one of these
+    /// Only the rows of `everyday`, `grids`, `patterns`, `spread`, `meetings`, `ageing`, `rules`, `search` and `gpu` whose name contains one of these
     #[arg(long, value_delimiter = ',', value_name = "TEXT")]
     only: Vec<String>,
     /// The seed of every random input
@@ -184,6 +187,7 @@ fn main() -> Result<()> {
             Section::Meetings => meetings::run(&bench),
             Section::Ageing => ageing::run(&bench),
             Section::Rules => rules::run(&bench),
+            Section::Search => search::run(&bench),
             Section::Gpu => gpu::run(&bench),
             Section::Watching => watching::run(&bench),
             Section::Cluster => cluster::run(&bench),

@@ -6,13 +6,15 @@ use super::growth::{Growth, Prover, rhythm};
 use super::lifespan::first_match;
 use super::names::MAX_NAMED_CELLS;
 use super::search::{Ceiling, settle_below};
+use crate::geometry::Rect;
+use crate::geometry::point::ORIGIN;
 use crate::motion::{Cycle, ROUND, Simulator};
 use crate::pattern::{Blocks, Pattern};
 use crate::{Grid, Options, Result, Universe};
 
 /// The population is first looked at after so many rounds, and then whenever they have grown by a quarter.
 const FIRST_LOOK: usize = 48;
-/// A period shows only after two of them, so the count goes on this long under any bound.
+/// A period shows only after two of them, so the count goes on this long under any bound, except for a soup.
 const MIN_STEPS: u128 = 1 << 14;
 /// The count ends after so many rounds, or when the populations add up to this and so many times the first, which takes seconds.
 const MAX_ROUNDS: usize = 1 << 20;
@@ -22,6 +24,11 @@ const ROUNDS_FOR_ANY: u128 = 1 << 14;
 const MAX_POPULATION: u128 = 1 << 21;
 /// A steady pattern that has not settled is tried again at so many times the age.
 const PATIENCE: u128 = 4;
+/// No mere chaos spreads this far from a soup. What gets there is a replicator or the like, which no proof here covers.
+const MAX_SOUP_REACH: i128 = 2048;
+const ROUNDS_FOR_A_STRAY: u128 = 64;
+/// A soup's proof of growth gets one part in so many of the effort.
+const HASTE_FOR_SOUPS: u128 = 32;
 
 pub(super) enum Fate {
     Settled(Settled),
@@ -37,8 +44,8 @@ pub(super) struct Inquiry<'a> {
     pub start: &'a Universe,
     pub max_steps: u128,
     pub ceiling: Ceiling,
-    /// Rules out [`Fate::Repeats`].
-    pub needs_census: bool,
+    /// A soup needs a census, which rules out [`Fate::Repeats`], and must not hold up the next for long.
+    pub is_soup: bool,
     pub options: &'a Options,
 }
 
@@ -63,10 +70,11 @@ impl Inquiry<'_> {
 
     fn count(&self, analyser: &mut Analyser<'_>) -> Result<Option<Fate>> {
         let (mut cells, mut population) = (analyser.blocks_of(self.start)?, self.start.population());
-        let (mut counts, mut counted, mut prover, mut steady_at) = (Vec::new(), 0, Prover::new(), 0);
+        let (mut counts, mut counted, mut prover, mut steady_at) =
+            (Vec::new(), 0, Prover::new(if self.is_soup { HASTE_FOR_SOUPS } else { 1 }), 0);
         let budget = MAX_COUNTED + ROUNDS_FOR_ANY * population;
         let age = |rounds: usize| rounds as u128 * ROUND;
-        while age(counts.len()) < self.max_steps.max(MIN_STEPS)
+        while age(counts.len()) < self.max_steps.max(if self.is_soup { 0 } else { MIN_STEPS })
             && counts.len() < MAX_ROUNDS
             && counted < budget
         {
@@ -81,19 +89,27 @@ impl Inquiry<'_> {
             }
             let now = age(counts.len());
             cells = analyser.cells()?;
+            // Whether a later look may yet prove what this one has seen.
+            let mut is_pending = false;
             if let Some(rounds) = rhythm(&counts) {
                 let (before, beat) = (u128::from(counts[counts.len() - 1 - rounds]), age(rounds));
                 let found = if population == before && now >= steady_at * PATIENCE {
                     steady_at = now;
                     self.steady(analyser, &cells, now, beat)?
                 } else if population > before {
-                    prover.attempt(analyser, &cells, now, (beat, population - before))?.map(Fate::Grows)
+                    let growth = prover.attempt(analyser, &cells, now, (beat, population - before))?;
+                    is_pending = prover.foresees_meeting();
+                    growth.map(Fate::Grows)
                 } else {
+                    is_pending = true;
                     None
                 };
                 if found.is_some() {
                     return Ok(found);
                 }
+            }
+            if self.is_soup && !is_pending && has_strayed(analyser, &cells)? {
+                return Ok(Some(Fate::Unknown(self.generation(now))));
             }
             if population > self.ceiling.population {
                 let (memory, workers) = (analyser.context.memory, analyser.context.workers);
@@ -113,7 +129,7 @@ impl Inquiry<'_> {
         age: u128,
         beat: u128,
     ) -> Result<Option<Fate>> {
-        if !self.needs_census
+        if !self.is_soup
             && beat * cells.population() > MAX_NAMED_CELLS
             && let Some(cycle) = Cycle::lasting(analyser, cells, Grid::INFINITE, beat)?
         {
@@ -134,4 +150,17 @@ impl Inquiry<'_> {
         let fate = self.settle(analyser, self.max_steps.min(2 * age))?;
         Ok(Some(fate).filter(|fate| matches!(fate, Fate::Settled(_))))
     }
+}
+
+/// Whether a cluster that does not repeat is far from where a soup starts.
+fn has_strayed(analyser: &mut Analyser<'_>, cells: &Blocks) -> Result<bool> {
+    let home = Rect::of_cell(ORIGIN).grown(MAX_SOUP_REACH);
+    let is_far = |cells: &Blocks| cells.bounds().is_some_and(|bounds| !home.contains(bounds));
+    for piece in if is_far(cells) { cells.pieces() } else { Vec::new() }.iter().filter(|piece| is_far(piece))
+    {
+        if analyser.identify(&piece.to_cells(), [Grid::INFINITE; 2], ROUNDS_FOR_A_STRAY)?.is_none() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -99,7 +99,7 @@ impl Universe {
                 spares_trees: true,
             };
             analyse(self, options, &mut watch, |analyser| {
-                Inquiry { start: self, max_steps, ceiling, needs_census: false, options }.fate(analyser)
+                Inquiry { start: self, max_steps, ceiling, is_soup: false, options }.fate(analyser)
             })?
         };
         let fate = match fate {

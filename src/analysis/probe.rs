@@ -165,9 +165,15 @@ fn without_escaped_ships(analyser: &mut Analyser<'_>, cells: &[Point]) -> Result
         }
     }
     let home = Rect::around(&core).map(|bounds| Track::still(bounds.grown(MIN_ESCAPE)));
-    let (escaped, staying): (Vec<_>, Vec<_>) = ships
-        .into_iter()
-        .partition(|ship| home.is_some_and(|home| ship.track().meeting(&home, Grid::INFINITE, 0).is_none()));
+    // Ships that act on each other as they fly are no parts on their own.
+    let ships = Constellation::new(analyser, Grid::INFINITE, ships)?;
+    let mut is_crowded = vec![false; ships.parts.len()];
+    ships.crowded_parts(analyser)?.into_iter().for_each(|index| is_crowded[index] = true);
+    let (mut escaped, mut staying) = (Vec::new(), Vec::new());
+    for (ship, is_crowded) in ships.parts.into_iter().zip(is_crowded) {
+        let leaves = home.is_some_and(|home| ship.track().meeting(&home, Grid::INFINITE, 0).is_none());
+        if leaves && !is_crowded { &mut escaped } else { &mut staying }.push(ship);
+    }
     core.extend(cells_at(analyser, Grid::INFINITE, &staying, 0)?.to_cells());
     core.sort_unstable();
     Ok((core, escaped))

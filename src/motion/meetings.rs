@@ -76,6 +76,17 @@ impl Constellation {
         Ok(last)
     }
 
+    /// The parts that are disturbed by others of their own velocity, or may be.
+    pub fn crowded_parts(&self, simulator: &mut dyn Simulator) -> Result<Vec<usize>> {
+        let mut parts = Vec::new();
+        for (index, convoy) in self.convoys.iter().enumerate().filter(|own| own.1.is_tight) {
+            if !self.is_sound(simulator, index)? {
+                parts.extend(&convoy.parts);
+            }
+        }
+        Ok(parts)
+    }
+
     /// Whether the parts of a convoy leave each other alone. One period shows it.
     fn is_sound(&self, simulator: &mut dyn Simulator, index: usize) -> Result<bool> {
         let convoy = &self.convoys[index];

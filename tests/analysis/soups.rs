@@ -149,6 +149,23 @@ fn a_soup_that_grows_for_ever_is_recognised() {
 }
 
 #[test]
+fn ships_whose_sparks_touch_are_counted_as_one() {
+    let search = search("x1242", "D2_+1", "B3/S23");
+    let settled = search.soup(8).settle(1000).expect("no limit is passed").expect("it settles");
+    assert_eq!(
+        settled.census.iter().filter(|own| own.0.starts_with("xq4_")).map(|own| own.1).sum::<u64>(),
+        1
+    );
+    assert_eq!(sum_of(search.run(9).unwrap()), by_plain_stepping(&search, 9, 30_000));
+}
+
+#[test]
+fn a_replicator_is_given_up() {
+    let haul = search("x9", "C1", "B36/S23").run(9).unwrap();
+    assert_eq!(Vec::from_iter(haul.unsettled.iter().map(|own| (own.soup, own.kind))), [(8, Kind::Unknown)]);
+}
+
+#[test]
 fn a_search_may_stop_and_go_on_with_any_options() {
     let (search, mut haul) = (search("pause", "C2_4", "B3/S23"), Haul::default());
     let options = [

@@ -42,8 +42,19 @@ pub(in crate::analysis) struct Prover {
 }
 
 impl Prover {
-    pub fn new() -> Self {
-        Self { cut_cells: MAX_CUT_CELLS, lineage_cells: MAX_LINEAGE_CELLS, disturbances: 0, tried: (0, 0) }
+    /// With one part in so many of the usual budget for lineage.
+    pub fn new(haste: u128) -> Self {
+        Self {
+            cut_cells: MAX_CUT_CELLS,
+            lineage_cells: MAX_LINEAGE_CELLS / haste,
+            disturbances: 0,
+            tried: (0, 0),
+        }
+    }
+
+    /// Whether the latest attempts have found something that may yet end the growth.
+    pub fn foresees_meeting(&self) -> bool {
+        self.disturbances > 0
     }
 
     /// For the cells of a pattern at this age, whose population rises by `gain` in each `beat`. The growth's generation is an age too.

@@ -53,7 +53,8 @@ impl Search {
         Self { rule, ..self }
     }
 
-    /// Sets the steps within which a soup must settle. One that passes 2¹⁷ live cells is given up sooner.
+    /// Sets the steps within which a soup must settle. One that passes 2¹⁶ live cells is given up sooner, and so is one in
+    /// which something that is not periodic has spread 2,048 cells.
     pub fn max_steps(self, max_steps: u128) -> Self {
         Self { max_steps, ..self }
     }

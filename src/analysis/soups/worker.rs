@@ -12,7 +12,7 @@ use crate::analysis::search::{self, Ceiling};
 use crate::{Engine, Error, ErrorKind, Grid, Kind, Options, Result, Settled};
 
 /// A soup of Catagolue's with more cells than this is given up. Under many rules most soups explode.
-const CEILING: Ceiling = Ceiling { population: 1 << 17, spares_trees: false };
+const CEILING: Ceiling = Ceiling { population: 1 << 16, spares_trees: false };
 
 pub(super) struct Worker<'w, 'a> {
     analyser: &'w mut Analyser<'a>,
@@ -126,8 +126,7 @@ impl<'w, 'a> Worker<'w, 'a> {
                 Ok(search::settle(analyser, &start, max_steps, options)?.ok_or(Kind::Unknown))
             }
             Recipe::Catagolue { .. } => {
-                let inquiry =
-                    Inquiry { start: &start, max_steps, ceiling: CEILING, needs_census: true, options };
+                let inquiry = Inquiry { start: &start, max_steps, ceiling: CEILING, is_soup: true, options };
                 Ok(match inquiry.fate(analyser)? {
                     Fate::Settled(settled) => Ok(settled),
                     Fate::Grows(growth) => Err(growth.kind()),
