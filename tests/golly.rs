@@ -12,7 +12,7 @@ use std::process::Command;
 
 use draws::{FAMILIES, HENSEL_LETTERS, SURFACES};
 use fastrand::Rng;
-use lifewarp::{ErrorKind, Format, Grid, Reader, Rule, Universe};
+use lifewarp::{ErrorKind, Format, Grid, Identity, Kind, Reader, Rule, Universe};
 use tempfile::tempdir;
 
 const STEPS: u128 = 101;
@@ -354,4 +354,93 @@ fn b0_files_go_through_golly_and_back() {
         }
     }
     assert!(compared > 100, "only {compared} results filled their grids");
+}
+
+fn identified(name: &str) -> Identity {
+    let file = File::open(golly_dir().join("Patterns").join(name)).unwrap();
+    Reader::new().read(file).unwrap().universe.identify(1_000_000).unwrap()
+}
+
+#[test]
+fn patterns_are_what_their_comments_say() {
+    for (name, kind, period, speed) in [
+        ("Life/Guns/2c5-spaceship-gun-p416.rle", Kind::Gun, 416, ""),
+        ("Life/Guns/gun-p165mwss.rle", Kind::Gun, 165, ""),
+        ("Life/Guns/p59-gun-with-Snark-reflectors.rle", Kind::Gun, 59, ""),
+        ("Life/Guns/period-52-glider-gun.rle", Kind::Gun, 52, ""),
+        // These eat their own ships.
+        ("Life/Guns/2c5-spaceship-gun-p690.rle", Kind::Oscillator, 690, ""),
+        ("Life/Guns/loafer-gun-p210.rle", Kind::Oscillator, 210, ""),
+        ("Life/Oscillators/p138.rle", Kind::Oscillator, 138, ""),
+        ("Life/Puffers/c4-diagonal-puffer.rle", Kind::Puffer, 4284, "c/4 diagonal"),
+        ("Life/Puffers/puffer-2c5.rle", Kind::Puffer, 10_150, "2c/5 orthogonal"),
+        ("Life/Rakes/2c5-engineless-rake-p185.rle", Kind::Rake, 185, "2c/5 orthogonal"),
+        ("Life/Rakes/2c5-spaceship-rake-p240.rle", Kind::Rake, 240, "c/2 orthogonal"),
+        ("Life/Rakes/c2-Cordership-rake.rle", Kind::Rake, 240, "c/2 orthogonal"),
+        ("Life/Rakes/c3-forward-rake-p159.rle", Kind::Rake, 159, "c/3 orthogonal"),
+        ("Life/Rakes/c5-adjustable-rake.rle", Kind::Rake, 165, "c/5 orthogonal"),
+        ("Life/Rakes/forward-LWSS-rake-p90.rle", Kind::Rake, 90, "c/3 orthogonal"),
+        ("Life/Rakes/p270-frothing-puffer-rake.rle", Kind::Rake, 270, "c/3 orthogonal"),
+        ("Life/Rakes/spider-rake.rle", Kind::Rake, 360, "c/5 orthogonal"),
+        ("Life/Rakes/weekender-distaff.rle.gz", Kind::Rake, 16_982, "2c/7 orthogonal"),
+        ("Life/Spaceships/Corder-lineship.rle", Kind::Spaceship, 96, "c/12 diagonal"),
+        ("Life/Spaceships/short-thin.rle", Kind::Constellation, 420, ""),
+        ("Non-Totalistic/p42-knightship.rle", Kind::Spaceship, 42, "(6,2)c/21"),
+        ("Non-Totalistic/JustFriends/p137loop.rle", Kind::Oscillator, 137, ""),
+        ("Non-Totalistic/JustFriends/p8256c4dirtyrake.rle", Kind::Puffer, 8256, "c/4 orthogonal"),
+    ] {
+        let found = identified(name);
+        assert_eq!(
+            (found.kind, found.period, found.speed.as_deref().unwrap_or("")),
+            (kind, Some(period), speed),
+            "{name}"
+        );
+    }
+    for name in ["Life/Breeders/spacefiller.rle", "Life/Puffers/pi-fuse-puffer.rle"] {
+        assert_eq!(identified(name).kind, Kind::Unknown, "{name}");
+    }
+}
+
+#[test]
+fn objects_have_the_periods_and_names_of_the_life_lexicon() {
+    // These names are spelt otherwise there.
+    let aliases = [
+        "HWSS",
+        "LWSS",
+        "MWSS",
+        "figure-8",
+        "long long boat",
+        "long long ship",
+        "long long snake",
+        "long snake",
+        "ship tie boat",
+    ];
+    let (mut periods, mut names) = (0, 0);
+    for page in fs::read_dir(golly_dir().join("Help/Lexicon")).unwrap() {
+        for entry in
+            String::from_utf8_lossy(&fs::read(page.unwrap().path()).unwrap()).split(":</a><b>").skip(1)
+        {
+            let (title, rest) = entry.split_once("</b>").unwrap();
+            let note = rest.strip_prefix(" (").and_then(|rest| rest.split(')').next());
+            let period =
+                note.and_then(|note| note.rsplit(' ').next()?.strip_prefix('p')?.parse::<u128>().ok());
+            let picture = rest.split("lexpatt:\">").nth(1).and_then(|rest| rest.split('<').next());
+            let Some((period, picture)) = period.zip(picture) else { continue };
+            let universe =
+                Reader::new().format(Format::Plaintext).read(picture.trim().as_bytes()).unwrap().universe;
+            // Some pictures show a reaction, and not the object alone.
+            let Some(found) = Some(universe.identify(0).unwrap()).filter(|found| found.apgcode.is_some())
+            else {
+                continue;
+            };
+            assert_eq!(found.period, Some(period), "{title}");
+            periods += 1;
+            if let Some(name) = found.name {
+                let plain = |name: &str| name.replace([' ', '-'], "");
+                assert!(plain(&name) == plain(title) || aliases.contains(&title), "{name} is {title}");
+                names += 1;
+            }
+        }
+    }
+    assert!(periods > 250 && names > 50, "{periods} periods and {names} names");
 }

@@ -9,7 +9,7 @@ use num_integer::Integer;
 
 use super::analyser::Analyser;
 use super::lineage::Lineage;
-use super::names::{Name, name};
+use super::names::{MAX_NAMED_CELLS, Name, name};
 use crate::geometry::point::minus;
 use crate::geometry::{Point, Rect, Symmetry};
 use crate::motion::{Constellation, Cycle, Orbit, Part, ROUND, Velocity, cells_at};
@@ -70,6 +70,30 @@ pub(super) fn take_census(
 ) -> Result<Settled> {
     let objects = parts.iter().map(|part| objects_of(analyser, &part.orbit)).collect::<Result<Vec<_>>>()?;
     sum_up(analyser.context.grid, objects.iter().flat_map(|own| &**own), lifespan, population)
+}
+
+/// The parts of a constellation that holds, but with those as one that may touch at some time. Which cells touch must not
+/// depend on the phase in which the parts were found.
+pub(super) fn joined(analyser: &mut Analyser<'_>, constellation: &Constellation) -> Result<Vec<Part>> {
+    let (grid, mut parts) = (analyser.context.grid, Vec::new());
+    for (period, members) in constellation.convoys() {
+        let may_touch = |(index, a): (usize, &&Part)| {
+            members[..index]
+                .iter()
+                .any(|b| a.orbit.is_ship() || grid.has_seams() || a.hull().gap(b.hull()) <= 0)
+        };
+        let size = members.iter().map(|part| part.orbit.population).sum::<u128>().saturating_mul(period);
+        let mut whole = None;
+        if period > 1 && size <= MAX_NAMED_CELLS && members.iter().enumerate().any(may_touch) {
+            let cells = cells_at(analyser, grid, members.iter().copied(), 0)?.to_cells();
+            whole = analyser.identify(&cells, [grid; 2], period / period.gcd(&ROUND))?;
+        }
+        match whole {
+            Some(part) => parts.push(part),
+            None => parts.extend(members.into_iter().cloned()),
+        }
+    }
+    Ok(parts)
 }
 
 pub(super) fn objects_of(analyser: &mut Analyser<'_>, orbit: &Orbit) -> Result<Rc<[Object]>> {

@@ -9,7 +9,7 @@ use super::search::{Ceiling, settle_below};
 use crate::geometry::Rect;
 use crate::geometry::point::ORIGIN;
 use crate::motion::{Cycle, ROUND, Simulator};
-use crate::pattern::{Blocks, Pattern};
+use crate::pattern::{Block, Blocks, Clusters};
 use crate::{Grid, Options, Result, Universe};
 
 /// The population is first looked at after so many rounds, and then whenever they have grown by a quarter.
@@ -26,7 +26,8 @@ const MAX_POPULATION: u128 = 1 << 21;
 const PATIENCE: u128 = 4;
 /// No mere chaos spreads this far from a soup. What gets there is a replicator or the like, which no proof here covers.
 const MAX_SOUP_REACH: i128 = 2048;
-const ROUNDS_FOR_A_STRAY: u128 = 64;
+const MAX_GAP_IN_A_SHIP: u128 = 32;
+const ROUNDS_FOR_A_STRAY: u128 = 256;
 /// A soup's proof of growth gets one part in so many of the effort.
 const HASTE_FOR_SOUPS: u128 = 32;
 
@@ -40,10 +41,19 @@ pub(super) enum Fate {
     Unknown(u128),
 }
 
+enum Count {
+    Found(Fate),
+    /// What grows evenly, and is no emitter, may be a gun whose stream has far to go.
+    Ended {
+        is_even: bool,
+    },
+}
+
 pub(super) struct Inquiry<'a> {
     pub start: &'a Universe,
     pub max_steps: u128,
-    pub ceiling: Ceiling,
+    /// It is given up above this, unless it grows evenly and is a small tree.
+    pub max_population: u128,
     /// A soup needs a census, which rules out [`Fate::Repeats`], and must not hold up the next for long.
     pub is_soup: bool,
     pub options: &'a Options,
@@ -52,14 +62,15 @@ pub(super) struct Inquiry<'a> {
 impl Inquiry<'_> {
     pub fn fate(&self, analyser: &mut Analyser<'_>) -> Result<Fate> {
         let can_count = self.start.grid().is_plane() && self.start.population() <= MAX_POPULATION;
-        match can_count.then(|| self.count(analyser)).transpose()?.flatten() {
-            Some(fate) => Ok(fate),
-            None => self.settle(analyser, self.max_steps),
+        match if can_count { self.count(analyser)? } else { Count::Ended { is_even: false } } {
+            Count::Found(fate) => Ok(fate),
+            Count::Ended { is_even } => self.settle(analyser, self.max_steps, is_even),
         }
     }
 
-    fn settle(&self, analyser: &mut Analyser<'_>, max_steps: u128) -> Result<Fate> {
-        let verdict = settle_below(analyser, self.start, (max_steps, self.ceiling), self.options)?;
+    fn settle(&self, analyser: &mut Analyser<'_>, max_steps: u128, is_even: bool) -> Result<Fate> {
+        let ceiling = Ceiling { population: self.max_population, spares_trees: is_even && !self.is_soup };
+        let verdict = settle_below(analyser, self.start, (max_steps, ceiling), self.options)?;
         Ok(verdict.map_or_else(Fate::Unknown, |found| Fate::Settled(found.0)))
     }
 
@@ -68,11 +79,11 @@ impl Inquiry<'_> {
         self.start.generation().saturating_add(age.min(self.max_steps))
     }
 
-    fn count(&self, analyser: &mut Analyser<'_>) -> Result<Option<Fate>> {
+    fn count(&self, analyser: &mut Analyser<'_>) -> Result<Count> {
         let (mut cells, mut population) = (analyser.blocks_of(self.start)?, self.start.population());
         let (mut counts, mut counted, mut prover, mut steady_at) =
             (Vec::new(), 0, Prover::new(if self.is_soup { HASTE_FOR_SOUPS } else { 1 }), 0);
-        let budget = MAX_COUNTED + ROUNDS_FOR_ANY * population;
+        let (budget, mut is_even) = (MAX_COUNTED + ROUNDS_FOR_ANY * population, false);
         let age = |rounds: usize| rounds as u128 * ROUND;
         while age(counts.len()) < self.max_steps.max(if self.is_soup { 0 } else { MIN_STEPS })
             && counts.len() < MAX_ROUNDS
@@ -80,7 +91,7 @@ impl Inquiry<'_> {
         {
             analyser.load(&cells, Grid::INFINITE)?;
             let look = FIRST_LOOK.max(counts.len() * 5 / 4);
-            while counts.len() < look && population <= self.ceiling.population && counted < budget {
+            while counts.len() < look && population <= self.max_population && counted < budget {
                 analyser.advance(ROUND)?;
                 population = analyser.population()?;
                 counts.push(population as u64);
@@ -91,7 +102,9 @@ impl Inquiry<'_> {
             cells = analyser.cells()?;
             // Whether a later look may yet prove what this one has seen.
             let mut is_pending = false;
-            if let Some(rounds) = rhythm(&counts) {
+            let rounds = rhythm(&counts);
+            is_even = rounds.is_some();
+            if let Some(rounds) = rounds {
                 let (before, beat) = (u128::from(counts[counts.len() - 1 - rounds]), age(rounds));
                 let found = if population == before && now >= steady_at * PATIENCE {
                     steady_at = now;
@@ -104,21 +117,18 @@ impl Inquiry<'_> {
                     is_pending = true;
                     None
                 };
-                if found.is_some() {
-                    return Ok(found);
+                if let Some(fate) = found {
+                    return Ok(Count::Found(fate));
                 }
             }
-            if self.is_soup && !is_pending && has_strayed(analyser, &cells)? {
-                return Ok(Some(Fate::Unknown(self.generation(now))));
-            }
-            if population > self.ceiling.population {
-                let (memory, workers) = (analyser.context.memory, analyser.context.workers);
-                let goes_on = self.ceiling.spares_trees
-                    && Pattern::Tree(Pattern::Blocks(cells).to_tree(memory, workers)?.into_owned()).is_vast();
-                return Ok((!goes_on).then(|| Fate::Unknown(self.generation(now))));
+            let is_too_large = population > self.max_population;
+            if is_too_large && is_even && !self.is_soup {
+                break;
+            } else if is_too_large || self.is_soup && !is_pending && has_strayed(analyser, &cells)? {
+                return Ok(Count::Found(Fate::Unknown(self.generation(now))));
             }
         }
-        Ok(None)
+        Ok(Count::Ended { is_even })
     }
 
     /// For the cells at an age, whose population is the same after each `beat`.
@@ -147,19 +157,22 @@ impl Inquiry<'_> {
                 }));
             }
         }
-        let fate = self.settle(analyser, self.max_steps.min(2 * age))?;
+        let fate = self.settle(analyser, self.max_steps.min(2 * age), false)?;
         Ok(Some(fate).filter(|fate| matches!(fate, Fate::Settled(_))))
     }
 }
 
-/// Whether a cluster that does not repeat is far from where a soup starts.
+/// Whether a group of cells that does not repeat is far from where a soup starts.
 fn has_strayed(analyser: &mut Analyser<'_>, cells: &Blocks) -> Result<bool> {
-    let home = Rect::of_cell(ORIGIN).grown(MAX_SOUP_REACH);
-    let is_far = |cells: &Blocks| cells.bounds().is_some_and(|bounds| !home.contains(bounds));
-    for piece in if is_far(cells) { cells.pieces() } else { Vec::new() }.iter().filter(|piece| is_far(piece))
-    {
-        if analyser.identify(&piece.to_cells(), [Grid::INFINITE; 2], ROUNDS_FOR_A_STRAY)?.is_none() {
-            return Ok(true);
+    let (home, workers) = (Rect::of_cell(ORIGIN).grown(MAX_SOUP_REACH), analyser.context.workers);
+    let is_far =
+        |blocks: &&[Block]| Block::bounds_of_all(blocks).is_some_and(|bounds| !home.contains(bounds));
+    if is_far(&&cells[..]) {
+        for group in Clusters::new(cells.to_vec(), MAX_GAP_IN_A_SHIP, workers).iter().filter(is_far) {
+            let cells = Blocks::new(group.to_vec(), workers).to_cells();
+            if analyser.identify(&cells, [Grid::INFINITE; 2], ROUNDS_FOR_A_STRAY)?.is_none() {
+                return Ok(true);
+            }
         }
     }
     Ok(false)

@@ -10,7 +10,6 @@ use super::census::{Settled, take_census};
 use super::fate::{Fate, Inquiry};
 use super::growth::{Growth, onset};
 use super::names::MAX_NAMED_CELLS;
-use super::search::Ceiling;
 use super::{Kind, common_name};
 use crate::motion::{Cycle, Simulator, Velocity};
 use crate::pattern::Blocks;
@@ -94,12 +93,9 @@ impl Universe {
             let settled = self.settle_watched(max_steps, options, &mut watch)?;
             settled.map_continue(|settled| settled.map_or(Fate::Unknown(bound), Fate::Settled))
         } else {
-            let ceiling = Ceiling {
-                population: MIN_CEILING.max(self.population().saturating_mul(MAX_GROWTH)),
-                spares_trees: true,
-            };
+            let max_population = MIN_CEILING.max(self.population().saturating_mul(MAX_GROWTH));
             analyse(self, options, &mut watch, |analyser| {
-                Inquiry { start: self, max_steps, ceiling, is_soup: false, options }.fate(analyser)
+                Inquiry { start: self, max_steps, max_population, is_soup: false, options }.fate(analyser)
             })?
         };
         let fate = match fate {

@@ -79,7 +79,9 @@ pub(super) fn glance(analyser: &mut Analyser<'_>, universe: &Universe) -> Result
         return Ok(None);
     }
     let cells = analyser.blocks_of(universe)?.to_cells();
-    let Some(parts) = identify_clusters(analyser, &cells)? else { return Ok(None) };
+    let Some(parts) = identify_all(analyser, clusters(analyser.context.grid, &cells), cluster_rounds)? else {
+        return Ok(None);
+    };
     Finding::new(analyser, parts, 0).map(Some)
 }
 
@@ -134,10 +136,6 @@ pub(super) fn study(
 
 fn cluster_rounds(cluster: &[Point]) -> u128 {
     (CELLS_PER_CLUSTER / cluster.len()).clamp(MIN_CLUSTER_ROUNDS, MAX_CLUSTER_ROUNDS) as u128
-}
-
-fn identify_clusters(analyser: &mut Analyser<'_>, cells: &[Point]) -> Result<Option<Vec<Part>>> {
-    identify_all(analyser, clusters(analyser.context.grid, cells), cluster_rounds)
 }
 
 /// Gives up at the first piece that does not repeat.
@@ -211,9 +209,7 @@ fn by_lineage(
             }
             continue;
         };
-        let ships = cells_at(analyser, Grid::INFINITE, escaped, steps as i128)?.to_cells();
-        let Some(ships) = identify_clusters(analyser, &ships)? else { break };
-        parts.extend(ships);
+        parts.extend(escaped.iter().map(|ship| ship.clone().delayed(-(steps as i128))));
         let finding = Finding::new(analyser, parts, steps)?;
         if finding.is_conclusive(max_period) {
             // The ships were only presumed to fly on undisturbed.

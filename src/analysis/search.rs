@@ -1,7 +1,7 @@
 //! Steps a pattern, and decides when to look at it. The decisions affect the cost, not the answer.
 
 use super::analyser::Analyser;
-use super::census::{Settled, take_census};
+use super::census::{Settled, joined, take_census};
 use super::lifespan::{History, Sample};
 use super::probe::{Finding, Patience, glance, may_be_ash, study};
 use super::vast;
@@ -98,8 +98,8 @@ pub(super) fn settle_below(
         return Ok(Err(bound));
     };
     let population = finding.constellation.population(analyser, time)?;
-    let parts = finding.constellation.parts;
-    Ok(Ok((take_census(analyser, &parts, lifespan, population)?, Some(parts))))
+    let joined = joined(analyser, &finding.constellation)?;
+    Ok(Ok((take_census(analyser, &joined, lifespan, population)?, Some(finding.constellation.parts))))
 }
 
 /// A study on the way costs about what the steps before it did.

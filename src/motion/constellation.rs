@@ -64,6 +64,13 @@ impl Constellation {
         Ok(Self { grid, parts, tracks, index: index.into(), convoys, convoy_of })
     }
 
+    /// The parts in groups that have one velocity and are near each other, each with their common period.
+    pub fn convoys(&self) -> impl Iterator<Item = (u128, Vec<&Part>)> {
+        self.convoys.iter().map(|convoy| {
+            (convoy.period as u128, convoy.parts.iter().map(|&part| &self.parts[part]).collect())
+        })
+    }
+
     pub fn population(&self, simulator: &mut dyn Simulator, time: i128) -> Result<u128> {
         self.parts.iter().map(|part| part.population(simulator, time)).sum()
     }

@@ -87,3 +87,12 @@ fn a_long_gap_is_spelt_in_pieces() {
     assert_eq!(settle(&open(code).with_rule(hook.rule())).census, census);
     assert!(code.starts_with("xs104_"));
 }
+
+#[test]
+fn objects_that_touch_in_only_some_phases_are_one_in_all() {
+    let mut pair = open("xp6_5wl0l").with_rule("B2ce3cknq4at5in/S2ei3kiyr4kiyz".parse().unwrap());
+    for phase in 0..6 {
+        assert_eq!(listed(&settle(&pair).census), "1 xp6_5wl0l", "phase {phase}");
+        pair.advance(1).unwrap();
+    }
+}

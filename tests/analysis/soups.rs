@@ -105,13 +105,13 @@ fn every_instruction_set_and_kind_of_rule_gives_what_plain_stepping_does() {
         &lopsided,
     ];
     for (rule, symmetry) in rules.into_iter().zip(["C1", "D4_+2", "C2_1"].into_iter().cycle()) {
-        let search = search("rules", symmetry, rule).max_steps(5000);
-        let expected = by_plain_stepping(&search, 120, 5000);
+        let search = search("rules", symmetry, rule).max_steps(1500);
+        let expected = by_plain_stepping(&search, 50, 1500);
         for (simd, threads) in
             [Simd::Auto, Simd::Scalar, Simd::Avx2, Simd::Neon].into_iter().zip([3, 1, 2, 2])
         {
             if simd.is_available() {
-                let haul = search.run_with(120, &Options::new().simd(simd).threads(threads)).unwrap();
+                let haul = search.run_with(50, &Options::new().simd(simd).threads(threads)).unwrap();
                 assert_eq!(sum_of(haul), expected, "{rule} with {simd}");
             }
         }

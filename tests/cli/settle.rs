@@ -68,6 +68,7 @@ fn soups_side_by_side_have_the_lines_that_they_have_alone() {
         "45% --grid 130x40 --seeds 0..10",
         "40% --grid 12 --rule B36/S125 --seeds 0..300",
         "20% --grid 33 --rule B2-a/S12 --seeds 0..100",
+        "30% --grid 12 --rule B2ce3cknq4at5in/S2ei3kiyr4kiyz --seeds 400..1000 -n 2000",
         "0 --grid 3 --seeds 0..2",
     ] {
         let lines = |engine| {

@@ -113,6 +113,7 @@ impl Prover {
         hint: &mut Hint,
     ) -> Result<Result<Growth, Doubt>> {
         let (mut lineage, mut watched) = (None, 0);
+        let is_most = |count: usize| count as u128 > cells.population() / 2;
         for (index, steps) in STAGES.into_iter().enumerate().skip(hint.stage) {
             let Some(left) = self.lineage_cells.checked_sub((steps - watched) * cells.population()) else {
                 break;
@@ -128,6 +129,12 @@ impl Prover {
                 Cut::by_lineage(analyser, lineage, steps)?
             };
             match with_cut(analyser, &cut, age, beat)? {
+                // That is a wick or the like, and a longer watch would only join more to it.
+                Err(Doubt::Unclear)
+                    if steps > 0 && cut.rest.first().is_some_and(|piece| is_most(piece.len())) =>
+                {
+                    break;
+                }
                 Err(Doubt::Unclear) => {}
                 // True chains would have grown since.
                 Err(Doubt::Early { calm, .. }) if calm <= hint.calm * 3 / 2 => {}

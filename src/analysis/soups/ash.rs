@@ -5,6 +5,7 @@ use super::species::Specimen;
 use crate::Result;
 use crate::analysis::analyser::Analyser;
 use crate::engine::strips::{Field, Tape};
+use crate::geometry::Rect;
 
 /// A field with a longer period is left to the general method, which finds at least this under any bound.
 const MAX_PERIOD: i32 = 1024;
@@ -23,11 +24,12 @@ pub(super) struct Sieve {
     /// Every cell that is alive at some time of a period.
     envelope: Field,
     start: Field,
+    boxes: Vec<Rect>,
 }
 
 impl Sieve {
     pub fn new() -> Self {
-        Self { parts: Vec::new(), envelope: Field::new(), start: Field::new() }
+        Self { parts: Vec::new(), envelope: Field::new(), start: Field::new(), boxes: Vec::new() }
     }
 
     /// For a dish that has ended a round. One that is over is spoilt.
@@ -119,15 +121,34 @@ impl Sieve {
                         && (period.unwrap_or(2) as u32).is_multiple_of(part.species.orbit.cycle.period as u32)
                 };
                 let Some((part, figure)) = part.flatten().filter(has_period).zip(figure) else {
-                    self.parts.iter().for_each(|part| field.toggle_quietly(part.figure(dish.time)));
-                    return Ok(false);
+                    return Ok(self.put_back(dish));
                 };
                 field.toggle_quietly(figure);
                 self.parts.push(part);
             }
         }
+        if period.is_none() && self.may_touch_at(dish.time + 1) {
+            return Ok(self.put_back(dish));
+        }
         self.parts.extend(dish.flights.iter().map(|flight| flight.ship.clone()));
         Ok(true)
+    }
+
+    /// Returns false, for a sifting that has failed.
+    fn put_back(&self, dish: &mut Dish) -> bool {
+        self.parts.iter().for_each(|part| dish.field.toggle_quietly(part.figure(dish.time)));
+        false
+    }
+
+    /// Parts that touch are one object. Two that were not near a step before can do so only if both have grown.
+    fn may_touch_at(&mut self, time: i32) -> bool {
+        self.boxes.clear();
+        self.parts.iter().filter(|part| part.species.orbit.cycle.period > 1).any(|part| {
+            let bounds = part.figure(time).bounds();
+            let may_touch = self.boxes.iter().any(|other| other.gap(bounds) <= 0);
+            self.boxes.push(bounds);
+            may_touch
+        })
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::species::{Bestiary, Specimen};
 use crate::analysis::analyser::Analyser;
+use crate::analysis::census::{joined, objects_of};
 use crate::engine::strips::{Field, ROUND_STEPS, Saved, Spot, Tracer};
 use crate::geometry::{Point, Rect};
-use crate::motion::{Constellation, CycleFinder, MIN_GAP, Track};
+use crate::motion::{Constellation, CycleFinder, MIN_GAP, Part, Track};
 use crate::{Grid, Result};
 
 pub(super) const ROUND: i32 = ROUND_STEPS as i32;
@@ -208,7 +209,16 @@ impl Dish {
             return Ok(false);
         }
         let parts = others.chain([ship]).map(|ship| ship.part().delayed((-self.time).into())).collect();
-        let is_left_alone = Constellation::new(analyser, Grid::INFINITE, parts)?.end(analyser)?.is_none();
+        let constellation = Constellation::new(analyser, Grid::INFINITE, parts)?;
+        let mut is_left_alone = constellation.end(analyser)?.is_none();
+        if is_left_alone {
+            // Ships that touch are one object.
+            let together = joined(analyser, &constellation)?;
+            let mut count = |parts: &[Part]| {
+                parts.iter().map(|part| Ok(objects_of(analyser, &part.orbit)?.len())).sum::<Result<usize>>()
+            };
+            is_left_alone = count(&together)? == count(&constellation.parts)?;
+        }
         self.failed_ships += u8::from(!is_left_alone);
         Ok(is_left_alone)
     }

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::dish::{Dish, ROUND, Snapshot, Tools};
 use super::species::Specimen;
-use crate::Result;
 use crate::analysis::analyser::Analyser;
 use crate::engine::strips::{Field, Tape};
+use crate::{Error, Result};
 
 /// Snapshots are at least so many steps apart, and further as the soup ages.
 const MIN_INTERVAL: i32 = 96;
@@ -46,7 +46,7 @@ impl Replay {
         Self { ash: [Field::new(), Field::new()], others: Vec::new() }
     }
 
-    /// The first time from which a dish that is over always has the cells of these parts. `None` if it leaves the field.
+    /// The first time from which a dish that is over always has the cells of these parts. `None` if the replay goes astray.
     pub fn lifespan(
         &mut self,
         analyser: &mut Analyser<'_>,
@@ -63,17 +63,22 @@ impl Replay {
                 (0..).zip(&mut self.ash).for_each(|(time, field)| field.add(part.figure(time)));
             }
         }
-        let last_lift = dish.flights.iter().map(|flight| flight.since).max().unwrap_or(0);
+        let (over, last_lift) =
+            (dish.time, dish.flights.iter().map(|flight| flight.since).max().unwrap_or(0));
         let before = record.snapshots[..record.len].iter().rev().find(|snapshot| {
             dish.restore(snapshot);
             !self.matches(dish, dish.time)
         });
+        // Ships that have been learnt since may be lifted in other groups, and would never be seen to match.
+        let last = over + 2 * ROUND;
+        let mut end_round =
+            |dish: &mut Dish| Ok::<_, Error>(dish.end_round(analyser, tools)? && dish.time <= last);
         // The steps up to the last round that starts with a wrong cell need no look.
         let (mut lifespan, mut skipped, mut end) = (0, 0, 0);
         if let Some(snapshot) = before {
             while end == 0 {
                 tape.advance(std::slice::from_mut(dish));
-                if !dish.end_round(analyser, tools)? {
+                if !end_round(dish)? {
                     return Ok(None);
                 } else if self.matches(dish, dish.time) {
                     (lifespan, skipped, end) = (dish.time - ROUND + 1, dish.time - ROUND, dish.time);
@@ -85,7 +90,7 @@ impl Replay {
         if last_lift > end {
             end = end.max(last_approach(parts).min(last_lift));
         }
-        while dish.time < end {
+        while dish.time < end.max(lifespan) {
             if dish.time < skipped {
                 tape.advance(std::slice::from_mut(dish));
             } else {
@@ -98,7 +103,7 @@ impl Replay {
                     lifespan = if self.matches(dish, time) { lifespan } else { time + 1 };
                 });
             }
-            if !dish.end_round(analyser, tools)? {
+            if !end_round(dish)? {
                 return Ok(None);
             }
         }

@@ -8,11 +8,11 @@ use super::source::{Recipe, Source};
 use crate::analysis::analyser::Analyser;
 use crate::analysis::census::sum_up;
 use crate::analysis::fate::{Fate, Inquiry};
-use crate::analysis::search::{self, Ceiling};
+use crate::analysis::search;
 use crate::{Engine, Error, ErrorKind, Grid, Kind, Options, Result, Settled};
 
 /// A soup of Catagolue's with more cells than this is given up. Under many rules most soups explode.
-const CEILING: Ceiling = Ceiling { population: 1 << 16, spares_trees: false };
+const MAX_POPULATION: u128 = 1 << 16;
 
 pub(super) struct Worker<'w, 'a> {
     analyser: &'w mut Analyser<'a>,
@@ -126,7 +126,13 @@ impl<'w, 'a> Worker<'w, 'a> {
                 Ok(search::settle(analyser, &start, max_steps, options)?.ok_or(Kind::Unknown))
             }
             Recipe::Catagolue { .. } => {
-                let inquiry = Inquiry { start: &start, max_steps, ceiling: CEILING, is_soup: true, options };
+                let inquiry = Inquiry {
+                    start: &start,
+                    max_steps,
+                    max_population: MAX_POPULATION,
+                    is_soup: true,
+                    options,
+                };
                 Ok(match inquiry.fate(analyser)? {
                     Fate::Settled(settled) => Ok(settled),
                     Fate::Grows(growth) => Err(growth.kind()),
