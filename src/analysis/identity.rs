@@ -251,7 +251,9 @@ fn measure(analyser: &mut Analyser<'_>, first: &Blocks, period: u128, identity: 
         let (changed, population) = (now.combined(&before, |a, b| a ^ b), now.population());
         (least, greatest, changes) =
             (least.min(population), greatest.max(population), changes + changed.population());
-        rotor = rotor.combined(&changed, |a, b| a | b);
+        if identity.kind == Kind::Oscillator {
+            rotor = rotor.combined(&changed, |a, b| a | b);
+        }
         analyser.account(now.len())?;
     }
     (identity.population, identity.heat) = (Some((least, greatest)), Some(changes as f64 / period as f64));

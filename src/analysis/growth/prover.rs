@@ -23,6 +23,7 @@ const MAX_MULTIPLE: u128 = 4;
 /// The cuts are into clusters, and by lineage that is watched for so many steps, and for at most so many cells times steps in all.
 const STAGES: [u128; 4] = [0, 32, 128, 512];
 const MAX_LINEAGE_CELLS: u128 = 1 << 26;
+const MAX_FIRST_LINEAGE_CELLS: u128 = 1 << 21;
 
 /// What an attempt has learnt: the first of the [`STAGES`] that was clear, and how far out the cores were calm.
 #[derive(Default)]
@@ -90,7 +91,7 @@ impl Prover {
             // Each attempt sees another phase.
             let (cells, delay) = (analyser.blocks_of(&universe)?, u128::from(attempt) * 7);
             let cells = analyser.later(&cells, Grid::INFINITE, delay)?;
-            leap = match self.attempt_at(analyser, &cells, (age + delay, beat), &mut hint)? {
+            leap = match self.attempt_at(analyser, &cells, (age + delay, beat), (&mut hint, attempt == 0))? {
                 Ok(growth) => return Ok(Some(growth)),
                 Err(Doubt::Early { calm, needed }) => {
                     (1 + 3 * needed / (2 * calm)).clamp(2, MAX_LEAP) as u128
@@ -110,7 +111,7 @@ impl Prover {
         analyser: &mut Analyser<'_>,
         cells: &Blocks,
         (age, beat): (u128, u128),
-        hint: &mut Hint,
+        (hint, is_first): (&mut Hint, bool),
     ) -> Result<Result<Growth, Doubt>> {
         let (mut lineage, mut watched) = (None, 0);
         let is_most = |count: usize| count as u128 > cells.population() / 2;
@@ -118,6 +119,10 @@ impl Prover {
             let Some(left) = self.lineage_cells.checked_sub((steps - watched) * cells.population()) else {
                 break;
             };
+            // At first, the ships of a large gun are often still among its parts, which no cut mends.
+            if is_first && steps * cells.population() > MAX_FIRST_LINEAGE_CELLS {
+                break;
+            }
             self.lineage_cells = left;
             let cut = if steps == 0 {
                 Cut::into_clusters(analyser, cells)?
