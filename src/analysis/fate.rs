@@ -14,7 +14,7 @@ use crate::{Grid, Options, Result, Universe};
 
 /// The population is first looked at after so many rounds, and then whenever they have grown by a quarter.
 const FIRST_LOOK: usize = 48;
-/// A period shows only after two of them, so the count goes on this long under any bound, except for a soup.
+/// A period shows only after a few of them, so the count goes on this long under any bound, except for a soup.
 const MIN_STEPS: u128 = 1 << 14;
 /// The count ends after so many rounds, or when the populations add up to this and so many times the first, which takes seconds.
 const MAX_ROUNDS: usize = 1 << 20;
