@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use lifewarp::{Engine, ErrorKind, Haul, Kind, Options, Search, Simd, Universe};
+use lifewarp::{Engine, ErrorKind, Grid, Haul, Kind, Options, Search, Simd, Universe};
 
 /// A symmetry, a seed, and the population and checksum of the soup that lifelib 2.5.6 makes of them.
 const SOUPS: [(&str, &str, u128, u32); 21] = [
@@ -186,6 +186,17 @@ fn a_search_may_stop_and_go_on_with_any_options() {
         }
     }
     assert_eq!(haul.soups, 400);
+}
+
+#[test]
+fn a_watcher_may_use_the_threads_of_the_options() {
+    let (options, mut soup) =
+        (Options::new().threads(2), Universe::soup(Grid::INFINITE, (2000, 2000), 0.5, 0).unwrap());
+    let watch = |_: &Haul| ControlFlow::Break(soup.advance_with(100, &options).is_ok());
+    assert_eq!(
+        Search::new("a").extend(&mut Haul::default(), u64::MAX, &options, watch).unwrap(),
+        ControlFlow::Break(true)
+    );
 }
 
 #[test]

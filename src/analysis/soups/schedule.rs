@@ -12,7 +12,7 @@ use super::source::Source;
 use super::worker::Worker;
 use crate::analysis::analyser::{WATCH_EVERY, analyse};
 use crate::pattern::State;
-use crate::sys::Instant;
+use crate::sys::{Instant, Workers};
 use crate::{Error, ErrorKind, Options, Result, Universe};
 
 /// A run grows or shrinks until it takes about this long. Its last soups leave lanes empty, but an interrupt loses all of it.
@@ -72,7 +72,9 @@ impl Schedule<'_> {
     ) -> Result<ControlFlow<B>> {
         let threads = self.soups.size_hint().0.clamp(1, self.options.workers.count());
         let mut queue = Queue { rest: self.soups.clone(), threads: threads as u64 };
-        let Some(pool) = self.options.workers.pool_if(threads > 1) else {
+        // Each keeps its thread to the end, which would starve any other user of the options' own pool.
+        let workers = Workers::exactly(threads);
+        let Some(pool) = workers.pool() else {
             let take = RefCell::new(take);
             let serve = |worker: &mut Worker<'_, '_>, len| match queue.take(len) {
                 Some(soups) => {
