@@ -22,7 +22,8 @@ def test_identify_has_the_fields_of_the_command() -> None:
 
 def test_a_search_sums_up_its_soups() -> None:
     haul = search("k_", 50, symmetry="c2_4", rule="b3s238", threads=2)
-    settled = [Universe.catagolue_soup(f"k_{soup}", "C2_4", rule="B3/S238").settle() for soup in range(50)]
+    soups = [Universe.catagolue_soup(f"k_{soup}", "C2_4", rule="B3/S238") for soup in range(50)]
+    settled = [found for soup in soups if (found := soup.settle())]
     assert (haul.root, haul.symmetry, haul.rule, haul.soups) == ("k_", "C2_4", "B3/S238", 50)
     assert haul.census == sum((Counter(own.census) for own in settled), Counter())
     assert haul.samples["xs4_252"] == [soup for soup in range(50) if "xs4_252" in settled[soup].census][:10]
@@ -42,7 +43,7 @@ def test_a_search_resumes_from_its_checkpoint(tmp_path: Path) -> None:
 
 def test_bad_arguments_are_named() -> None:
     with pytest.raises(TypeError, match="a root must be a str"):
-        search(7, 1)
+        search(7, 1)  # type: ignore[arg-type]
     with pytest.raises(ValueError, match="soups must be from 0"):
         search("a", -1)
     with pytest.raises(ValueError, match="expected a symmetry"):
