@@ -24,7 +24,7 @@ def test_the_docstrings_examples_hold() -> None:
     names, runner = {"np": np, **vars(lifewarp)}, doctest.DocTestRunner()
     for test in doctest.DocTestFinder().find(lifewarp, module=False, globs=names):
         runner.run(test)
-    assert runner.summarize()[:2] == (0, 8)
+    assert runner.summarize()[:2] == (0, 12)
 
 
 def test_the_example_job() -> None:
