@@ -8,14 +8,20 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-pub use crate::analysis::{Seeds, common_name};
+pub use crate::analysis::Seeds;
 pub use crate::error::{Remedy, explain, needs_finite_grid};
 pub use crate::format::{Conflict, Overrides, format_of, is_picture_name};
+pub use crate::geometry::Move;
+pub use crate::pattern::Gate;
+#[cfg(feature = "render")]
+pub use crate::render::Plot;
 use crate::sys::file::Replacement;
 pub use crate::sys::file::Target;
 pub use crate::sys::thread_builder;
 pub use crate::text::{printable, size_text};
-use crate::{Grid, Options, Universe};
+pub use crate::universe::algebra::{combined, components, cropped, excerpt, find, moved};
+pub use crate::universe::{Stack, after_brief_steps, common_name};
+use crate::{BoundingBox, Grid, Options, Reader, Result, Run, Summary, Universe};
 
 /// Hours of viewing. More is a slip, which would fill the disk.
 pub const MAX_FRAMES: u128 = 100_000;
@@ -44,6 +50,32 @@ pub fn frame_generations(
     };
     (stages < MAX_FRAMES)
         .then(|| (0..stages).map(steps_before).chain([steps]).map(|steps| first + steps).collect())
+}
+
+/// The generations that a trace samples, both ends included: `every` steps apart, or else the powers of two.
+pub fn samples(first: u128, last: u128, every: Option<u128>) -> impl Iterator<Item = u128> {
+    std::iter::successors(Some(first), move |&now| {
+        let next = (now < last).then(|| match every {
+            Some(steps) => now.checked_add(steps),
+            None => (now + 1).checked_next_power_of_two(),
+        })?;
+        Some(next.unwrap_or(last).min(last))
+    })
+}
+
+/// As [`Run::summary`], of only the cells in any window.
+///
+/// # Errors
+/// As [`Run::summary`] and [`cropped`].
+pub fn summary(run: &mut Run, window: Option<BoundingBox>, options: &Options) -> Result<Summary> {
+    let Some(window) = window else { return run.summary() };
+    let cells = cropped(&run.universe()?, window, options)?;
+    Ok(Summary { population: cells.population(), bounding_box: cells.bounding_box() })
+}
+
+/// A reader of states, not of jobs: it needs no step count, and tells bare pairs by their content too.
+pub fn for_states(reader: Reader) -> Reader {
+    reader.steps_optional(true).allowing_pairs()
 }
 
 /// The most threads that work at once under these options.

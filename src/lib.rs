@@ -46,7 +46,7 @@ mod writer;
 pub use analysis::{Event, Haul, Identity, Kind, LongLived, Search, Settled, Unsettled};
 pub use error::{Error, ErrorKind, Result};
 pub use format::Format;
-pub use geometry::{BoundingBox, Grid, Topology};
+pub use geometry::{Axis, BoundingBox, Grid, Topology};
 pub use options::{Engine, Options};
 pub use pattern::{Cells, SoupSymmetry};
 #[cfg(feature = "render")]

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
+use super::Kind;
 use super::analyser::{Analyser, analyse};
 use super::apgcode::code_of;
 use super::census::{Settled, take_census};
 use super::fate::{Fate, Inquiry};
 use super::growth::{Growth, onset};
 use super::names::MAX_NAMED_CELLS;
-use super::{Kind, common_name};
 use crate::motion::{Cycle, Simulator, Velocity};
 use crate::pattern::Blocks;
+use crate::universe::common_name;
 use crate::{Grid, Options, Progress, Result, Universe};
 
 /// On the plane, a pattern that has grown past this many cells, and past so many times its first population, is given up.

@@ -10,7 +10,6 @@
 mod analyser;
 mod apgcode;
 mod census;
-mod common_names;
 mod cover;
 mod events;
 mod fate;
@@ -32,7 +31,6 @@ use std::ops::ControlFlow;
 use analyser::analyse;
 pub(crate) use apgcode::apgcode;
 pub use census::Settled;
-pub use common_names::common_name;
 pub use events::Event;
 pub use identity::Identity;
 pub use kind::Kind;

@@ -33,8 +33,11 @@ use stream::Form;
 use crate::error::Remedy;
 use crate::format::checkpoint::{Header, Job, unpack};
 use crate::format::{self, limits, pbm};
+use crate::geometry::Rect;
 use crate::pattern::{Pattern, Soup, State};
-use crate::{Checkpoint, Engine, Format, Haul, Input, Options, Reader, Result, Search, Universe};
+use crate::{
+    BoundingBox, Checkpoint, Engine, Format, Haul, Input, Options, Reader, Result, Search, Universe,
+};
 
 /// Gathering holds the cells packed, in pieces and whole.
 const GATHERED_COPIES: u128 = 3;
@@ -50,6 +53,7 @@ enum Order {
     Summarise,
     Fingerprint,
     BeCollected(Form),
+    BeGatheredWithin(Rect),
     Leave,
 }
 
@@ -111,6 +115,7 @@ impl Follower {
                     Ok(())
                 }
                 Order::BeCollected(form) => node.be_collected(form),
+                Order::BeGatheredWithin(rect) => node.within(rect, |node| node.be_collected(Form::Packed)),
                 Order::Leave => return,
             };
         }
@@ -288,12 +293,24 @@ impl Leader {
     }
 
     fn gathered(&self) -> Result<State> {
-        let (memory, workers) = (self.options().ledger(), &self.options().workers);
-        let (mut packed, mut pieces) = (Vec::new(), Vec::new());
-        self.collect(Form::Packed, &mut packed)?;
-        unpack(&std::mem::take(&mut packed), &memory, workers, &mut pieces)?;
-        Ok(State { pattern: Pattern::union(pieces, &memory, workers)?.into(), ..self.node.part.clone() })
+        self.tell(&Order::BeCollected(Form::Packed));
+        gather(&self.node)
     }
+
+    /// As [`Universe::cropped`]. The cells must fit the leader's memory.
+    pub fn cropped(&mut self, window: BoundingBox) -> Result<Universe> {
+        self.tell(&Order::BeGatheredWithin(window.into()));
+        self.node.within(window.into(), gather).map(Universe::of)
+    }
+}
+
+/// The cells that all ranks have been told to send.
+fn gather(node: &Node) -> Result<State> {
+    let (memory, workers) = (node.options.ledger(), &node.options.workers);
+    let (mut packed, mut pieces) = (Vec::new(), Vec::new());
+    node.collect(Form::Packed, &mut packed)?;
+    unpack(&std::mem::take(&mut packed), &memory, workers, &mut pieces)?;
+    Ok(State { pattern: Pattern::union(pieces, &memory, workers)?.into(), ..node.part.clone() })
 }
 
 impl Drop for Leader {

@@ -112,6 +112,15 @@ impl Node {
             .fold(Summary::default(), Summary::join)
     }
 
+    /// Does `work` as if only the cells in `rect` were alive.
+    pub fn within<T>(&mut self, rect: Rect, work: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        let cells = self.network.agree(self.part.pattern.cropped(rect, &self.options.ledger()))?;
+        let all = std::mem::replace(&mut self.part.pattern, cells.into());
+        let outcome = work(self);
+        self.part.pattern = all;
+        outcome
+    }
+
     pub fn fingerprint(&self) -> Fingerprint {
         let parts = self.network.gather(&self.part.pattern.fingerprint(&self.options.workers).0);
         parts.into_iter().fold(Fingerprint::default(), |sum, part| sum + Fingerprint(part))

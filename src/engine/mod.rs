@@ -3,9 +3,11 @@
 mod budget;
 pub(crate) mod count;
 pub(crate) mod dense;
+pub(crate) mod frame;
 #[cfg_attr(not(feature = "gpu"), path = "gpu/absent.rs")]
 pub(crate) mod gpu;
 pub(crate) mod hashlife;
+pub(crate) mod lanes;
 pub(crate) mod naive;
 pub(crate) mod plain;
 pub(crate) mod strips;

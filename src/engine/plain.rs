@@ -76,10 +76,9 @@ fn step_with_seams<'a>(
     Steps { shape, mut cells, mut spare, steps }: Steps<'a>,
     context: Context<'_>,
 ) -> &'a mut [u64] {
-    let (Context { grid, logic, workers, .. }, Rect { bottom, right, .. }) = (context, context.grid.span());
+    let Context { grid, logic, workers, .. } = context;
     let bit = |[row, col]: Point| (64 * (1 + (row + 1) * shape.stride as i128) + col) as usize;
-    let across = [-1, bottom].into_iter().flat_map(|row| (-1..=right).map(move |col| [row, col]));
-    let border = across.chain((0..bottom).flat_map(|row| [[row, -1], [row, right]]));
+    let border = grid.span().border();
     let copies: Vec<_> = border.filter_map(|place| Some((bit(place), bit(grid.cell_at(place)?)))).collect();
     let (stride, len) = (shape.stride, shape.rows * shape.stride);
     let threads = if len as f64 * logic.cost() < MIN_SHARED_WORK { 1 } else { workers.count() };

@@ -1,9 +1,10 @@
 //! Tells formats apart by their first lines, and finds where a title above them ends.
 
 use super::board::{self, Likeness};
-use super::fields::{fields, has_brackets, is_blank};
+use super::fields::{fields, has_brackets, is_blank, pair};
 use super::headers::{by_header, has_prefix, refuse_include};
-use super::limits::{SAMPLE_BYTES, SAMPLE_LINES};
+use super::items::Items;
+use super::limits::{MAX_TITLE_LINES, SAMPLE_BYTES, SAMPLE_LINES};
 use super::lines::{Line, Lines, trim_start};
 use super::pasted::{is_prose, rle_header_at, unwrapped};
 use super::{Format, checkpoint, job, plaintext, rle};
@@ -98,6 +99,42 @@ pub(super) fn format(lines: &mut Lines, alive: Option<&str>) -> Result<Found> {
         },
     };
     Ok(format.into())
+}
+
+/// Bare pairs in place of what was `found`, if the text may be those.
+pub(super) fn or_pairs(found: Result<Found>, lines: &mut Lines) -> Result<Found> {
+    let is_board = match &found {
+        Ok(Found { format: Format::Board, .. }) => true,
+        Ok(Found { format: Format::Job, .. }) => false,
+        Err(error) if error.kind() == ErrorKind::Input => false,
+        _ => return found,
+    };
+    let (mut first, is_bare) = lines.peek(first_pairs)?;
+    let count = first.len();
+    first.sort_unstable();
+    first.dedup();
+    // A list of cells has no reason to repeat one, while a board of two columns soon must.
+    let is_pairs = if is_board { count > 0 && first.len() == count && is_bare } else { count > 1 || is_bare };
+    if is_pairs { Ok(Format::Pairs.into()) } else { found }
+}
+
+/// The pairs that start a text below any title, and whether its first lines hold nothing else.
+fn first_pairs(lines: &mut Lines) -> Result<(Vec<(i64, i64)>, bool)> {
+    let (mut items, mut pairs, mut has_title) = (Items::of_numbers(), Vec::new(), false);
+    while pairs.len() < SAMPLE_LINES
+        && let Some(item) = items.next(lines)?
+    {
+        match pair(&item.text) {
+            Some(pair) => pairs.push(pair),
+            None if is_blank(&item.text) => {}
+            None if pairs.is_empty() && !starts_with_number(&item.text) && item.line <= MAX_TITLE_LINES => {
+                has_title = true
+            }
+            None => return Ok((pairs, false)),
+        }
+    }
+    let is_bare = !has_title || !pairs.is_empty();
+    Ok((pairs, is_bare))
 }
 
 enum Head {

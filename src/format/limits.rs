@@ -1,7 +1,7 @@
 //! The limits that `docs/formats.md` states. Each is far above what real files need.
 
 use crate::error::Remedy;
-use crate::pattern::{Node, Pattern, Rows};
+use crate::pattern::{Pattern, Rows};
 use crate::sys::Memory;
 use crate::{Error, ErrorKind, Result};
 
@@ -60,17 +60,6 @@ pub(crate) fn check_widest_row(pattern: &Pattern, memory: &Memory) -> Result<()>
     /// A leaf's place in its row, and as much again for the rows of nodes above it.
     const BYTES_PER_LEAF: u128 = 64;
     let Pattern::Tree(tree) = pattern else { return Ok(()) };
-    let mut widths: Vec<u64> = Vec::with_capacity(tree.nodes().len());
-    for node in tree.nodes() {
-        widths.push(match *node {
-            Node::Leaf(bits) => (bits != 0).into(),
-            Node::Branch(ids) => {
-                let [nw, ne, sw, se] = ids.map(|id| widths[id as usize]);
-                nw.saturating_add(ne).max(sw.saturating_add(se))
-            }
-        });
-    }
-    let fits =
-        memory.check("a row of the pattern", u128::from(widths[tree.root() as usize]) * BYTES_PER_LEAF);
+    let fits = memory.check("a row of the pattern", u128::from(tree.widest_row()) * BYTES_PER_LEAF);
     fits.map_err(|error| error.with_remedy(FOR_ANY_SIZE))
 }

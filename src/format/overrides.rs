@@ -45,7 +45,9 @@ impl Overrides {
         self.model.is_some() || self.size.is_some() && self.topology.is_some()
     }
 
-    pub(crate) fn with_grid(self, grid: Grid) -> Self {
+    /// With all about the grid.
+    #[must_use]
+    pub fn with_grid(self, grid: Grid) -> Self {
         Self { size: grid.size(), topology: Some(grid.topology()), model: Some(grid), ..self }
     }
 

@@ -100,7 +100,10 @@ fn rule_in_title(lines: &mut Lines, format: Format, title_end: u64) -> Result<Op
 fn find_format(lines: &mut Lines, request: &Request) -> Result<Found> {
     let mut detected = || detect::format(lines, request.alive.as_deref());
     let found = match request.format {
-        None => detected()?,
+        None => match detected() {
+            found if request.allows_pairs && request.alive.is_none() => detect::or_pairs(found, lines)?,
+            found => found?,
+        },
         // These may have a title, which only detection finds.
         Some(format @ (Format::Job | Format::Rle | Format::Plaintext)) => match detected() {
             Ok(found) if found.format == format => found,

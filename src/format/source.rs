@@ -17,6 +17,8 @@ pub(crate) struct Request {
     pub alive: Option<String>,
     /// Whether a job may end before its step count.
     pub steps_optional: bool,
+    /// Whether what may be bare pairs is read as such. Otherwise it is taken for a job that has lost its head.
+    pub allows_pairs: bool,
 }
 
 /// An input being read.

@@ -1,6 +1,6 @@
 //! A grid with seams, unfolded: the plane is tiled with moved and turned copies of it.
 
-use super::point::{by_axis, minus, plus};
+use super::point::{ORIGIN, by_axis, minus, plus};
 use super::{Point, Rect, Symmetry, Topology, Twist};
 
 /// One copy of a grid. A cell is turned about the origin, and then moved.
@@ -11,6 +11,22 @@ pub(crate) struct Image {
 }
 
 impl Image {
+    pub fn shift(offset: Point) -> Self {
+        Self { turn: Symmetry::IDENTITY, offset }
+    }
+
+    pub fn then(self, next: Self) -> Self {
+        Self { turn: self.turn.then(next.turn), offset: next.place(self.offset) }
+    }
+
+    pub fn inverse(self) -> Self {
+        Self { turn: self.turn.inverse(), offset: self.source(ORIGIN) }
+    }
+
+    pub fn place_of_rect(self, rect: Rect) -> Rect {
+        self.turn.of_rect(rect).shifted(self.offset)
+    }
+
     /// Where a cell is seen.
     pub fn place(self, cell: Point) -> Point {
         plus(self.turn.of_point(cell), self.offset)

@@ -4,6 +4,7 @@
 
 mod grid;
 mod images;
+mod moves;
 pub(crate) mod point;
 mod rect;
 mod symmetry;
@@ -12,6 +13,7 @@ mod torus;
 
 pub use grid::Grid;
 pub(crate) use images::Image;
+pub use moves::{Axis, Move};
 pub(crate) use point::Point;
 pub use rect::BoundingBox;
 pub(crate) use rect::Rect;

@@ -33,6 +33,13 @@ impl BoundingBox {
     }
 }
 
+impl From<BoundingBox> for Rect {
+    fn from(BoundingBox { min_row, min_col, max_row, max_col }: BoundingBox) -> Self {
+        let [top, left, last_row, last_col] = [min_row, min_col, max_row, max_col].map(i128::from);
+        Self { top, left, bottom: last_row + 1, right: last_col + 1 }
+    }
+}
+
 /// Rows `top..bottom` and columns `left..right`. The type is wide enough that sums of coordinates,
 /// sides and margins need no overflow checks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,6 +103,10 @@ impl Rect {
         self.union(inner) == self
     }
 
+    pub fn is_as_large_as(self, other: Self) -> bool {
+        self.rows() >= other.rows() && self.cols() >= other.cols()
+    }
+
     /// Whether it has all the rows of `inner`, or on axis 1 all its columns.
     pub fn spans(self, inner: Self, axis: usize) -> bool {
         self.corner()[axis] <= inner.corner()[axis] && inner.last()[axis] <= self.last()[axis]
@@ -135,6 +146,14 @@ impl Rect {
 
     pub fn grown(self, margin: i128) -> Self {
         Self::at(self.top - margin, self.left - margin, self.rows() + 2 * margin, self.cols() + 2 * margin)
+    }
+
+    /// The places outside it that touch it.
+    pub fn border(self) -> impl Iterator<Item = Point> {
+        let Self { top, left, bottom, right } = self;
+        let across =
+            [top - 1, bottom].into_iter().flat_map(move |row| (left - 1..=right).map(move |col| [row, col]));
+        across.chain((top..bottom).flat_map(move |row| [[row, left - 1], [row, right]]))
     }
 
     pub fn moved(self, rows: i128, cols: i128) -> Self {

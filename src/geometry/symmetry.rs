@@ -15,6 +15,8 @@ pub(crate) struct Symmetry {
 impl Symmetry {
     pub const IDENTITY: Self = Self { transposes: false, flips: [false; 2] };
     pub const TRANSPOSITION: Self = Self { transposes: true, flips: [false; 2] };
+    /// Anticlockwise.
+    pub const QUARTER_TURN: Self = Self { transposes: true, flips: [true, false] };
 
     /// The identity comes first.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -23,6 +25,11 @@ impl Symmetry {
 
     pub fn inverse(self) -> Self {
         Self { flips: by_axis(|axis| self.flips[axis ^ usize::from(self.transposes)]), ..self }
+    }
+
+    pub fn then(self, next: Self) -> Self {
+        let flips = by_axis(|axis| next.flips[axis] ^ self.flips[axis ^ usize::from(next.transposes)]);
+        Self { transposes: self.transposes ^ next.transposes, flips }
     }
 
     pub fn of_point(self, point: Point) -> Point {

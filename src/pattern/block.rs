@@ -82,6 +82,16 @@ impl Block {
         [west as u64, east as u64, (west >> 64) as u64, (east >> 64) as u64]
     }
 
+    /// The square that starts less than 8 down and right within the first of a 2×2 group.
+    #[inline]
+    pub fn straddling(group: [u64; 4], down: u32, right: u32) -> u64 {
+        let rows = |half: usize| {
+            ((u128::from(group[half]) | u128::from(group[half + 2]) << 64) >> (8 * down)) as u64
+        };
+        let staying = (0xff >> right) * LEFT_COLUMN;
+        rows(0) >> right & staying | rows(1) << (8 - right) & !staying
+    }
+
     /// Adds the blocks that hold a square whose corner is any cell.
     #[inline]
     pub fn push_unaligned(blocks: &mut Vec<Self>, top: i128, left: i128, bits: u64) -> Result<()> {

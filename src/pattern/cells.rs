@@ -5,6 +5,9 @@ use std::iter::FusedIterator;
 
 use super::{Pattern, Strip};
 
+/// A row of so many takes a few megabytes.
+const MAX_UNFOLDED_LEAVES: u64 = 1 << 16;
+
 /// The iterator of [`Universe::cells`](crate::Universe::cells).
 pub struct Cells<'a> {
     strips: std::iter::Fuse<Box<dyn Iterator<Item = Strip> + Send + 'a>>,
@@ -14,7 +17,11 @@ pub struct Cells<'a> {
 impl Pattern {
     /// The live cells in reading order. They must lie within `i64`.
     pub fn cells(&self) -> Cells<'_> {
-        Cells { strips: self.strips().fuse(), strip: Strip { row: 0, col: 0, bits: 0 } }
+        let strips = match self {
+            Self::Tree(tree) if tree.widest_row() > MAX_UNFOLDED_LEAVES => Box::new(tree.strips_on_demand()),
+            _ => self.strips(),
+        };
+        Cells { strips: strips.fuse(), strip: Strip { row: 0, col: 0, bits: 0 } }
     }
 }
 

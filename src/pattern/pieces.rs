@@ -1,42 +1,42 @@
-//! Cuts blocks into the groups of cells that have a neighbour in common, by moving whole words.
+//! Cuts blocks into the groups of cells that are near each other, by moving whole words.
 
 use petgraph::unionfind::UnionFind;
 
 use super::block::LEFT_COLUMN;
 use super::{Block, Blocks, gather};
 
-/// With the cells up to two columns to either side.
-fn widened(bits: u64) -> u64 {
-    let once = |bits: u64| bits | (bits << 1 & !LEFT_COLUMN) | (bits & !LEFT_COLUMN) >> 1;
-    once(once(bits))
-}
-
-/// With the cells up to two rows above and below.
-fn heightened(bits: u64) -> u64 {
-    let once = |bits: u64| bits | bits << 8 | bits >> 8;
-    once(once(bits))
-}
-
-/// The cells of a block, `down` from 0 to 1 and `right` from −1 to 1, that are within two cells of `bits`.
-fn reach(bits: u64, down: i64, right: i64) -> u64 {
-    let rows = if down == 0 { heightened(bits) } else { bits >> 48 | bits >> 56 };
+/// The cells of a block, `down` from 0 to 1 and `right` from −1 to 1, that are within `distance` of `bits`.
+#[inline(always)]
+fn reach(bits: u64, down: i64, right: i64, distance: u64) -> u64 {
+    let steps = || 1..distance + 1;
+    let rows = match down {
+        0 => steps().fold(bits, |bits, _| bits | bits << 8 | bits >> 8),
+        _ => steps().fold(0, |rows, step| rows | bits >> (64 - 8 * step)),
+    };
+    let leftmost = |count: u64| ((1 << count) - 1) * LEFT_COLUMN;
     match right {
-        0 => widened(rows),
-        1 => (rows >> 6 & (3 * LEFT_COLUMN)) | (rows >> 7 & LEFT_COLUMN),
-        _ => (rows & (3 * LEFT_COLUMN)) << 6 | (rows & LEFT_COLUMN) << 7,
+        0 => steps().fold(rows, |bits, _| bits | (bits << 1 & !LEFT_COLUMN) | (bits & !LEFT_COLUMN) >> 1),
+        1 => steps().fold(0, |all, step| all | rows >> (8 - step) & leftmost(step)),
+        _ => steps().fold(0, |all, step| all | (rows & leftmost(step)) << (8 - step)),
     }
 }
 
 impl Blocks {
     /// The least groups that take their next step independently.
     pub fn pieces(&self) -> Vec<Self> {
+        self.pieces_within(2)
+    }
+
+    /// The least groups such that cells up to `distance` rows and columns apart are in one. That is from 1 to 8.
+    #[inline(always)]
+    pub(super) fn pieces_within(&self, distance: u64) -> Vec<Self> {
         let mut bits: Vec<Block> = Vec::with_capacity(2 * self.len());
         for block in self.iter() {
             let mut left = block.bits;
             while left != 0 {
                 let (mut before, mut piece) = (0, left & left.wrapping_neg());
                 while piece != before {
-                    (before, piece) = (piece, reach(piece, 0, 0) & left);
+                    (before, piece) = (piece, reach(piece, 0, 0, distance) & left);
                 }
                 left ^= piece;
                 bits.push(Block { bits: piece, ..*block });
@@ -52,7 +52,7 @@ impl Blocks {
                 for (other, block) in
                     (first..).zip(&bits[first..]).take_while(|other| other.1.place() <= last)
                 {
-                    if reach(own.bits, down, block.col - own.col) & block.bits != 0 {
+                    if reach(own.bits, down, block.col - own.col, distance) & block.bits != 0 {
                         groups.union(index, other);
                     }
                 }

@@ -1,15 +1,15 @@
-//! Makes trees: node by node, from blocks, or from a part of another tree.
+//! Makes trees: node by node, or from blocks.
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 
-use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
+use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::{Block, Blocks, Node, NodeId, Tree};
 use crate::Result;
 use crate::sys::{Claim, Memory, Workers};
 
-const WHAT: &str = "the pattern as a tree";
+pub(super) const WHAT: &str = "the pattern as a tree";
 /// A node in the list, and its id in a table that is at most seven eighths full.
 const BYTES_PER_NODE: u128 = size_of::<Node>() as u128 + 6;
 const FIRST_CAPACITY: usize = 7 << 3;
@@ -129,87 +129,5 @@ impl Tree {
         }
         let root = squares.first().map_or(Self::EMPTY, |square| square.2);
         Ok(builder.finish(root, level, i128::from(top) * 8, i128::from(left) * 8))
-    }
-
-    /// The cells in the square of side 2^`level` at (`top`, `left`), as a tree with that root.
-    /// It has no unreachable nodes. Cost follows the number of distinct 2×2 groups of nodes.
-    pub fn window(&self, top: i128, left: i128, level: u32, memory: &Memory) -> Result<Self> {
-        let side = 1 << level;
-        let (down, right) = (top - self.top, left - self.left);
-        let corner = (down >> level << level, right >> level << level);
-        let around = [(0, 0), (0, side), (side, 0), (side, side)];
-        let group = around.map(|(row, col)| self.square_at(corner.0 + row, corner.1 + col, level));
-        let mut shift = Shift {
-            source: self,
-            down,
-            right,
-            builder: TreeBuilder::new(memory)?,
-            done: HashMap::new(),
-            claim: memory.claim(WHAT, 0)?,
-        };
-        let root = shift.square(group, level)?;
-        Ok(shift.builder.finish(root, level, top, left))
-    }
-
-    /// The aligned square at an offset from the root's corner. Above the root's level, the root's id
-    /// stands for the square that has the root in its north-west corner.
-    fn square_at(&self, down: i128, right: i128, level: u32) -> NodeId {
-        if down >> self.level != 0 || right >> self.level != 0 {
-            return Self::EMPTY;
-        }
-        let child = |id, bit: u32| self.children(id)[((down >> bit & 1) * 2 + (right >> bit & 1)) as usize];
-        (level..self.level).rev().fold(self.root, child)
-    }
-}
-
-struct Shift<'a> {
-    source: &'a Tree,
-    down: i128,
-    right: i128,
-    builder: TreeBuilder<'a>,
-    done: HashMap<([NodeId; 4], u32), NodeId>,
-    claim: Claim<'a>,
-}
-
-impl Shift<'_> {
-    /// The square that starts within the first of a 2×2 group of source squares, all of `level`.
-    fn square(&mut self, mut group: [NodeId; 4], level: u32) -> Result<NodeId> {
-        let [down, right] = [self.down, self.right].map(|offset| offset & ((1 << level) - 1));
-        if down == 0 {
-            group[2..].fill(Tree::EMPTY);
-        }
-        if right == 0 {
-            (group[1], group[3]) = (Tree::EMPTY, Tree::EMPTY);
-        }
-        if group == [Tree::EMPTY; 4] {
-            return Ok(Tree::EMPTY);
-        }
-        if level == Tree::LEAF_LEVEL {
-            let (south, east) = (usize::from(down > 0), usize::from(right > 0));
-            let piece = |(i, id): (usize, NodeId)| {
-                let pieces = Block::spread(self.source.bits(id), (-down & 7) as u32, (-right & 7) as u32);
-                pieces[south.saturating_sub(i / 2) * 2 + east.saturating_sub(i % 2)]
-            };
-            let bits = group.into_iter().enumerate().map(piece).fold(0, |all, bits| all | bits);
-            return self.builder.add(Node::Leaf(bits));
-        }
-        if let Some(&id) = self.done.get(&(group, level)) {
-            return Ok(id);
-        }
-        let padded = level > self.source.level;
-        let quarters = group.map(|id| if padded { [id, 0, 0, 0] } else { self.source.children(id) });
-        let (first_row, first_col) = ((down >> (level - 1)) as usize, (right >> (level - 1)) as usize);
-        let mut children = [Tree::EMPTY; 4];
-        for (i, child) in children.iter_mut().enumerate() {
-            let group = std::array::from_fn(|j| {
-                let (row, col) = (first_row + i / 2 + j / 2, first_col + i % 2 + j % 2);
-                quarters[row / 2 * 2 + col / 2][row % 2 * 2 + col % 2]
-            });
-            *child = self.square(group, level - 1)?;
-        }
-        let id = self.builder.add(Node::Branch(children))?;
-        self.claim.reserve_in(&mut self.done, 0)?;
-        self.done.insert((group, level), id);
-        Ok(id)
     }
 }

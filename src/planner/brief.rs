@@ -1,42 +1,94 @@
-//! Jobs that would be over before any other method had been set up.
+//! Jobs that would be over before a race had been set up.
 
-use crate::engine::{Context, plain};
+use std::sync::atomic::AtomicU64;
+
+use crate::engine::tiles::Tiles;
+use crate::engine::{Budget, Context, Stepper, Work, frame, plain};
+use crate::geometry::point::ORIGIN;
+use crate::geometry::{Image, Rect};
 use crate::pattern::{Pattern, Rows, State};
 use crate::simd::Platform;
-use crate::{Engine, ErrorKind, Options, Result};
+use crate::{Engine, ErrorKind, Grid, Options, Result};
 
 /// Up to here, the dense engine cannot win back moving the cells in and out.
 const FEW_STEPS: u64 = 8;
 /// Beyond this the arrays leave the cache, and threads pay.
 const MAX_WORDS: u64 = 1 << 19;
-/// Words times steps, for a job that takes about as long as starting a race.
-const LITTLE_WORK: u64 = 1 << 16;
+/// For a job that takes about as long as starting a race. A word's step on plain rows is about one unit.
+const LITTLE_WORK: Work = 1 << 16;
 /// By then a tiny grid has usually settled, and other methods skip the rest.
 const MAX_STEPS: u64 = 1 << 10;
+const MAX_SMALL_BYTES: u128 = 1 << 10;
 
-/// The pattern `steps` later, if it is a bitmap of the whole grid and the job is brief.
-pub(crate) fn run(state: &State, steps: u128, options: &Options) -> Result<Option<Pattern>> {
+/// A pattern, and the steps that have led to it.
+type Reached = Option<(Pattern, u64)>;
+
+/// Takes as many of the steps as are brief. Engines that are `kept` from an earlier run need no setting up, so then only plain
+/// rows are quicker.
+pub(crate) fn run(state: &State, steps: u128, kept: bool, options: &Options) -> Result<Reached> {
     let State { grid, rule, ref pattern, .. } = *state;
-    let (Pattern::Bitmap(bitmap), Ok(steps @ 1..)) = (&**pattern, u64::try_from(steps)) else {
-        return Ok(None);
-    };
-    let area = bitmap.rect();
-    if options.engine != Engine::Auto || grid.rect() != Some(area) || area.is_empty() {
+    if options.engine != Engine::Auto || !(1..=MAX_STEPS.into()).contains(&steps) || grid.span().is_empty() {
         return Ok(None);
     }
-    let words = area.rows() as u64 * plain::stride(area.cols() as u64);
-    if words > MAX_WORDS || steps > (LITTLE_WORK / words).clamp(FEW_STEPS, MAX_STEPS) {
+    let steps = steps as u64;
+    let is_whole = matches!(&**pattern, Pattern::Bitmap(bitmap) if Some(bitmap.rect()) == grid.rect());
+    let is_whole = is_whole && is_brief_on_rows(grid, steps, FEW_STEPS);
+    let bytes = pattern.as_rows().map_or(pattern.bytes(), |rows| pattern.bytes().max(rows.rect().area() / 8));
+    if !is_whole && (kept || bytes > MAX_SMALL_BYTES || matches!(**pattern, Pattern::Tree(_))) {
         return Ok(None);
     }
     let (logic, memory) = (&Platform::new(options.simd)?.with_rule(rule), &options.ledger());
     let context = Context { grid, logic, workers: &options.workers, memory };
     let _input = memory.claim("the pattern", pattern.bytes())?;
-    match plain::advance(pattern, area, steps, context) {
+    match if is_whole { on_rows(pattern, steps, context) } else { small(pattern, steps, context) } {
         // Another method may fit.
         Err(error) if error.kind() == ErrorKind::Memory => Ok(None),
-        outcome => {
-            log::info!("step {steps}: plain rows finished: the job is brief");
-            outcome.map(Some)
+        Ok(Some((end, taken))) => {
+            log::info!("step {taken}: no race was needed: the job is brief");
+            Ok(Some((end, taken)))
         }
+        outcome => outcome,
     }
+}
+
+/// Whether stepping every cell of the grid is. So many steps `always` are, if it fits the cache.
+fn is_brief_on_rows(grid: Grid, steps: u64, always: u64) -> bool {
+    let words = grid.size().map(|(rows, cols)| rows.saturating_mul(plain::stride(cols)));
+    words.is_some_and(|words| words <= MAX_WORDS && steps <= (LITTLE_WORK / words).max(always))
+}
+
+fn on_rows(pattern: &Pattern, steps: u64, context: Context<'_>) -> Result<Reached> {
+    plain::advance(pattern, context.grid.span(), steps, context).map(|end| Some((end, steps)))
+}
+
+fn small(pattern: &Pattern, steps: u64, context: Context<'_>) -> Result<Reached> {
+    let (grid, rule) = (context.grid, context.rule());
+    let bounds = pattern.bounds().filter(|_| !rule.has_b0());
+    let framed = bounds.map_or(Ok(None), |bounds| in_frame((pattern, bounds), steps, context))?;
+    let (start, taken) = framed.as_ref().map_or((pattern, 0), |(reached, taken)| (reached, *taken));
+    let (left, suits_tiles) = (steps - taken, Tiles::holds(grid, rule));
+    let rest = if left == 0 {
+        None
+    } else if (grid.has_seams() || !suits_tiles) && is_brief_on_rows(grid, left, 0) {
+        on_rows(start, left, context)?
+    } else if suits_tiles && start.is_within(Rect::ADDRESSABLE.grown(-i128::from(left))) {
+        let (mut tiles, meter) = (Tiles::new(start, context)?, AtomicU64::new(0));
+        let more = tiles.advance(left.into(), Budget::UNLIMITED.allowing(LITTLE_WORK, &meter))?;
+        Some((tiles.last_pattern()?, more as u64))
+    } else {
+        None
+    };
+    Ok(rest.map(|(end, more)| (end, taken + more)).or(framed))
+}
+
+/// A torus is the plane, for a pattern that cannot reach round it.
+fn in_frame(start: (&Pattern, Rect), steps: u64, context: Context<'_>) -> Result<Reached> {
+    let Context { grid, memory, workers, .. } = context;
+    if grid.seam_room(start.1).is_none_or(|room| room < steps.into()) {
+        return frame::advance(start, steps, context);
+    }
+    let Some((end, taken)) = frame::advance(start, steps, context.on(Grid::INFINITE))? else {
+        return Ok(None);
+    };
+    Ok(Some((end.folded(Image::shift(ORIGIN), grid, memory, workers)?, taken)))
 }

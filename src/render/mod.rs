@@ -10,8 +10,10 @@ mod encode;
 mod layout;
 mod paint;
 mod palette;
+mod plot;
 
 pub use animation::Animation;
+pub use plot::Plot;
 
 use crate::{BoundingBox, Options};
 

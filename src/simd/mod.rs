@@ -25,6 +25,7 @@ pub(crate) mod strips;
 pub(crate) mod sweep;
 mod synthesis;
 mod tally;
+pub(crate) mod transpose;
 #[cfg(target_arch = "x86_64")]
 mod vbmi;
 mod vector;

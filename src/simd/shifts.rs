@@ -5,7 +5,7 @@
 use super::bits::BATCH;
 use super::circuit::{Counting, Line};
 use super::program::{Inputs, Program, Slots};
-use super::{MAX_QUADS, Vector};
+use super::{MAX_QUADS, Vector, each};
 
 /// The words beyond the last row that a [`Step`] may read or write.
 pub(crate) const OVERHANG: usize = 2 * MAX_QUADS + 1;
@@ -45,7 +45,7 @@ impl<C: Counting> Step for C {
     #[inline(always)]
     fn step_rows<V: Vector>(&self, source: &[u64], target: &mut [u64], stride: usize, len: usize) {
         for at in (0..len).step_by(V::WORDS) {
-            let rows = [0, stride, 2 * stride].map(|offset| &source[at + offset..][..V::WORDS + 2]);
+            let rows = each!(row => &source[at + row * stride..][..V::WORDS + 2]; 0 1 2);
             let [before, here, after] = [column::<V>(rows, 0), column(rows, 1), column(rows, 2)];
             let west =
                 Line { odd: join(before.odd, here.odd, 63), mixed: join(before.mixed, here.mixed, 63) };

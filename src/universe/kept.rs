@@ -51,6 +51,11 @@ impl Kept {
         Self(Some(slot))
     }
 
+    /// Whether a run was kept. It may have given way since.
+    pub fn is_some(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// For a run that starts from `pattern`: the kept one, and whether it stands at those very cells. Other
     /// universes' runs give way if they are large.
     pub fn take(self, pattern: &Arc<Pattern>) -> Option<(Engines, bool)> {

@@ -1,20 +1,26 @@
 //! The state of a simulation, as users see it.
 
 mod access;
+pub(crate) mod algebra;
 mod bitmap;
 mod checkpoint;
+mod common_names;
 mod engines;
 mod kept;
+mod named;
 mod reader;
 mod run;
+mod stack;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub use checkpoint::{Checkpoint, CheckpointLock};
+pub use common_names::common_name;
 use kept::Kept;
 pub use reader::{Input, Reader};
-pub use run::{Progress, Run, Summary};
+pub use run::{Progress, Run, Summary, after_brief_steps};
+pub use stack::Stack;
 
 use crate::geometry::Rect;
 use crate::pattern::{Blocks, Cells, Collector, Pattern, Rows, Soup, SoupSymmetry, State};

@@ -127,6 +127,10 @@ impl Reader {
         Ok((Input { universe: Universe::of(state), format, steps, warnings }, placement))
     }
 
+    pub(crate) fn allowing_pairs(self) -> Self {
+        Self { request: Request { allows_pairs: true, ..self.request }, ..self }
+    }
+
     pub(crate) fn named<T>(&self, outcome: Result<T>) -> Result<T> {
         outcome.map_err(|error| self.name.iter().fold(error, Error::at))
     }

@@ -37,15 +37,28 @@ impl Universe {
     /// unchanged.
     pub fn advance_with(&mut self, steps: u128, options: &Options) -> Result<()> {
         let generation = self.generation().checked_add(steps).ok_or_else(Error::beyond_generations)?;
-        if let Some(pattern) = brief::run(&self.state, steps, options)? {
-            *self = Self::of(State { generation, pattern: Arc::new(pattern), ..self.state });
-            return Ok(());
+        let mut reached = after_brief_steps(self.clone(), steps, options)?;
+        if steps == 0 || reached.generation() < generation {
+            let mut run = Run::new(reached, options)?;
+            run.advance_to(generation)?;
+            reached = run.suspend()?;
         }
-        let mut run = Run::new(self.clone(), options)?;
-        run.advance_to(generation)?;
-        *self = run.suspend()?;
+        *self = reached;
         Ok(())
     }
+}
+
+/// The universe after as many of the steps as are over before a [`Run`] would have started.
+///
+/// # Errors
+/// As [`Universe::advance_with`].
+pub fn after_brief_steps(universe: Universe, steps: u128, options: &Options) -> Result<Universe> {
+    universe.generation().checked_add(steps).ok_or_else(Error::beyond_generations)?;
+    let Some((pattern, taken)) = brief::run(&universe.state, steps, universe.kept.is_some(), options)? else {
+        return Ok(universe);
+    };
+    let generation = universe.generation() + u128::from(taken);
+    Ok(Universe::of(State { generation, pattern: Arc::new(pattern), ..universe.state }))
 }
 
 /// A universe that is being stepped. Between calls it keeps its engines and all that they have learnt, and it

@@ -6,6 +6,7 @@ mod draws;
 mod events;
 mod finite;
 mod identity;
+mod named;
 mod objects;
 mod oracle;
 mod plane;

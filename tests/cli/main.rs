@@ -3,6 +3,7 @@
 mod cases;
 #[cfg(unix)]
 mod checkpoint;
+mod diff;
 mod events;
 mod identify;
 mod info;
@@ -15,6 +16,7 @@ mod output;
 #[cfg(unix)]
 mod progress;
 mod render;
+mod scene;
 mod search;
 mod settle;
 #[cfg(unix)]
@@ -22,6 +24,7 @@ mod signals;
 mod trace;
 #[cfg(unix)]
 mod view;
+mod window;
 
 use assert_cmd::Command;
 

@@ -1,6 +1,7 @@
 //! Runs every engine, on every instruction set that the processor has, on every topology, against
 //! the naive engine. All cases are seeded; a failure names its seed.
 
+mod algebra;
 mod bitmaps;
 mod cliffs;
 mod draws;
@@ -12,6 +13,7 @@ mod random;
 mod shapes;
 mod shortcuts;
 mod sparse;
+mod stacks;
 mod stages;
 mod support;
 mod surfaces;

@@ -4,13 +4,13 @@ use std::io::Write;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use lifewarp::{Engine, ErrorKind, Grid, Options, Rule, Simd, Topology, Universe};
+use lifewarp::{Engine, ErrorKind, Grid, Options, Rule, Run, Simd, Topology, Universe};
 
 pub(crate) use crate::FAST_ENGINES;
 
 pub type Cells = Vec<(i64, i64)>;
 
-static LEVELS: LazyLock<Vec<Simd>> = LazyLock::new(|| {
+pub static LEVELS: LazyLock<Vec<Simd>> = LazyLock::new(|| {
     let (present, absent): (Vec<_>, Vec<_>) = [Simd::Scalar, Simd::Avx2, Simd::Avx512, Simd::Neon]
         .into_iter()
         .partition(|level| level.is_available());
@@ -134,7 +134,15 @@ impl Job {
 
 /// The usual way to run a candidate, which the test target's root chooses.
 pub fn in_process(job: &Job, engine: Engine, level: Simd, threads: usize) -> Universe {
-    job.run(&POOLS[threads - 1].clone().engine(engine).simd(level))
+    let options = POOLS[threads - 1].clone().engine(engine).simd(level);
+    let end = job.run(&options);
+    // Such a job may have been brief, and so never have reached the planner.
+    if engine == Engine::Auto && job.steps <= 1 << 10 && job.start.population() <= 1 << 12 {
+        let mut run = Run::new(job.start.clone(), &options).unwrap();
+        run.advance_to(end.generation()).unwrap();
+        assert!(run.into_universe().unwrap() == end, "seed {}: a run of {:?} differs", job.seed, job.start);
+    }
+    end
 }
 
 fn bounds(cells: &[(i64, i64)]) -> Option<[i64; 4]> {

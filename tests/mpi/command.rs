@@ -46,6 +46,19 @@ fn a_job_from_a_file_or_standard_input_with_more_ranks_than_rows() {
 }
 
 #[test]
+fn inputs_are_combined_and_a_window_is_gathered() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("job"), "30 50\n3\n1 1\n1 2\n1 3\n7\n").unwrap();
+    assert_as_alone(folder.path(), 2, "job --flip rows --add acorn --rotate 1 --window 9,0,28,30", 0);
+    assert_as_alone(
+        folder.path(),
+        3,
+        "--pattern acorn --grid 1e9 --at 9,9 -n 99 --window 0,0,20,30 --to board",
+        0,
+    );
+}
+
+#[test]
 fn large_inputs_are_dealt_and_every_kind_of_output_is_whole() {
     let folder = tempdir().unwrap();
     for made in [

@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use lifewarp::Format;
-use lifewarp::frontend::{format_of, is_picture_name};
+use lifewarp::frontend::{excerpt, format_of, is_picture_name};
+use lifewarp::{Format, Options, Universe};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, Start};
 use crate::output::Destination;
-use crate::{checkpoint, messages, render, values};
+use crate::{checkpoint, messages, render, values, window};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -20,6 +20,8 @@ pub struct Args {
     /// pairs, population, job, board, csv, rle, mc, plaintext, life106, apgcode, pbm or checkpoint [default: by name, else pairs]
     #[arg(long, value_name = "FORMAT", value_parser = values::writable_format)]
     to: Option<Format>,
+    #[command(flatten)]
+    pub window: window::Args,
     #[command(flatten)]
     pub input: input::Args,
     #[command(flatten)]
@@ -38,13 +40,13 @@ pub fn run(args: &Args) -> Outcome {
     }
     let output = args.output.as_deref();
     if let Some(name) = output.filter(|name| is_picture_name(name) && args.to.is_none()) {
-        return render::Look::default().draw(name, &args.input, &args.saving);
+        return render::Look::of(args.window).draw(name, &args.input, &args.saving);
     }
     let (format, destination) = args.prepare()?;
     let Start { universe, steps, job_steps, options, .. } = args.input.load()?;
-    format.check(&universe)?;
+    args.check(format, &universe)?;
     args.saving.advance(universe, steps.or(job_steps).unwrap_or(0), &options, output, |end| {
-        args.write(destination, |out| Ok(end.write_with(format, out, &options)?))
+        args.write(destination, |out| args.write_window(end, format, out, &options))
     })
 }
 
@@ -61,6 +63,24 @@ impl Args {
         self.saving.check_apart_from(output)?;
         let format = self.to.or(output.and_then(|path| format_of(path).0)).unwrap_or(Format::Pairs);
         Ok((format, Destination::open(output)?))
+    }
+
+    /// Fails if the format cannot hold what will be written of this universe.
+    pub fn check(&self, format: Format, start: &Universe) -> Outcome {
+        let Some(window) = self.window.cells() else { return Ok(format.check(start)?) };
+        let empty = Universe::new(start.grid(), [])?.with_rule(start.rule());
+        Ok(format.check(&excerpt(&empty, window, format, &Options::new())?)?)
+    }
+
+    pub fn write_window(
+        &self,
+        end: &Universe,
+        format: Format,
+        out: &mut (dyn Write + Send),
+        options: &Options,
+    ) -> Outcome {
+        let part = self.window.cells().map(|window| excerpt(end, window, format, options)).transpose()?;
+        Ok(part.as_ref().unwrap_or(end).write_with(format, out, options)?)
     }
 
     pub fn write(

@@ -77,7 +77,7 @@ impl Args {
             return finish(watch::advance(start, steps, options)?, None);
         };
         let _lock = self.lock()?;
-        let goal = watch::generation_after(&start, steps)?;
+        let goal = watch::generation_after(start.generation(), steps)?;
         let file = Checkpoint::new(path, &start, options)?;
         let resumed = file.load()?;
         let mut saves = Saves::resuming(path, resumed.as_ref().map(Universe::generation), goal)?;

@@ -46,19 +46,30 @@ fn tell_if_alone(leader: &Leader) {
 fn lead(leader: &mut Leader, args: &advance::Args) -> Outcome {
     let (format, destination) = args.prepare()?;
     let options = leader.options().clone();
-    let Start { universe, format: input_format, steps, job_steps, .. } =
-        args.input.load_with(options, |reader, bytes| leader.read(reader, bytes))?;
+    let is_dealt = args.input.is_one_file();
+    let Start { universe, steps, job_steps, .. } =
+        args.input.load_with(options.clone(), |reader, bytes| {
+            if is_dealt { leader.read(reader, bytes) } else { reader.read(bytes) }
+        })?;
     tell_if_alone(leader);
-    let steps = steps.or(job_steps).unwrap_or(0);
-    let goal = watch::generation_after(&universe, steps)?;
-    if input_format.is_none() {
+    let (steps, window) = (steps.or(job_steps).unwrap_or(0), args.window.cells());
+    let goal = watch::generation_after(universe.generation(), steps)?;
+    if window.is_some() {
+        args.check(format, &universe)?;
+    }
+    if !is_dealt {
         leader.begin(universe)?;
     }
-    leader.check(format)?;
+    if window.is_none() {
+        leader.check(format)?;
+    }
     let _lock = args.saving.lock()?;
     let last_save = advance(leader, goal, &args.saving)?;
     let saved = args.saving.checkpoint.as_deref().filter(|_| last_save.is_ok());
-    let writing = args.write(destination, |out| Ok(leader.write(format, out)?));
+    let writing = args.write(destination, |out| match window {
+        Some(window) => args.write_window(&leader.cropped(window)?, format, out, &options),
+        None => Ok(leader.write(format, out)?),
+    });
     let save = |out: &mut File| leader.write(Format::Checkpoint, out);
     keep_if_unfit(writing, steps, args.output.as_deref(), saved, save).and(last_save)
 }

@@ -11,7 +11,7 @@ use crate::failure::{Failure, Outcome};
 use crate::input::{self, Start};
 use crate::inquiry::{Inquiry, USUAL_BOUND};
 use crate::stream::Stream;
-use crate::values::{Window, window};
+use crate::window;
 
 const HEADER: &str = "generation,row,col,parts\n";
 
@@ -19,6 +19,7 @@ const HEADER: &str = "generation,row,col,parts\n";
 #[group(skip)]
 #[command(mut_arg("steps", |steps| steps.help("The most steps to take, such as 1000, 1e12 or 2^40 [default: a job's own, or 1e6]")))]
 #[command(mut_arg("until", |until| until.help("The same, counted from generation 0")))]
+#[command(mut_arg("window", |window| window.help("Keep only the meetings within MIN_ROW,MIN_COL,MAX_ROW,MAX_COL")))]
 pub struct Args {
     /// Print a line of JSON for each meeting, instead of CSV
     #[arg(long)]
@@ -26,9 +27,8 @@ pub struct Args {
     /// Stop after so many meetings
     #[arg(long, value_name = "N", default_value = "100", value_parser = parse_count, allow_negative_numbers = true)]
     limit: u128,
-    /// Keep only the meetings within MIN_ROW,MIN_COL,MAX_ROW,MAX_COL
-    #[arg(long, value_name = "CELLS", value_parser = window, allow_hyphen_values = true)]
-    window: Option<Window>,
+    #[command(flatten)]
+    window: window::Args,
     #[command(flatten)]
     input: input::Args,
 }
@@ -43,7 +43,7 @@ struct Line<'a> {
 
 impl Args {
     fn is_wanted(&self, event: &Event) -> bool {
-        let Some(Window::Cells(window)) = self.window else { return true };
+        let Some(window) = self.window.cells() else { return true };
         (window.min_row..=window.max_row).contains(&event.row)
             && (window.min_col..=window.max_col).contains(&event.col)
     }

@@ -18,6 +18,8 @@ pub enum Failure {
     Unfit(String),
     /// Options that contradict each other.
     Usage(String),
+    /// Two states differ, which has been said.
+    Different,
     /// Whoever reads the output has had enough.
     ClosedPipe,
     /// How far the run got has been said.
@@ -29,6 +31,7 @@ impl Failure {
         let (message, status) = match self {
             Self::Failed(message) | Self::Unfit(message) => (message, 1),
             Self::Usage(message) => (message, 2),
+            Self::Different => return ExitCode::FAILURE,
             Self::ClosedPipe => return ExitCode::SUCCESS,
             Self::Interrupted => interrupt::end(),
         };
@@ -39,6 +42,11 @@ impl Failure {
     /// For a fault in what was to be written.
     pub fn into_unfit(self) -> Self {
         if let Self::Failed(message) = self { Self::Unfit(message) } else { self }
+    }
+
+    /// Puts the name of an input before the message.
+    pub fn at(self, name: &str) -> Self {
+        if let Self::Failed(message) = self { Self::Failed(format!("{name}: {message}")) } else { self }
     }
 
     /// Says what could not be done to which file.

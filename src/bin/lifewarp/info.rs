@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use lifewarp::{Format, Universe, frontend};
+use lifewarp::{Universe, frontend};
 use serde::Serialize;
 
-use crate::checkpoint;
 use crate::failure::Outcome;
 use crate::input::{self, Start};
 use crate::output::Destination;
+use crate::{checkpoint, window};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -17,6 +17,8 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    window: window::Args,
     #[command(flatten)]
     input: input::Args,
     #[command(flatten)]
@@ -41,13 +43,16 @@ struct Facts {
 pub fn run(args: &Args) -> Outcome {
     args.saving.check_apart_from(None)?;
     let Start { universe, format, steps, options, .. } = args.input.load()?;
-    args.saving.advance(universe, steps.unwrap_or(0), &options, None, |end| describe(end, format, args.json))
+    args.saving.advance(universe, steps.unwrap_or(0), &options, None, |end| {
+        let part = args.window.cells().map(|window| frontend::cropped(end, window, &options)).transpose()?;
+        describe(part.as_ref().unwrap_or(end), format, args.json)
+    })
 }
 
-fn describe(universe: &Universe, format: Option<Format>, json: bool) -> Outcome {
+fn describe(universe: &Universe, format: String, json: bool) -> Outcome {
     let (rows, cols) = (universe.grid().rows(), universe.grid().cols());
     let facts = Facts {
-        format: format.map_or("soup".into(), |format| format.to_string()),
+        format,
         rule: universe.rule().to_string(),
         topology: universe.grid().topology().to_string(),
         rows,

@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use lifewarp::frontend::{Conflict, Overrides, needs_finite_grid};
+use lifewarp::frontend::{self, Conflict, Move, Overrides, needs_finite_grid};
 use lifewarp::{
     Engine, Format, Grid, Input, Options, Reader, Rule, Simd, SoupSymmetry, Topology, Universe, parse_count,
 };
 
 use crate::failure::{Failure, Outcome};
+use crate::scene::{self, Part, Source};
 use crate::{launcher, messages, values};
 
 #[derive(clap::Args)]
@@ -26,6 +27,8 @@ pub struct Args {
     until: Option<u128>,
     #[command(flatten)]
     universe: UniverseArgs,
+    #[command(flatten)]
+    pub scene: scene::Args,
     #[command(flatten)]
     resources: ResourceArgs,
     #[command(flatten)]
@@ -86,11 +89,13 @@ pub struct ResourceArgs {
 /// A loaded universe, and what the options ask of it.
 pub struct Start {
     pub universe: Universe,
-    /// `None` for a soup.
-    pub format: Option<Format>,
+    /// That of the first input, or `soup` or `pattern`.
+    pub format: String,
     /// From `--steps` or `--until`.
     pub steps: Option<u128>,
     pub job_steps: Option<u128>,
+    /// Whether the last generation is set by `--until` or by a job, and not by `--steps`.
+    pub has_fixed_end: bool,
     pub options: Options,
 }
 
@@ -103,17 +108,31 @@ impl Args {
 
     pub fn load_with(&self, options: Options, take: impl Take) -> Outcome<Start> {
         self.messages.start_logging();
-        let (universe, format, job_steps) = match (self.universe.soup, &self.universe.catagolue_soup) {
-            (Some(density), _) => (self.universe.soup(density, self.universe.seed.unwrap_or(0))?, None, None),
-            (_, Some(seed)) => (self.universe.catagolue_soup(seed)?, None, None),
+        let (mut moves, mut parts) = (self.scene.moves.clone(), &self.scene.parts[..]);
+        let (universe, format, job_steps) = match (self.universe.soup, &self.universe.catagolue_soup, parts) {
+            (Some(density), ..) => {
+                (self.universe.soup(density, self.universe.seed.unwrap_or(0))?, "soup".into(), None)
+            }
+            (_, Some(seed), _) => (self.universe.catagolue_soup(seed)?, "soup".into(), None),
+            (.., [Part { source: Source::Named(name), moves: own, .. }, rest @ ..])
+                if self.file.is_none() =>
+            {
+                moves.extend(own);
+                parts = rest;
+                (self.universe.named(name)?, "pattern".into(), None)
+            }
             _ => {
                 let reader = self.universe.reader()?.steps_optional(self.steps.or(self.until).is_some());
                 let blame = |error| self.universe.blame(error);
                 let input = read(reader.options(&options), self.file.as_deref(), take)?.map_err(blame)?;
-                input.warnings.iter().for_each(|warning| log::warn!("{warning}"));
-                (input.universe, Some(input.format), input.steps)
+                (input.universe, input.format.to_string(), input.steps)
             }
         };
+        let is_grid_set =
+            self.universe.grid.is_some() || self.universe.rule.is_some_and(|rule| rule.1.is_some());
+        let placed = place(universe, &moves, is_grid_set, &options)?;
+        let universe =
+            parts.iter().try_fold(placed, |scene, part| self.universe.combine(&scene, part, &options))?;
         messages::check_strict()?;
         let steps_until = |until: u128| {
             let now = universe.generation();
@@ -121,7 +140,13 @@ impl Args {
             until.checked_sub(now).ok_or_else(past)
         };
         let steps = self.until.map(steps_until).transpose()?.or(self.steps);
-        Ok(Start { universe, format, steps, job_steps, options })
+        Ok(Start { universe, format, steps, job_steps, has_fixed_end: self.steps.is_none(), options })
+    }
+
+    /// Whether the universe is what one file holds, as it stands.
+    #[cfg(feature = "mpi")]
+    pub fn is_one_file(&self) -> bool {
+        self.universe.soup.is_none() && self.universe.catagolue_soup.is_none() && self.scene.is_empty()
     }
 
     pub fn options(&self) -> Options {
@@ -133,18 +158,31 @@ impl Args {
 pub trait Take: FnOnce(&Reader, &mut (dyn Read + Send)) -> lifewarp::Result<Input> {}
 impl<F: FnOnce(&Reader, &mut (dyn Read + Send)) -> lifewarp::Result<Input>> Take for F {}
 
-fn read(reader: Reader, file: Option<&Path>, take: impl Take) -> Outcome<lifewarp::Result<Input>> {
-    let Some(path) = file.filter(|path| path.as_os_str() != "-") else {
+fn place(
+    universe: Universe,
+    moves: &[Move],
+    keeps_grid: bool,
+    options: &Options,
+) -> lifewarp::Result<Universe> {
+    if moves.is_empty() { Ok(universe) } else { frontend::moved(&universe, moves, keeps_grid, options) }
+}
+
+/// Passes on the input's warnings. The outer failure is that of opening it.
+pub fn read(reader: Reader, file: Option<&Path>, take: impl Take) -> Outcome<lifewarp::Result<Input>> {
+    let input = if let Some(path) = file.filter(|path| path.as_os_str() != "-") {
+        let mut file = File::open(path).map_err(|error| Failure::cannot("read", path, error))?;
+        take(&reader.name(&path.to_string_lossy()), &mut file)
+    } else {
         if file.is_none() && io::stdin().is_terminal() {
             messages::print(
                 "",
                 "reading a job from the terminal; end it with Ctrl-D, or see lifewarp --help",
             );
         }
-        return Ok(take(&reader.name("standard input"), &mut io::stdin()));
+        take(&reader.name("standard input"), &mut io::stdin())
     };
-    let mut file = File::open(path).map_err(|error| Failure::cannot("read", path, error))?;
-    Ok(take(&reader.name(&path.to_string_lossy()), &mut file))
+    input.iter().flat_map(|input| &input.warnings).for_each(|warning| log::warn!("{warning}"));
+    Ok(input)
 }
 
 impl UniverseArgs {
@@ -181,10 +219,41 @@ impl UniverseArgs {
         }
     }
 
-    fn reader(&self) -> Outcome<Reader> {
-        if self.seed.is_some() {
-            return Err(Failure::Usage("--seed needs --soup DENSITY".into()));
+    fn named(&self, name: &str) -> Outcome<Universe> {
+        if self.from.is_some() || self.alive.is_some() {
+            return Err(Failure::Usage("--from and --alive are for a file, not --pattern".into()));
         }
+        self.check_seed()?;
+        self.overrides()?.named(name).map_err(|error| self.blame(error))
+    }
+
+    /// The part is read as it would be on its own with the scene's grid, and takes the scene's rule.
+    fn combine(&self, scene: &Universe, part: &Part, options: &Options) -> Outcome<Universe> {
+        let (mut overrides, name) = (Overrides::default().with_grid(scene.grid()), part.source.name());
+        overrides.rule = self.rule.map(|rule| rule.0);
+        let beside = frontend::beside(options, frontend::bytes_of(scene));
+        let cells = match part.source.file() {
+            Some(path) => {
+                let reader = frontend::for_states(overrides.reader()).options(&beside);
+                read(reader, Some(path), |reader, bytes| reader.read(bytes))??.universe
+            }
+            None => overrides.named(&name)?,
+        };
+        let (name, rule) = (frontend::printable(&name), scene.rule());
+        if ![Rule::LIFE, rule].contains(&cells.rule()) {
+            log::warn!("{name}: its rule {} is ignored, as that of the first input is {rule}", cells.rule());
+        }
+        let cells = place(cells.with_rule(rule), &part.moves, true, &beside)
+            .map_err(|error| Failure::from(error).at(&name))?;
+        Ok(frontend::combined(scene, &cells, part.gate, options)?)
+    }
+
+    fn check_seed(&self) -> Outcome {
+        self.seed.map_or(Ok(()), |_| Err(Failure::Usage("--seed needs --soup DENSITY".into())))
+    }
+
+    fn reader(&self) -> Outcome<Reader> {
+        self.check_seed()?;
         let reader = self.from.into_iter().fold(self.overrides()?.reader(), Reader::format);
         Ok(self.alive.as_deref().into_iter().fold(reader, Reader::alive))
     }

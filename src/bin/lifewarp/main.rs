@@ -5,6 +5,7 @@ mod census;
 mod checkpoint;
 #[cfg(feature = "mpi")]
 mod cluster;
+mod diff;
 mod events;
 mod failure;
 mod haul;
@@ -13,14 +14,16 @@ mod info;
 mod input;
 mod inquiry;
 mod interrupt;
+mod late;
 mod launcher;
 mod manual;
 mod messages;
 mod meter;
 mod output;
-mod plot;
+mod patterns;
 mod render;
 mod rescue;
+mod scene;
 mod search;
 mod settle;
 mod slips;
@@ -29,6 +32,7 @@ mod trace;
 mod values;
 mod view;
 mod watch;
+mod window;
 
 use std::process::ExitCode;
 
@@ -52,6 +56,9 @@ Examples:
   lifewarp gun.rle -n 2^20 -o later.mc.gz           Save a later generation for Golly
   lifewarp --soup 50% --grid 512x512 -n 1000 -o ash.pbm
   echo xq4_153 | lifewarp --grid 8x8 --topology torus -n 30 --to rle
+  lifewarp --pattern glider --add block --at 9,8 -n 100
+  lifewarp gun.rle -n 1e12 --window 0,0,19,39 --to board
+  lifewarp job.txt | lifewarp diff - mine.txt       Check another program's answer
   lifewarp identify gun.rle                         Say what it is, and what it emits
   lifewarp search --root k_mine --soups 1e6         Take the census of a million soups
   lifewarp info gun.rle --json
@@ -89,6 +96,10 @@ enum Command {
     Events(events::Args),
     /// Print the population and bounding box on the way as CSV, and plot the population
     Trace(trace::Args),
+    /// Compare the live cells of two states, and list those that only one has
+    Diff(diff::Args),
+    /// List the built-in patterns that --pattern knows
+    Patterns,
     /// Print a script that makes a shell complete these options
     Completions(manual::CompletionsArgs),
     /// Print the man page
@@ -116,6 +127,8 @@ fn main() -> ExitCode {
         Some(Command::Search(args)) => search::run(&args),
         Some(Command::Events(args)) => events::run(&args),
         Some(Command::Trace(args)) => trace::run(&args),
+        Some(Command::Diff(args)) => diff::run(&args),
+        Some(Command::Patterns) => patterns::run(),
         Some(Command::Completions(args)) => manual::completions(&args, Cli::command()),
         Some(Command::Man(args)) => manual::man(&args, Cli::command()),
     };

@@ -11,14 +11,16 @@ use lifewarp::{BoundingBox, Grid, Options, Picture, Universe, parse_count};
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, Start};
 use crate::output::Destination;
-use crate::values::{Parsed, Window, window};
+use crate::values::Parsed;
 use crate::watch::{self, Watch};
-use crate::{checkpoint, messages};
+use crate::window::{self, all_of};
+use crate::{checkpoint, late, messages};
 
 const USUAL_DELAY: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 #[group(skip)]
+#[command(mut_arg("window", |window| window.help("The cells to fit: MIN_ROW,MIN_COL,MAX_ROW,MAX_COL, or \"grid\" [default: the live ones]")))]
 pub struct Args {
     /// Write here, atomically: a .png of the end, or a .gif of the way
     #[arg(short, long, value_name = "FILE")]
@@ -37,9 +39,10 @@ pub struct Look {
     /// The kind of file [default: by name]
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<Kind>,
-    /// The cells to fit: MIN_ROW,MIN_COL,MAX_ROW,MAX_COL, or "grid" [default: the live ones]
-    #[arg(long, value_name = "CELLS", value_parser = window, allow_hyphen_values = true)]
-    window: Option<Window>,
+    #[command(flatten)]
+    window: window::Args,
+    #[command(flatten)]
+    late: late::Args,
     /// The exact size in pixels [default: what fits in about 1100x1100]
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size)]
     size: Option<(u32, u32)>,
@@ -71,6 +74,10 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 impl Look {
+    pub fn of(window: window::Args) -> Self {
+        Self { window, ..Self::default() }
+    }
+
     pub fn draw(&self, output: &Path, input: &input::Args, saving: &checkpoint::Args) -> Outcome {
         let kind = self.kind(output, saving)?;
         saving.check_apart_from(Some(output))?;
@@ -78,32 +85,32 @@ impl Look {
         if matches!(destination, Destination::Stdout) && io::stdout().is_terminal() {
             return Err(Failure::Usage("a picture is not written to a terminal; try lifewarp view".into()));
         }
-        let Start { universe, steps, job_steps, options, .. } = input.load()?;
-        let (picture, steps) =
-            (self.picture(universe.grid())?.options(&options), steps.or(job_steps).unwrap_or(0));
+        let loaded = input.load()?;
+        let ((first, last), Start { universe, options, .. }) = (self.late.span(&loaded)?, loaded);
+        let (picture, now) = (self.picture(universe.grid())?.options(&options), universe.generation());
         if kind == Kind::Png {
             let draw = |end: &Universe| {
                 destination.write(|out| {
                     self.tell_window(&picture, end).and_then(|()| Ok(picture.write_png(end, out)?))
                 })
             };
-            return saving.advance(universe, steps, &options, Some(output), draw);
+            return saving.advance(universe, last - now, &options, Some(output), draw);
         }
-        watch::generation_after(&universe, steps)?;
         let too_many = || {
             Failure::Usage(format!("a GIF has at most {MAX_FRAMES} frames; raise --every or lower --frames"))
         };
         let generations =
-            frame_generations(universe.generation(), steps, self.every, self.frames).ok_or_else(too_many)?;
+            frame_generations(first, last - first, self.every, self.frames).ok_or_else(too_many)?;
+        let universe = if first > now { watch::advance(universe, first - now, &options)? } else { universe };
         let film = Film { generations, options };
-        let picture = if self.window.is_some() { picture } else { film.fit(picture, &universe)? };
+        let picture = if self.window.window.is_some() { picture } else { film.fit(picture, &universe)? };
         self.tell_window(&picture, &universe)?;
         destination.write(|out| film.write(&picture, universe, self.delay.unwrap_or(USUAL_DELAY), out))
     }
 
     /// Says which cells are shown, if the user has not.
     fn tell_window(&self, picture: &Picture, universe: &Universe) -> Outcome {
-        if self.window.is_some() {
+        if self.window.window.is_some() {
             return Ok(());
         }
         let shown @ BoundingBox { min_row, min_col, max_row, max_col, .. } = picture.shown(universe)?;
@@ -136,13 +143,8 @@ impl Look {
 
     fn picture(&self, grid: Grid) -> Outcome<Picture> {
         let mut picture = Picture::new().neighbour_counts(self.neighbour_counts);
-        if let Some(window) = self.window {
-            picture = picture.window(match window {
-                Window::Cells(cells) => cells,
-                Window::Grid => {
-                    all_of(grid).ok_or(Failure::Usage("--window grid needs a finite grid".into()))?
-                }
-            });
+        if let Some(window) = self.window.on(grid)? {
+            picture = picture.window(window);
         }
         if let Some((width, height)) = self.size {
             picture = picture.pixels(width, height);
@@ -153,12 +155,6 @@ impl Look {
         picture.check(grid).map_err(|error| Failure::Usage(error.to_string()))?;
         Ok(picture)
     }
-}
-
-/// The cells of a finite grid, or its corner if it has none.
-pub fn all_of(grid: Grid) -> Option<BoundingBox> {
-    let last = |side: u64| side.saturating_sub(1) as i64;
-    grid.size().map(|(rows, cols)| BoundingBox::new((0, 0), (last(rows), last(cols))))
 }
 
 /// The frames of an animation. They are not kept, as each may take most of the memory.

@@ -5,15 +5,20 @@ use std::path::Path;
 use clap::Command;
 use clap::error::{ContextKind, ErrorKind};
 
+use lifewarp::Universe;
+
 use crate::failure::Failure;
 
 /// As for the parser's own suggestions.
 const MIN_LIKENESS: f64 = 0.7;
 
-/// What is wrong with a word that names no file, if it is like a subcommand.
+/// What is wrong with a word that names no file, if it is like a subcommand or is a built-in pattern.
 fn about_command(word: &Path, command: &Command) -> Option<String> {
     let word = word.to_str().filter(|text| !word.exists() && text.chars().all(char::is_alphanumeric))?;
     let names = command.get_subcommands().map(Command::get_name).chain(["help"]);
+    if Universe::named(word).is_ok() {
+        return Some(format!("for the built-in pattern, use --pattern {word}"));
+    }
     let likeness = |name| (strsim::jaro(&word.to_lowercase(), name), name);
     let (likeness, name) = names.map(likeness).max_by(|a, b| a.0.total_cmp(&b.0))?;
     match name {
@@ -60,7 +65,8 @@ pub fn in_usage(error: &clap::Error, command: &Command) -> Option<Failure> {
             "{word:?} is neither a command nor a file; see lifewarp --help"
         )));
     }
-    let takes_file = subcommand.is_none_or(|own| !matches!(own.get_name(), "man" | "completions"));
+    let takes_file =
+        subcommand.is_none_or(|own| !matches!(own.get_name(), "man" | "completions" | "diff" | "patterns"));
     (takes_file && !culprit.starts_with('-')).then(|| {
         let hint = if lifewarp::parse_count(&culprit).is_ok() {
             "give the steps with -n"

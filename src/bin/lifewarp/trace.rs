@@ -1,17 +1,17 @@
 //! `lifewarp trace`: the population and the bounding box on the way, as CSV.
 
 use std::io::Write;
-use std::iter::successors;
 use std::path::PathBuf;
 
-use lifewarp::{Summary, parse_count};
+use lifewarp::frontend::{self, Plot};
+use lifewarp::{Summary, Universe, parse_count};
 
 use crate::failure::Outcome;
 use crate::input::{self, Start};
 use crate::output::Destination;
-use crate::plot::Plot;
 use crate::stream::Stream;
 use crate::watch::{self, Watch};
+use crate::{late, window};
 
 const HEADER: &str = "generation,population,min_row,min_col,max_row,max_col\n";
 
@@ -27,6 +27,10 @@ pub struct Args {
     /// Also draw the population over time
     #[arg(long, value_name = "FILE.svg", value_parser = svg_name)]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    late: late::Args,
+    #[command(flatten)]
+    window: window::Args,
     #[command(flatten)]
     input: input::Args,
 }
@@ -47,41 +51,39 @@ fn svg_name(text: &str) -> Result<PathBuf, &'static str> {
     }
 }
 
-impl Args {
-    /// The generations to sample, both ends included.
-    fn samples(&self, first: u128, last: u128) -> impl Iterator<Item = u128> {
-        successors(Some(first), move |&now| {
-            let next = (now < last).then(|| match self.doubling {
-                true => (now + 1).checked_next_power_of_two(),
-                false => now.checked_add(self.every),
-            })?;
-            Some(next.unwrap_or(last).min(last))
-        })
-    }
+fn title(universe: &Universe) -> String {
+    let size = frontend::size_of_grid(universe.grid()).map(|size| format!(", {}", size.replace('x', "×")));
+    format!(
+        "Population under {} ({}{})",
+        universe.rule(),
+        universe.grid().topology(),
+        size.unwrap_or_default()
+    )
 }
 
 pub fn run(args: &Args) -> Outcome {
     let plot_file = args.plot.as_deref().map(|path| Destination::open(Some(path))).transpose()?;
-    let Start { universe, steps, job_steps, options, .. } = args.input.load()?;
-    let first = universe.generation();
-    let last = watch::generation_after(&universe, steps.or(job_steps).unwrap_or(0))?;
-    let mut plot = plot_file.as_ref().map(|_| Plot::new(&universe, last, args.doubling));
-    let mut watch = Watch::new(first, last);
+    let loaded = args.input.load()?;
+    let ((first, last), Start { universe, options, .. }) = (args.late.span(&loaded)?, loaded);
+    let mut plot = plot_file.as_ref().map(|_| Plot::new(title(&universe), (first, last), args.doubling));
+    let mut watch = Watch::new(universe.generation(), last);
     let mut run = watch.start(universe, &options)?;
     let mut stream = Stream::open();
     stream.lines.extend(HEADER.as_bytes());
     stream.flush()?;
-    let outcome = args.samples(first, last).try_for_each(|generation| {
-        watch.advance_in_slices(&mut run, generation, watch::SLICE, |_, _| stream.flush())?;
-        let Summary { population, bounding_box, .. } = run.summary()?;
-        plot.iter_mut().for_each(|plot| plot.add(generation, population));
-        write!(stream.lines, "{generation},{population},")?;
-        match bounding_box {
-            Some(b) => writeln!(stream.lines, "{},{},{},{}", b.min_row, b.min_col, b.max_row, b.max_col)?,
-            None => writeln!(stream.lines, ",,,")?,
-        }
-        stream.keep_up()
-    });
+    let outcome =
+        frontend::samples(first, last, (!args.doubling).then_some(args.every)).try_for_each(|generation| {
+            watch.advance_in_slices(&mut run, generation, watch::SLICE, |_, _| stream.flush())?;
+            let Summary { population, bounding_box, .. } =
+                frontend::summary(&mut run, args.window.cells(), &options)?;
+            plot.iter_mut().for_each(|plot| plot.add(generation, population));
+            write!(stream.lines, "{generation},{population},")?;
+            match bounding_box {
+                Some(b) => writeln!(stream.lines, "{},{},{},{}", b.min_row, b.min_col, b.max_row, b.max_col)?,
+                None => writeln!(stream.lines, ",,,")?,
+            }
+            stream.keep_up()
+        });
     watch.clear();
     // The rows before a failure are worth having.
     outcome.and(stream.flush())?;

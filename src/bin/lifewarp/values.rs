@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lifewarp::{BoundingBox, Format, Grid, parse_count};
+use lifewarp::{Format, Grid, parse_count};
 
 pub type Parsed<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -22,17 +22,8 @@ pub fn size(text: &str) -> Parsed<(u64, u64)> {
     Ok((rows, cols))
 }
 
-#[derive(Clone, Copy)]
-pub enum Window {
-    Grid,
-    Cells(BoundingBox),
-}
-
-/// As `info` prints a bounding box, with or without the brackets.
-pub fn window(text: &str) -> Parsed<Window> {
-    if text.eq_ignore_ascii_case("grid") {
-        return Ok(Window::Grid);
-    }
+/// `N` signed numbers between commas, with or without brackets around them.
+pub fn coordinates<const N: usize>(text: &str, expected: &str) -> Parsed<[i64; N]> {
     let coordinate = |text: &str| -> Parsed<i64> {
         let (sign, digits) = text.trim().strip_prefix('-').map_or((1, text), |digits| (-1, digits));
         if sign < 0 && digits.contains(['+', '-']) {
@@ -41,15 +32,17 @@ pub fn window(text: &str) -> Parsed<Window> {
         let size = i128::try_from(parse_count(digits)?).unwrap_or(i128::MAX);
         Ok(i64::try_from(sign * size).map_err(|_| "coordinates are from -2^63 to 2^63-1")?)
     };
-    let edges: Vec<_> = text.trim_matches(['[', ']']).split(',').collect();
-    let [top, left, bottom, right] = edges[..] else {
-        return Err("expected MIN_ROW,MIN_COL,MAX_ROW,MAX_COL, such as 0,0,99,199, or \"grid\"".into());
-    };
-    let (first, last) = ((coordinate(top)?, coordinate(left)?), (coordinate(bottom)?, coordinate(right)?));
-    if first.0 > last.0 || first.1 > last.1 {
-        return Err("expected MIN_ROW,MIN_COL,MAX_ROW,MAX_COL, found a minimum above its maximum".into());
+    let fields = Vec::from_iter(text.trim().trim_matches(['[', ']', '(', ')']).split(','));
+    let fields: [&str; N] = fields.try_into().map_err(|_| format!("expected {expected}"))?;
+    let mut numbers = [0; N];
+    for (number, field) in numbers.iter_mut().zip(fields) {
+        *number = coordinate(field)?;
     }
-    Ok(Window::Cells(BoundingBox::new(first, last)))
+    Ok(numbers)
+}
+
+pub fn cell(text: &str) -> Parsed<[i64; 2]> {
+    coordinates(text, "a row and a column, such as 10,-20")
 }
 
 pub fn seed(text: &str) -> Parsed<u64> {

@@ -19,16 +19,15 @@ pub struct Watch {
 
 /// The universe `steps` later.
 pub fn advance(universe: Universe, steps: u128, options: &Options) -> Outcome<Universe> {
-    let last_generation = generation_after(&universe, steps)?;
+    let last_generation = generation_after(universe.generation(), steps)?;
     let mut watch = Watch::new(universe.generation(), last_generation);
     let mut run = watch.start(universe, options)?;
     watch.advance_to(&mut run, last_generation)?;
     Ok(run.into_universe()?)
 }
 
-pub fn generation_after(universe: &Universe, steps: u128) -> Outcome<u128> {
-    (universe.generation().checked_add(steps))
-        .ok_or_else(|| Failure::Failed("the generation would exceed 2^128-1".into()))
+pub fn generation_after(generation: u128, steps: u128) -> Outcome<u128> {
+    generation.checked_add(steps).ok_or_else(|| Failure::Failed("the generation would exceed 2^128-1".into()))
 }
 
 /// For a caller that looks at the run's flag itself.

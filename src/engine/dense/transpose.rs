@@ -9,6 +9,7 @@ use super::band::{Band, row_of};
 use super::layout::Layout;
 use crate::geometry::Rect;
 use crate::pattern::{Bitmap, Rows, clear_padding};
+use crate::simd::transpose::{Squares, transpose};
 use crate::simd::{Circuit, Kernel, MAX_QUADS, Platform, Quad, Vector, count_ones};
 use crate::sys::Workers;
 
@@ -146,48 +147,6 @@ impl Kernel for Join<'_> {
             }
             self.line[first] |= earlier;
         }
-    }
-}
-
-/// 64 vectors: a 64×64 matrix of bits in each word position.
-type Squares = [[u64; 2 * MAX_QUADS]; 64];
-
-#[inline(always)]
-fn transpose<V: Vector>(squares: &mut Squares) {
-    // Three of the six exchanges at a time, so that eight vectors stay in registers.
-    for step in [8, 1] {
-        for group in 0..8 {
-            let first = group * (9 - step);
-            let mut rows = [V::splat(0); 8];
-            for (i, row) in rows.iter_mut().enumerate() {
-                *row = V::load(&squares[first + i * step]);
-            }
-            for (span, pairs) in [(4, [0, 1, 2, 3]), (2, [0, 1, 4, 5]), (1, [0, 2, 4, 6])] {
-                let shift = (span * step) as u32;
-                let low = V::splat(u64::MAX / ((1 << shift) + 1));
-                for i in pairs {
-                    (rows[i], rows[i + span]) = exchanged(rows[i], rows[i + span], low, shift);
-                }
-            }
-            for (i, row) in rows.iter().enumerate() {
-                row.store(&mut squares[first + i * step]);
-            }
-        }
-    }
-}
-
-/// Swaps the bits of `second` that are in `low` with those `shift` higher in `first`.
-#[inline(always)]
-fn exchanged<V: Vector>(first: V, second: V, low: V, shift: u32) -> (V, V) {
-    if V::TERNARY {
-        const CHOOSE: i32 = 0xca;
-        (
-            V::ternary::<CHOOSE>(low, first, second.shl64(shift)),
-            V::ternary::<CHOOSE>(low, first.shr64(shift), second),
-        )
-    } else {
-        let swapped = first.shr64(shift).xor(second).and(low);
-        (first.xor(swapped.shl64(shift)), second.xor(swapped))
     }
 }
 

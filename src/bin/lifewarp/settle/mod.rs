@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use lifewarp::frontend::Seeds;
 use report::Report;
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::input::{self, Start};
 use crate::inquiry::{USUAL_BOUND, watched};
 use crate::output::Destination;
@@ -32,6 +32,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
+    if args.seeds.is_some() && !args.input.scene.is_empty() {
+        return Err(Failure::Usage("the soups of --seeds cannot be placed, turned or combined".into()));
+    }
     let Start { universe, steps, options, .. } = args.input.load()?;
     let max_steps = steps.unwrap_or(USUAL_BOUND);
     if let Some(seeds) = &args.seeds {

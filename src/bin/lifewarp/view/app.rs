@@ -6,8 +6,9 @@ use ratatui_core::buffer::Buffer;
 
 use super::camera::{self, Camera};
 use super::dialogue::Dialogue;
+use super::objects;
 use super::simulation::Simulation;
-use crate::render::all_of;
+use crate::window::all_of;
 
 /// What a key asks of the terminal or the process.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +24,7 @@ pub enum Request {
 enum Framing {
     Fit,
     Follow,
+    Window,
     Manual,
 }
 
@@ -37,11 +39,17 @@ pub struct App {
     pub has_unsaved_edits: bool,
     /// The cells as last drawn, with the serial number and the camera that they were drawn for.
     pub field: Option<((u64, Camera), Buffer)>,
+    /// From `--window`.
+    pub window: Option<BoundingBox>,
+    /// The live cells in that as last counted, with the serial number that they were counted for.
+    pub count: Option<(u64, Option<u128>)>,
+    /// The first cell of the object that was last gone to.
+    object: Option<(i64, i64)>,
     framing: Framing,
 }
 
 impl App {
-    pub fn new(universe: Universe, options: Options) -> Self {
+    pub fn new(universe: Universe, window: Option<BoundingBox>, options: Options) -> Self {
         Self {
             simulation: Simulation::new(universe, options),
             camera: Camera::default(),
@@ -50,7 +58,10 @@ impl App {
             notice: None,
             has_unsaved_edits: false,
             field: None,
-            framing: Framing::Fit,
+            window,
+            count: None,
+            object: None,
+            framing: if window.is_some() { Framing::Window } else { Framing::Fit },
         }
     }
 
@@ -97,6 +108,9 @@ impl App {
             grid.into_iter().for_each(|grid| wider.fit(grid));
             self.camera = if wider.zoom <= self.camera.zoom { wider } else { self.camera };
             self.framing = Framing::Follow;
+        }
+        if let Some(window) = self.window.filter(|_| self.framing == Framing::Window) {
+            self.camera.fit(window);
         }
         if let Some(cursor) = self.cursor.filter(|&cursor| self.camera.glyph_of(cursor).is_none()) {
             self.camera.centre = cursor;
@@ -147,6 +161,9 @@ impl App {
             Char('i' | ']') => self.zoom(-1),
             Char('o' | '[') => self.zoom(1),
             Char('f') => (self.cursor, self.framing) = (None, Framing::Fit),
+            Char('w') if self.window.is_some() => (self.cursor, self.framing) = (None, Framing::Window),
+            Char('c') => self.dialogue = Some(Dialogue::GoToCell(String::new())),
+            Char('x') => self.go_to_next_object(),
             Char('e') => self.start_editing(),
             Char('s') => self.ask_for_name(),
             Char('?') | F(1) => self.dialogue = Some(Dialogue::Help),
@@ -162,6 +179,32 @@ impl App {
                 self.notice = Some(format!("the start, or the last edit, is at generation {first}"));
             }
             _ => self.simulation.go_to(generation),
+        }
+    }
+
+    /// Comes close enough to tell cells apart.
+    pub(super) fn go_to_cell(&mut self, cell: [i64; 2]) {
+        (self.camera.centre, self.camera.zoom, self.framing) =
+            (cell, self.camera.zoom.min(1), Framing::Manual);
+        self.cursor = self.cursor.and(Some(cell));
+    }
+
+    fn go_to_next_object(&mut self) {
+        let universe = self.universe();
+        match self.object.map_or(Ok(None), |last| objects::after(universe, last)) {
+            Ok(next) => {
+                let (object, is_round) =
+                    (next.or_else(|| universe.cells().next()), next.is_none() && self.object.is_some());
+                self.notice = if object.is_none() {
+                    Some("no cell is alive")
+                } else {
+                    is_round.then_some("back at the first object")
+                }
+                .map(String::from);
+                self.object = object;
+                object.into_iter().for_each(|cell| self.go_to_cell(cell.into()));
+            }
+            Err(error) => self.notice = Some(error.to_string()),
         }
     }
 

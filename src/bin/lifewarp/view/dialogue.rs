@@ -5,11 +5,13 @@ use lifewarp::parse_count;
 
 use super::app::{App, Request};
 use super::save::{Saving, Target};
+use crate::values::{self, Parsed};
 
 /// What takes the keys, if not the cells.
 pub enum Dialogue {
     Help,
     GoTo(String),
+    GoToCell(String),
     SaveAs(String),
     Overwrite(Target),
     Saving(Saving),
@@ -21,6 +23,7 @@ impl Dialogue {
         Some(match self {
             Self::Help => return None,
             Self::GoTo(text) => format!("Go to generation: {text}"),
+            Self::GoToCell(text) => format!("Go to row,col: {text}"),
             Self::SaveAs(name) => format!("Save as: {name}"),
             Self::Overwrite(target) => format!("{:?} exists. Overwrite it? (y/n) ", target.path),
             Self::Saving(saving) => format!("Saving {:?}; esc cancels ", saving.target.path),
@@ -44,7 +47,7 @@ impl App {
     }
 
     pub(super) fn answer(&mut self, dialogue: Dialogue, code: KeyCode) -> Option<Request> {
-        use Dialogue::{Discard, GoTo, Help, Overwrite, SaveAs, Saving};
+        use Dialogue::{Discard, GoTo, GoToCell, Help, Overwrite, SaveAs, Saving};
         match (dialogue, code) {
             (Saving(saving), _) => {
                 if code == KeyCode::Esc {
@@ -63,12 +66,17 @@ impl App {
                 Ok(generation) => self.go_to(generation),
                 Err(error) => (self.notice, self.dialogue) = (Some(error.to_string()), Some(GoTo(text))),
             },
+            (GoToCell(text), KeyCode::Enter) => match self.cell_in(&text) {
+                Ok(cell) => self.go_to_cell(cell),
+                Err(error) => (self.notice, self.dialogue) = (Some(error.to_string()), Some(GoToCell(text))),
+            },
             (SaveAs(name), KeyCode::Enter) => match Target::new(name.trim(), self.universe()) {
                 Ok(target) if target.path.exists() => self.dialogue = Some(Overwrite(target)),
                 Ok(target) => self.save(target),
                 Err(message) => (self.notice, self.dialogue) = (Some(message), Some(SaveAs(name))),
             },
             (GoTo(text), _) => self.dialogue = Some(GoTo(typed(text, code))),
+            (GoToCell(text), _) => self.dialogue = Some(GoToCell(typed(text, code))),
             (SaveAs(name), _) => self.dialogue = Some(SaveAs(typed(name, code))),
         }
         None
@@ -78,6 +86,14 @@ impl App {
     fn generation_in(&self, text: &str) -> lifewarp::Result<u128> {
         let from = if text.starts_with('+') { self.universe().generation() } else { 0 };
         Ok(parse_count(text)?.saturating_add(from))
+    }
+
+    /// As in an option, or as in a line of pairs.
+    fn cell_in(&self, text: &str) -> Parsed<[i64; 2]> {
+        let [row, col] =
+            values::cell(&if text.contains(',') { text.into() } else { text.trim().replacen(' ', ",", 1) })?;
+        let is_inside = self.universe().grid().contains(row, col);
+        Ok(is_inside.then_some([row, col]).ok_or(format!("the cell {row},{col} is outside the grid"))?)
     }
 
     pub(super) fn ask_for_name(&mut self) {

@@ -6,6 +6,7 @@ mod app;
 mod camera;
 mod dialogue;
 mod field;
+mod objects;
 mod save;
 mod screen;
 mod simulation;
@@ -23,7 +24,7 @@ use crossterm::event::Event;
 use crate::failure::{Failure, Outcome};
 use crate::input::{self, Start};
 use crate::interrupt::{self, Delay};
-use crate::{messages, watch};
+use crate::{messages, watch, window};
 use app::{App, Request};
 use terminal::Terminal;
 
@@ -35,7 +36,10 @@ const IDLE_WAIT: Duration = Duration::from_millis(100);
 #[group(skip)]
 #[command(mut_arg("steps", |steps| steps.help("Steps to take first, such as 1000, 1e12 or 2^40 [default: 0]")))]
 #[command(after_help = "In the viewer, ? lists the keys and q quits.")]
+#[command(mut_arg("window", |window| window.help("Open on the cells in MIN_ROW,MIN_COL,MAX_ROW,MAX_COL, or \"grid\", and count those")))]
 pub struct Args {
+    #[command(flatten)]
+    window: window::Args,
     #[command(flatten)]
     input: input::Args,
 }
@@ -46,7 +50,8 @@ pub fn run(args: &Args) -> Outcome {
         return Err(Failure::Failed(message.into()));
     }
     let Start { universe, steps, options, .. } = args.input.load()?;
-    let mut app = App::new(watch::advance(universe, steps.unwrap_or(0), &options)?, options);
+    let window = args.window.on(universe.grid())?;
+    let mut app = App::new(watch::advance(universe, steps.unwrap_or(0), &options)?, window, options);
     if io::stderr().is_terminal() {
         log::set_max_level(log::LevelFilter::Off);
     }

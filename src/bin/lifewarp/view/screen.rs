@@ -12,7 +12,7 @@ use super::simulation::FRAMES_PER_SECOND;
 
 const KEYS: &str = "? help  q quit  space run  n step  +- speed  arrows pan  io zoom  f fit  e edit";
 const EDITING_KEYS: &str = "arrows move  space toggle  n step  s save  e done";
-const HELP: [(&str, &str); 14] = [
+const HELP: [(&str, &str); 16] = [
     ("space", "Run, pause, or stop a jump"),
     ("n  b", "One step on, one step back"),
     ("tab", "One frame's steps on"),
@@ -21,7 +21,9 @@ const HELP: [(&str, &str); 14] = [
     ("r", "Return to the start or the last edit"),
     ("arrows, hjkl", "Pan, or move the cursor"),
     ("i  o", "Zoom in, zoom out"),
-    ("f", "Fit the live cells and follow them"),
+    ("f  w", "Fit and follow the cells; fit --window"),
+    ("c", "Go to a cell: 100,-2e9"),
+    ("x", "Go to the next object"),
     ("e", "Edit, or stop: space toggles a cell"),
     ("s", "Save: .rle .mc .cells .lif .pbm .png"),
     ("ctrl-z", "Suspend"),
@@ -74,6 +76,10 @@ fn draw_cells(app: &mut App, frame: &mut Frame) {
         app.field =
             cells.map(|cells| (wanted, cells)).map_err(|error| app.notice = Some(error.to_string())).ok();
     }
+    if let Some(window) = app.window.filter(|_| app.count.is_none_or(|(counted, _)| counted != wanted.0)) {
+        let cells = lifewarp::frontend::cropped(app.universe(), window, app.simulation.options());
+        app.count = Some((wanted.0, cells.ok().map(|cells| cells.population())));
+    }
     let buffer = frame.buffer_mut();
     app.field.iter().for_each(|(_, cells)| buffer.merge(cells));
     if let Some(cursor) = app.cursor
@@ -113,8 +119,9 @@ fn facts(app: &App) -> String {
     let [row, col] = app.cursor.unwrap_or(app.camera.centre);
     let size =
         lifewarp::frontend::size_of_grid(universe.grid()).map(|size| format!(" {size}")).unwrap_or_default();
+    let share = app.count.and_then(|count| count.1).map(|count| format!("{count} of ")).unwrap_or_default();
     format!(
-        " {state}{} │ gen {} │ pop {} │ {speed}/s │ 1:{scale} │ {row},{col} │ {} {}{size}",
+        " {state}{} │ gen {} │ pop {share}{} │ {speed}/s │ 1:{scale} │ {row},{col} │ {} {}{size}",
         if app.has_unsaved_edits { "*" } else { "" },
         universe.generation(),
         simulation.shown().population,

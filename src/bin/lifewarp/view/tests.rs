@@ -1,7 +1,7 @@
 use std::fs;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use lifewarp::{Engine, Grid, Options, Reader, Universe};
+use lifewarp::{BoundingBox, Engine, Grid, Options, Reader, Universe};
 use ratatui_core::backend::TestBackend;
 use ratatui_core::terminal::Terminal;
 
@@ -18,7 +18,7 @@ struct Viewer {
 impl Viewer {
     fn with(universe: Universe, options: Options, rows: u16, cols: u16) -> Self {
         let terminal = Terminal::new(TestBackend::new(cols, rows)).unwrap();
-        let mut viewer = Self { app: App::new(universe, options), terminal };
+        let mut viewer = Self { app: App::new(universe, None, options), terminal };
         viewer.lines();
         viewer
     }
@@ -224,4 +224,33 @@ fn any_keys_on_any_screen_and_grid_are_survived() {
             }
         }
     }
+}
+
+#[test]
+fn the_camera_goes_to_a_cell_and_from_object_to_object() {
+    let far = [(0, 0), (1, 500_000_000), (900_000_000, 7)];
+    let cells = far.into_iter().flat_map(|(top, left)| GLIDER.map(|(row, col)| (top + row, left + col)));
+    let universe = Universe::new(Grid::walled(1 << 30, 1 << 30).unwrap(), cells).unwrap();
+    let mut viewer = Viewer::with(universe, Options::new(), 24, 100);
+    for place in ["│ 0,1 │", "│ 1,500000001 │", "│ 900000000,8 │", "back at the first object"] {
+        viewer.expect("x", place);
+        viewer.expect("", "▀");
+    }
+    viewer.expect("c1e3 20\n", "│ 1000,20 │");
+    viewer.expect("c-1,0\n", "the cell -1,0 is outside the grid");
+    viewer.expect("\x1bec5,6\n ", "editing*");
+    assert!(viewer.app.universe().is_alive(5, 6));
+    Viewer::with(Universe::new(Grid::INFINITE, []).unwrap(), Options::new(), 24, 80)
+        .expect("x", "no cell is alive");
+}
+
+#[test]
+fn a_window_is_shown_and_counted() {
+    let mut viewer = Viewer::of_glider(Grid::INFINITE, 24, 100);
+    viewer.app =
+        App::new(viewer.app.universe().clone(), Some(BoundingBox::new((2, 0), (9, 9))), Options::new());
+    viewer.expect("", "│ pop 3 of 5 │ 8/s │ 1:1 │ 6,5 │");
+    viewer.expect("g400\n", "│ pop 0 of 5 │ 8/s │ 1:1 │ 6,5 │");
+    viewer.expect("f", "│ 101,101 │");
+    viewer.expect("w", "│ 6,5 │");
 }

@@ -1,6 +1,6 @@
 //! What people call the objects that they meet most.
 
-const NAMES: &[(&str, &str)] = &[
+pub(super) const NAMES: &[(&str, &str)] = &[
     ("xs4_33", "block"),
     ("xs4_252", "tub"),
     ("xs5_253", "boat"),
@@ -45,6 +45,7 @@ const NAMES: &[(&str, &str)] = &[
     ("xs16_69egmiczx1", "scorpion"),
     ("xs17_2ege1ege2", "twinhat"),
     ("xs18_rhe0ehr", "dead spark coil"),
+    ("xs19_4aar0rbzx121", "eater 2"),
     ("xp2_7", "blinker"),
     ("xp2_7e", "toad"),
     ("xp2_318c", "beacon"),
@@ -53,12 +54,21 @@ const NAMES: &[(&str, &str)] = &[
     ("xp2_rhewehr", "spark coil"),
     ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "pulsar"),
     ("xp4_37bkic", "mold"),
+    ("xp5_idiidiz01w1", "octagon 2"),
+    ("xp5_3pmwmp3zx11", "fumarole"),
+    ("xp6_ccb7w66z066", "unix"),
     ("xp8_gk2gb3z11", "figure eight"),
+    ("xp8_4b23021eaz57840c4d2", "Kok's galaxy"),
+    ("xp14_j9d0d9j", "tumbler"),
     ("xp15_4r4z4r4", "pentadecathlon"),
     ("xq4_153", "glider"),
     ("xq4_6frc", "lightweight spaceship"),
     ("xq4_27dee6", "middleweight spaceship"),
     ("xq4_27deee6", "heavyweight spaceship"),
+    ("xq5_ug1hmgc865da808ad568cgmh1guz124w6yb6w421", "spider"),
+    ("xq7_3nw17862z6952", "loafer"),
+    ("xq7_7dfxg88gxfd7zw123u2222u321", "weekender"),
+    ("xq10_o5995ozes88sezw33", "copperhead"),
 ];
 
 /// The common name of the object with this apgcode.

@@ -5,7 +5,6 @@ mod axis;
 use std::io::{self, Write};
 
 use axis::{Axis, label};
-use lifewarp::Universe;
 
 const WIDTH: f64 = 800.0;
 const HEIGHT: f64 = 480.0;
@@ -32,6 +31,7 @@ struct Column {
     most: Sample,
 }
 
+/// The samples so far.
 pub struct Plot {
     title: String,
     generations: Axis,
@@ -41,13 +41,11 @@ pub struct Plot {
 }
 
 impl Plot {
-    pub fn new(start: &Universe, last_generation: u128, is_logarithmic: bool) -> Self {
-        let size = lifewarp::frontend::size_of_grid(start.grid())
-            .map(|size| format!(", {}", size.replace('x', "×")))
-            .unwrap_or_default();
+    /// For the generations from `first` to `last`. The title must need no escaping.
+    pub fn new(title: String, (first, last): (u128, u128), is_logarithmic: bool) -> Self {
         Self {
-            title: format!("Population under {} ({}{size})", start.rule(), start.grid().topology()),
-            generations: Axis::new(start.generation(), last_generation, is_logarithmic),
+            title,
+            generations: Axis::new(first, last, is_logarithmic),
             is_logarithmic,
             columns: Vec::new(),
             last: None,
@@ -67,6 +65,8 @@ impl Plot {
         self.last = Some(sample);
     }
 
+    /// # Errors
+    /// If writing fails.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let extremes = self.columns.iter().flat_map(|column| [column.least, column.most]);
         let mut samples: Vec<Sample> = extremes.chain(self.last).collect();
