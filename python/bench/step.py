@@ -8,13 +8,15 @@ import statistics
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.signal import convolve2d
 
 import lifewarp
+
+Result = TypeVar("Result")
 
 # Shape, dtype, steps.
 JOBS: list[tuple[tuple[int, ...], str, int]] = [
@@ -41,7 +43,7 @@ def convolved(grid: NDArray[Any], steps: int) -> NDArray[Any]:
     return grid
 
 
-def timed(call: Callable[[], NDArray[Any]], seconds: float) -> tuple[float, NDArray[Any]]:
+def timed(call: Callable[[], Result], seconds: float) -> tuple[float, Result]:
     """The median time of the calls that start within `seconds`, and the result."""
     times: list[float] = []
     end = time.perf_counter() + seconds

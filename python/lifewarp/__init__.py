@@ -1,7 +1,7 @@
 """A fast, exact Game of Life engine for finite grids of any size.
 
-`step` advances NumPy arrays. A `Universe` holds a pattern of any size, and reads, writes and draws it.
-`search` takes the census of many soups.
+`step` and `trajectory` advance NumPy arrays. A `Universe` holds a pattern of any size, and reads, builds,
+writes and draws it. `pattern` gives the well-known ones, and `search` takes the census of many soups.
 
 >>> import lifewarp
 >>> u = lifewarp.Universe([(0, 2), (1, 1), (2, 2)], shape=(4, 4))
@@ -14,41 +14,48 @@ import os as _os
 
 from ._native import __version__
 from ._native import forget_pools as _forget_pools
-from ._results import BoundingBox, Event, Haul, Identity, Image, LongLived, Settled, Unsettled
-from ._search import search
-from ._step import step
-from ._universe import Universe
-
-__all__ = [
-    "BoundingBox",
-    "Event",
-    "Haul",
-    "Identity",
-    "Image",
-    "LongLived",
-    "Settled",
-    "Universe",
-    "Unsettled",
-    "__version__",
-    "search",
-    "step",
-]
-
-if hasattr(_os, "register_at_fork"):
-    _os.register_at_fork(after_in_child=_forget_pools)
-
-# Pickles name a class by its module, and only this one is public.
-for _public in (
+from ._patterns import pattern, pattern_names
+from ._results import (
     BoundingBox,
+    Census,
+    CensusRow,
     Event,
     Haul,
     Identity,
     Image,
     LongLived,
     Settled,
-    Universe,
+    Trace,
     Unsettled,
-    search,
-    step,
-):
-    _public.__module__ = __name__
+)
+from ._search import search
+from ._step import step, trajectory
+from ._universe import Universe
+
+__all__ = [
+    "BoundingBox",
+    "Census",
+    "CensusRow",
+    "Event",
+    "Haul",
+    "Identity",
+    "Image",
+    "LongLived",
+    "Settled",
+    "Trace",
+    "Universe",
+    "Unsettled",
+    "__version__",
+    "pattern",
+    "pattern_names",
+    "search",
+    "step",
+    "trajectory",
+]
+
+if hasattr(_os, "register_at_fork"):
+    _os.register_at_fork(after_in_child=_forget_pools)
+
+# Pickles name a class by its module, and only this one is public.
+for _name in set(__all__) - {"__version__"}:
+    globals()[_name].__module__ = __name__

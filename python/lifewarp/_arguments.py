@@ -20,12 +20,18 @@ class Range(NamedTuple):
 
 
 STEPS = Range(0, 2**128 - 1, "0 to 2^128-1")
+EVERY = Range(1, 2**128 - 1, "1 to 2^128-1")
 SIDE = Range(0, 2**63 - 1, "0 to 2^63-1")
 COORDINATE = Range(-(2**63), 2**63 - 1, "-2^63 to 2^63-1")
 SEED = Range(0, 2**64 - 1, "0 to 2^64-1")
 THREADS = Range(0, 4096, "1 to 4096, or 0 for all cores")
 BYTES = Range(1, 2**64 - 1, "1 to 2^64-1 bytes")
 
+# Making these anew would be a good part of a small call.
+NO_OVERRIDES = _native.Overrides(None, None, None)
+USUAL_RESOURCES = _native.Resources("auto", 0, None)
+
+TEXT = (str, bytes)
 # What the native module reads and writes as it is. Any other number goes by way of `bool`.
 NATIVE_DTYPES = frozenset(np.dtype(code) for code in "?bBhHiIlLqQfd")
 
@@ -41,6 +47,10 @@ def integer(value: SupportsIndex, what: str, allowed: Range) -> int:
     return number
 
 
+def start(generation: SupportsIndex, now: int) -> int:
+    return integer(generation, "start", Range(now, STEPS.most, f"the present generation, {now}, to 2^128-1"))
+
+
 def text(value: str, what: str) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{what} must be a str, found {value!r}")
@@ -50,7 +60,7 @@ def text(value: str, what: str) -> str:
 def integers(values: Integers, what: str, names: tuple[str, ...], allowed: Range) -> tuple[int, ...]:
     """One integer for each of `names`."""
     expected = f"{what} must be ({', '.join(names)})"
-    if not isinstance(values, Iterable) or isinstance(values, str | bytes):
+    if not isinstance(values, Iterable) or isinstance(values, TEXT):
         raise TypeError(f"{expected}, found {values!r}")
     found = tuple(values)
     if len(found) != len(names):
@@ -61,6 +71,12 @@ def integers(values: Integers, what: str, names: tuple[str, ...], allowed: Range
 
 
 def pair(values: Integers, what: str, names: tuple[str, str], allowed: Range) -> tuple[int, int]:
+    # The usual case, without the cost of preparing messages.
+    if type(values) is tuple and len(values) == 2:
+        first, second = values
+        least, most, _ = allowed
+        if type(first) is int and type(second) is int and least <= first <= most and least <= second <= most:
+            return first, second
     first, second = integers(values, what, names, allowed)
     return first, second
 
@@ -74,12 +90,16 @@ def window(edges: Integers) -> tuple[int, int, int, int]:
 
 
 def overrides(shape: Integers | None, topology: str | None, rule: str | None) -> _native.Overrides:
+    if shape is None and topology is None and rule is None:
+        return NO_OVERRIDES
     return _native.Overrides(
         None if shape is None else pair(shape, "a shape", ("rows", "cols"), SIDE), topology, rule
     )
 
 
 def resources(engine: str, threads: SupportsIndex | None, memory: SupportsIndex | None) -> _native.Resources:
+    if threads is None and memory is None and engine == "auto":
+        return USUAL_RESOURCES
     return _native.Resources(
         engine,
         0 if threads is None else integer(threads, "threads", THREADS),
@@ -89,13 +109,17 @@ def resources(engine: str, threads: SupportsIndex | None, memory: SupportsIndex 
 
 def coordinates(cells: Coordinates) -> NDArray[np.int64]:
     """Cells as an (n, 2) array."""
-    if isinstance(cells, str | bytes):
+    if isinstance(cells, TEXT):
         raise TypeError("expected (row, col) pairs, found text; use Universe.load or Universe.from_string")
     listed: Any = cells if hasattr(cells, "__array__") else list(cells)
+    if listed is not cells and (plain := _native.pairs(listed)) is not None:
+        return plain
     try:
         array = np.asarray(listed)
     except ValueError:
         array = np.empty(len(listed), object)  # Ragged: the check of each cell below says which.
+    if array.dtype == np.int64 and array.shape[1:] == (2,) and array.flags.carray:
+        return array
     if array.shape in [(0,), (0, 2)]:
         return np.empty((0, 2), np.int64)
     if array.dtype != object and (array.shape[1:] != (2,) or array.dtype == bool):

@@ -6,7 +6,6 @@ from . import _arguments, _files, _native
 from ._arguments import Integers, Range
 
 PIXELS = Range(1, 2**14, "1 to 16384 pixels")
-EVERY = Range(1, 2**128 - 1, "1 to 2^128-1")
 
 
 def is_gif(file: _files.File | None, format: str | None, steps: int) -> bool:

@@ -1,8 +1,17 @@
 """What a universe's methods and a search return."""
 
-import base64
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypedDict
+
+from numpy.typing import NDArray
+
+from . import _native, _notebook
+
+# What a table in a notebook shows.
+CENSUS_ROWS = 30
+TRACE_END_ROWS = 5
+PICTURE_SIZE = (160, 160)
 
 
 class BoundingBox(NamedTuple):
@@ -12,6 +21,84 @@ class BoundingBox(NamedTuple):
     min_col: int
     max_row: int
     max_col: int
+
+
+class CensusRow(TypedDict):
+    """One kind of object in a census. `share` is of all its objects, from 0 to 1."""
+
+    code: str
+    name: str | None
+    count: int
+    share: float
+
+
+class Census(dict[str, int]):
+    """How many there are of each object, by its code. A notebook shows it as a table with pictures."""
+
+    def rows(self) -> list[CensusRow]:
+        """The code, name, count and share of each object, commonest first, ready for pandas."""
+        total, counts = sum(self.values()) or 1, sorted(self.items(), key=lambda item: -item[1])
+        return [
+            {"code": code, "name": _native.common_name(code), "count": n, "share": n / total}
+            for code, n in counts
+        ]
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (
+                _notebook.picture(row["code"]),
+                row["name"],
+                _notebook.shortened(row["code"]),
+                row["count"],
+                f"{100 * row['share']:.3g}%",
+            )
+            for row in self.rows()[:CENSUS_ROWS]
+        ]
+        caption = f"The {len(rows)} commonest of {len(self)} kinds" if len(rows) < len(self) else ""
+        return _notebook.table(["", "name", "code", "count", "share"], rows, caption) if rows else "none"
+
+    @classmethod
+    def _within(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """The fields of a result, with each that counts objects as a census."""
+        counts = ("census", "wall_census", "emits")
+        return fields | {name: cls(fields[name]) for name in counts if fields.get(name) is not None}
+
+
+def _fields_as_html(fields: Mapping[str, object]) -> str:
+    def shown(value: object) -> object:
+        if isinstance(value, dict):
+            return _notebook.Markup(Census(value)._repr_html_())
+        return f"{value:.4g}" if isinstance(value, float) else _notebook.shortened(str(value))
+
+    rows = [(name.rstrip("_"), shown(value)) for name, value in fields.items() if value not in (None, {})]
+    return _notebook.table([], rows)
+
+
+class Trace(dict[str, NDArray[Any]]):
+    """The columns generation, population, min_row, min_col, max_row and max_col, as arrays of one length.
+
+    Each is also an attribute. They are of int64, but one with a larger number holds Python's integers.
+    If no cell lives at some generation, the four edges are masked arrays. `pandas.DataFrame` takes it as
+    it is.
+    """
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        if name not in self:
+            raise AttributeError(f"a trace has no column {name!r}")
+        return self[name]
+
+    def _repr_html_(self) -> str:
+        count, columns = len(self["generation"]), self.values()
+        samples = list(zip(self["generation"].tolist(), self["population"].tolist(), strict=True))
+        plot = _notebook.image(_native.plot(samples).encode(), "svg+xml", "Population over time")
+
+        def rows(part: slice) -> list[tuple[object, ...]]:
+            return list(zip(*(column[part].tolist() for column in columns), strict=True))
+
+        if count <= 2 * TRACE_END_ROWS + 1:
+            return plot + _notebook.table(list(self), rows(slice(None)))
+        shown = [*rows(slice(TRACE_END_ROWS)), ("…",) * len(self), *rows(slice(-TRACE_END_ROWS, None))]
+        return plot + _notebook.table(list(self), shown, f"{count} rows")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +120,14 @@ class Settled:
     population: int
     census: dict[str, int]
     wall_census: dict[str, int]
+
+    # It is not iterable, since pandas would then no longer make a row of each `Settled` in a list.
+    def rows(self) -> list[CensusRow]:
+        """Those of both censuses, as by `Census.rows`."""
+        return Census(self.census | self.wall_census).rows()
+
+    def _repr_html_(self) -> str:
+        return _fields_as_html(vars(self))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,9 +178,14 @@ class Identity:
     population: tuple[int, int] | None
     heat: float | None
     volatility: float | None
-    emits: dict[str, int] | None
-    census: dict[str, int] | None
+    emits: Census | None
+    census: Census | None
     bound: int | None
+
+    def _repr_html_(self) -> str:
+        return (_notebook.picture(self.apgcode, PICTURE_SIZE) if self.apgcode else "") + _fields_as_html(
+            vars(self)
+        )
 
 
 class LongLived(NamedTuple):
@@ -106,6 +206,8 @@ class Unsettled(NamedTuple):
 class Haul:
     """What a search has found.
 
+    It iterates over the rows of its census, so `pandas.DataFrame` takes it as it is.
+
     Attributes:
         root: Soup i has the seed `root + str(i)`.
         symmetry: Of the soups.
@@ -122,11 +224,19 @@ class Haul:
     symmetry: str
     rule: str
     soups: int
-    census: dict[str, int]
+    census: Census
     samples: dict[str, list[int]]
     longest: list[LongLived]
     unsettled: list[Unsettled]
     unsettled_count: int
+
+    def __iter__(self) -> Iterator[CensusRow]:
+        return iter(self.census.rows())
+
+    def _repr_html_(self) -> str:
+        shown = ("root", "symmetry", "rule", "soups", "unsettled_count", "census")
+        longest = _notebook.table(LongLived._fields, self.longest, "Longest-lived")
+        return _fields_as_html({name: getattr(self, name) for name in shown}) + longest
 
 
 class Image(bytes):
@@ -137,11 +247,7 @@ class Image(bytes):
 
     def _repr_html_(self) -> str | None:
         # Not every notebook shows `image/gif`.
-        return (
-            f'<img src="data:image/gif;base64,{base64.b64encode(self).decode()}">'
-            if self.startswith(b"GIF")
-            else None
-        )
+        return _notebook.image(self, "gif", "An animation") if self.startswith(b"GIF") else None
 
     def __repr__(self) -> str:
         return f"<Image: {'GIF' if self.startswith(b'GIF') else 'PNG'}, {len(self)} bytes>"

@@ -4,7 +4,7 @@ import os
 from typing import SupportsIndex
 
 from . import _arguments, _native
-from ._results import Haul, LongLived, Unsettled
+from ._results import Census, Haul, LongLived, Unsettled
 
 
 def search(
@@ -59,4 +59,4 @@ def search(
     )
     fields["longest"] = [LongLived(*soup) for soup in fields["longest"]]
     fields["unsettled"] = [Unsettled(*soup) for soup in fields["unsettled"]]
-    return Haul(root=root, **fields)
+    return Haul(root=root, **Census._within(fields))

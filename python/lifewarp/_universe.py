@@ -12,16 +12,20 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arguments, _files, _native, _pictures
+from ._algebra import Algebra
+from ._analysis import Analysis
 from ._arguments import Coordinates, Integers
+from ._arrays import cells_of, empty
 from ._files import File
-from ._results import BoundingBox, Event, Identity, Image, Settled
+from ._results import BoundingBox, Image
 
 Self = TypeVar("Self", bound="Universe")
 
 NOTEBOOK_SIZE = (640, 480)
+SMALL_WINDOW = "use to_array with a small window"
 
 
-class Universe:
+class Universe(Algebra, Analysis):
     """A grid, a rule, and the cells alive at one generation. A cell is (row, col).
 
     Args:
@@ -43,8 +47,6 @@ class Universe:
         ValueError: A cell lies outside the grid, or an option is malformed or out of range.
     """
 
-    _state: _native.State
-    _options: tuple[str, SupportsIndex | None, SupportsIndex | None]
     _job_steps: int | None = None
 
     def __init__(
@@ -59,32 +61,9 @@ class Universe:
         memory: SupportsIndex | None = None,
     ) -> None:
         self._options = (engine, threads, memory)
-        self._resources()
+        _arguments.resources(engine, threads, memory)
         self._state = _native.State.from_cells(
             _arguments.coordinates(cells), _arguments.overrides(shape, topology, rule)
-        )
-
-    @classmethod
-    def _blank(
-        cls: type[Self], engine: str, threads: SupportsIndex | None, memory: SupportsIndex | None
-    ) -> Self:
-        """A universe with checked options, whose state is still to be set."""
-        universe = cls.__new__(cls)
-        universe._options = (engine, threads, memory)
-        universe._resources()
-        return universe
-
-    def _resources(
-        self,
-        engine: str | None = None,
-        threads: SupportsIndex | None = None,
-        memory: SupportsIndex | None = None,
-    ) -> _native.Resources:
-        own_engine, own_threads, own_memory = self._options
-        return _arguments.resources(
-            own_engine if engine is None else engine,
-            own_threads if threads is None else threads,
-            own_memory if memory is None else memory,
         )
 
     @classmethod
@@ -305,6 +284,19 @@ class Universe:
                 self._state = end
                 return
 
+    def with_grid(self: Self, shape: Integers | None, topology: str | None = None) -> Self:
+        """The same cells, at the same rows and columns, on another grid. No shape gives the infinite plane.
+
+        Raises:
+            ValueError: A live cell lies outside that grid.
+        """
+        return self._with(self._state.overridden(_arguments.overrides(shape, topology, None), True))
+
+    def with_rule(self: Self, rule: str) -> Self:
+        """The same cells under another rule. A suffix such as ":T20,10" also sets the grid."""
+        overrides = _arguments.overrides(None, None, _arguments.text(rule, "a rule"))
+        return self._with(self._state.overridden(overrides, False))
+
     def __contains__(self, cell: Integers) -> bool:
         """Whether a cell is alive: `(row, col) in universe`."""
         return self._state.is_alive(*_arguments.pair(cell, "a cell", ("row", "col"), _arguments.COORDINATE))
@@ -315,10 +307,7 @@ class Universe:
         Raises:
             MemoryError: There are too many to list. `to_array` takes a window of any pattern.
         """
-        state = self._state
-        out = _empty((state.population(), 2), np.dtype(np.int64), "the live cells")
-        state.fill_cells(out)
-        return out
+        return cells_of(self._state, "the live cells", SMALL_WINDOW)
 
     def to_array(self, window: Integers | None = None, *, dtype: DTypeLike = np.uint8) -> NDArray[Any]:
         """The cells in a window, as a new array of 0 and 1.
@@ -338,7 +327,7 @@ class Universe:
             top, bottom = (top, bottom) if rows is None else (0, rows - 1)
             left, right = (left, right) if cols is None else (0, cols - 1)
         native = wanted if wanted in _arguments.NATIVE_DTYPES else np.dtype(bool)
-        out = _empty((bottom - top + 1, right - left + 1), native, "the window")
+        out = empty((bottom - top + 1, right - left + 1), native, "the window", SMALL_WINDOW)
         state.fill_window(out, (top, left), self._resources())
         return out.astype(wanted, copy=False)
 
@@ -347,48 +336,13 @@ class Universe:
             raise ValueError("a universe becomes an array only by a copy")
         return self.to_array(dtype=np.uint8 if dtype is None else dtype)
 
-    def settle(self, max_steps: SupportsIndex = 10**6) -> Settled | None:
-        """What the pattern settles into, or None if it has not within `max_steps`. It does not advance.
-
-        >>> Universe.from_string("b2o$2o$bo!").settle().lifespan
-        1103
-        """
-        fields = self._state.settle(
-            _arguments.integer(max_steps, "max_steps", _arguments.STEPS), self._resources()
-        )
-        return None if fields is None else Settled(**fields)
-
-    def identify(self, max_steps: SupportsIndex = 10**6) -> Identity:
-        """What the pattern is, or becomes within `max_steps`. It does not advance.
-
-        >>> found = Universe.from_string("bo$2bo$3o!").identify()
-        >>> found.kind, found.name, found.speed
-        ('spaceship', 'glider', 'c/4 diagonal')
-        """
-        bound = _arguments.integer(max_steps, "max_steps", _arguments.STEPS)
-        return Identity(**self._state.identify(bound, self._resources()))
-
-    def events(self, max_steps: SupportsIndex = 10**6, *, limit: SupportsIndex = 100) -> list[Event]:
-        """The first `limit` meetings of periodic parts within `max_steps`, in order. It does not advance.
-
-        >>> Universe([(0, 1), (1, 2), (2, 0), (2, 1), (2, 2)], shape=(1000, 2000)).events()
-        [Event(generation=3989, row=999, col=998, parts=('xq4_153', 'wall'))]
-        """
-        found = self._state.events(
-            _arguments.integer(max_steps, "max_steps", _arguments.STEPS),
-            _arguments.integer(limit, "limit", _arguments.STEPS),
-            self._resources(),
-        )
-        return [
-            Event(generation=when, row=row, col=col, parts=tuple(parts)) for when, row, col, parts in found
-        ]
-
     def render(
         self,
         file: File | None = None,
         *,
         format: str | None = None,
         steps: SupportsIndex = 0,
+        start: SupportsIndex | None = None,
         every: SupportsIndex | None = None,
         delay: float = 0.1,
         window: Integers | None = None,
@@ -403,6 +357,7 @@ class Universe:
             format: "png" or "gif". By default it goes by the file's name; without one it is a GIF if
                 there are steps.
             steps: How far to look ahead.
+            start: The generation from which the steps count. The default is the present one.
             every: The steps between a GIF's frames. The default is 1, or more if that keeps to 101 frames.
             delay: The seconds that each frame is shown, from 0.02 to 600.
             window: The cells to fit, as (min_row, min_col, max_row, max_col). The default is the live ones.
@@ -418,8 +373,11 @@ class Universe:
         if every is not None and not is_gif:
             raise ValueError("`every` is for a GIF, not a PNG")
         with _files.writing(io.BytesIO() if file is None else file, binary=True) as sink:
+            if start is not None:
+                now = state.generation()
+                state = state.advanced(_arguments.start(start, now) - now, self._resources())
             if is_gif:
-                stride = None if every is None else _arguments.integer(every, "every", _pictures.EVERY)
+                stride = None if every is None else _arguments.integer(every, "every", _arguments.EVERY)
                 image = Image(drawing.gif(state, count, stride, delay, self._resources()))
             else:
                 image = Image(drawing.png(state.advanced(count, self._resources())))
@@ -457,12 +415,6 @@ class Universe:
         self.save(text, format=name)
         return text.getvalue()
 
-    def copy(self: Self) -> Self:
-        """An independent universe. It shares this one's memory until either changes."""
-        twin = type(self).__new__(type(self))
-        twin.__dict__.update(self.__dict__)
-        return twin
-
     def __copy__(self: Self) -> Self:
         return self.copy()
 
@@ -473,9 +425,8 @@ class Universe:
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         self.__dict__.update(fields)
-        overrides = _native.Overrides(None, None, None)
         self._state = _native.read(
-            fields["_state"], "the pickle", "checkpoint", None, overrides, self._resources()
+            fields["_state"], "the pickle", "checkpoint", None, _arguments.NO_OVERRIDES, self._resources()
         )[0]
 
     def __deepcopy__(self: Self, memo: dict[int, Any]) -> Self:
@@ -493,12 +444,3 @@ class Universe:
         size = "" if self.topology == "infinite" else "{}x{} ".format(*sides)
         counts = f"generation {self.generation}, population {self.population}"
         return f"<{type(self).__name__}: {size}{self.topology}, {self.rule}, {counts}>"
-
-
-def _empty(shape: tuple[int, int], dtype: np.dtype[Any], what: str) -> NDArray[Any]:
-    try:
-        return np.empty(shape, dtype)
-    except (MemoryError, ValueError):
-        raise MemoryError(
-            f"{what} would take a {shape[0]}x{shape[1]} array; use to_array with a small window"
-        ) from None

@@ -7,9 +7,10 @@
 
 use bytemuck::Pod;
 use numpy::npyffi::_PyArray_GET_ITEM_DATA;
-use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{PyArray2, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::types::{PyInt, PyList, PyTuple};
 
 pub type Array<'py> = Bound<'py, PyUntypedArray>;
 
@@ -66,4 +67,20 @@ pub fn fresh_items<'a, T: Pod>(array: &'a mut Array<'_>) -> PyResult<&'a mut [T]
 /// The last two sides.
 pub fn grid_size(array: &Array<'_>) -> PyResult<(usize, usize)> {
     array.shape().last_chunk().map(|&[rows, cols]| (rows, cols)).ok_or_else(unfit)
+}
+
+/// A list of pairs of plain integers as an array, many times faster than NumPy makes it. Anything else gives `None`.
+#[pyfunction]
+pub fn pairs<'py>(cells: &Bound<'py, PyList>) -> Option<Array<'py>> {
+    let mut array = PyArray2::<i64>::zeros(cells.py(), [cells.len(), 2], false).as_untyped().clone();
+    let number = |item: PyResult<Bound<'py, PyAny>>| item.ok()?.cast_exact::<PyInt>().ok()?.extract().ok();
+    for (pair, cell) in fresh_items::<i64>(&mut array).ok()?.as_chunks_mut().0.iter_mut().zip(cells) {
+        *pair = if let Some(cell) = cell.cast_exact::<PyTuple>().ok().filter(|cell| cell.len() == 2) {
+            [number(cell.get_item(0))?, number(cell.get_item(1))?]
+        } else {
+            let cell = cell.cast_exact::<PyList>().ok().filter(|cell| cell.len() == 2)?;
+            [number(cell.get_item(0))?, number(cell.get_item(1))?]
+        };
+    }
+    Some(array)
 }

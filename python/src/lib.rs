@@ -5,7 +5,9 @@
 
 #![cfg(feature = "extension")]
 
+mod algebra;
 mod arrays;
+mod boards;
 mod errors;
 mod files;
 mod overrides;
@@ -15,6 +17,7 @@ mod resources;
 mod search;
 mod state;
 mod stepping;
+mod trace;
 mod watch;
 
 use pyo3::prelude::*;
@@ -32,5 +35,15 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(files::check_format, module)?)?;
     module.add_function(wrap_pyfunction!(files::write, module)?)?;
     module.add_function(wrap_pyfunction!(search::search, module)?)?;
-    module.add_function(wrap_pyfunction!(stepping::step, module)?)
+    module.add_function(wrap_pyfunction!(algebra::moved, module)?)?;
+    module.add_function(wrap_pyfunction!(algebra::cropped, module)?)?;
+    module.add_function(wrap_pyfunction!(algebra::combined, module)?)?;
+    module.add_function(wrap_pyfunction!(algebra::components, module)?)?;
+    module.add_function(wrap_pyfunction!(algebra::find, module)?)?;
+    module.add_function(wrap_pyfunction!(arrays::pairs, module)?)?;
+    module.add_function(wrap_pyfunction!(state::common_name, module)?)?;
+    module.add_function(wrap_pyfunction!(state::pattern_names, module)?)?;
+    module.add_function(wrap_pyfunction!(trace::trace, module)?)?;
+    module.add_function(wrap_pyfunction!(trace::plot, module)?)?;
+    module.add_function(wrap_pyfunction!(boards::step, module)?)
 }

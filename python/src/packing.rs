@@ -66,7 +66,7 @@ fn word_of<T: Item>(items: &[T], has_nan: &mut bool) -> u64 {
 
 /// Packs rows of `cols` items, and tells whether any is NaN.
 #[inline(always)]
-fn pack_rows<T: Item>(items: &[T], cols: usize, words: &mut [u64]) -> bool {
+fn pack_plainly<T: Item>(items: &[T], cols: usize, words: &mut [u64]) -> bool {
     let mut has_nan = false;
     for (row, words) in items.chunks(cols).zip(words.chunks_mut(cols.div_ceil(64))) {
         let (whole, rest) = row.as_chunks::<64>();
@@ -80,19 +80,34 @@ fn pack_rows<T: Item>(items: &[T], cols: usize, words: &mut [u64]) -> bool {
     has_nan
 }
 
-/// As [`pack_rows`]. The instructions that every x86-64 has are slower than memory at 64-bit items.
+/// As [`pack_plainly`]. The instructions that every x86-64 has are slower than memory at 64-bit items.
 #[allow(unsafe_code)]
-fn pack_band<T: Item>(items: &[T], cols: usize, words: &mut [u64]) -> bool {
+fn pack_quickly<T: Item>(items: &[T], cols: usize, words: &mut [u64]) -> bool {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         #[target_feature(enable = "avx2")]
         fn with_avx2<T: Item>(items: &[T], cols: usize, words: &mut [u64]) -> bool {
-            pack_rows(items, cols, words)
+            pack_plainly(items, cols, words)
         }
         // SAFETY: the processor has the instructions.
         return unsafe { with_avx2(items, cols, words) };
     }
-    pack_rows(items, cols, words)
+    pack_plainly(items, cols, words)
+}
+
+/// Makes whole words of each row of `cols` items.
+pub fn pack_rows<T: Item>(items: &[T], cols: usize, words: &mut [u64]) -> PyResult<()> {
+    if pack_quickly(items, cols, words) {
+        return Err(PyValueError::new_err("the array holds NaN, which is neither dead nor alive"));
+    }
+    Ok(())
+}
+
+pub fn unpack_rows<T: Item>(words: &[u64], cols: usize, items: &mut [T]) {
+    words
+        .chunks(cols.div_ceil(64))
+        .zip(items.chunks_mut(cols))
+        .for_each(|(words, row)| unpack_row(words, row));
 }
 
 fn unpack_row<T: Item>(words: &[u64], row: &mut [T]) {
@@ -140,12 +155,7 @@ pub fn pack<T: Item>(
     let (rows, (height, stride, threads)) = (items.len() / cols, plan(items, cols, threads));
     let mut words = zeroed_words(rows * stride)?;
     let bands = items.chunks(height * cols).zip(words.chunks_mut(height * stride));
-    watch.share(bands, threads, |(items, words), _| {
-        if pack_band(items, cols, words) {
-            return Err(PyValueError::new_err("the array holds NaN, which is neither dead nor alive"));
-        }
-        Ok(())
-    })?;
+    watch.share(bands, threads, |(items, words), _| pack_rows(items, cols, words))?;
     Universe::from_bitmap(grid, (rows as u64, cols as u64), &words).map_err(raise)
 }
 
@@ -166,7 +176,7 @@ pub fn unpack<T: Item>(
         let (top, rows) = (top + (index * height) as i64, items.len() / cols);
         let mut words = zeroed_words(rows * stride)?;
         universe.copy_to_bitmap((top, left), (rows as u64, cols as u64), &mut words).map_err(raise)?;
-        words.chunks(stride).zip(items.chunks_mut(cols)).for_each(|(words, row)| unpack_row(words, row));
+        unpack_rows(&words, cols, items);
         Ok(())
     })
 }

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use lifewarp::frontend::{MAX_FRAMES, frame_generations};
-use lifewarp::{BoundingBox, Options, Picture, Run, Universe};
+use lifewarp::{Options, Picture, Run, Universe};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::errors::raise;
 use crate::resources::Resources;
-use crate::state::State;
+use crate::state::{self, Edges, State};
 use crate::stepping::run_to;
 use crate::watch::Watch;
 
@@ -25,12 +25,12 @@ impl Drawing {
     #[new]
     fn new(
         state: &State,
-        window: Option<(i64, i64, i64, i64)>,
+        window: Option<Edges>,
         size: Option<(u32, u32)>,
         cell_size: Option<u32>,
         neighbour_counts: bool,
     ) -> PyResult<Self> {
-        let window = window.map(|(top, left, bottom, right)| BoundingBox::new((top, left), (bottom, right)));
+        let window = window.map(state::window);
         let mut picture = Picture::new().neighbour_counts(neighbour_counts);
         picture = window.into_iter().fold(picture, Picture::window);
         picture = size.into_iter().fold(picture, |picture, (width, height)| picture.pixels(width, height));

@@ -25,7 +25,7 @@ pub fn forget_pools(py: Python<'_>) {
 
 #[pyclass(frozen, module = "lifewarp._native")]
 pub struct Resources {
-    pub engine: Engine,
+    engine: Engine,
     threads: usize,
     memory: Option<u64>,
 }

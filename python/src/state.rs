@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use lifewarp::frontend::thread_count;
-use lifewarp::{Event, Universe};
+use lifewarp::frontend::{self, thread_count};
+use lifewarp::{BoundingBox, Event, Universe};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -18,16 +18,33 @@ use crate::watch::{Watch, finished};
 /// Those of Python's `Event`, in order.
 type EventFields = (u128, i64, i64, Vec<String>);
 
+/// Those of Python's `BoundingBox`.
+pub type Edges = (i64, i64, i64, i64);
+
 /// Listing this many cells takes a few milliseconds.
 const CELLS_PER_CHECK: usize = 1 << 20;
 /// Making a soup of more cells takes long enough for Ctrl-C to be missed.
 const VAST_SOUP: u128 = 1 << 28;
 
+pub fn window((top, left, bottom, right): Edges) -> BoundingBox {
+    BoundingBox::new((top, left), (bottom, right))
+}
+
+#[pyfunction]
+pub fn pattern_names() -> Vec<&'static str> {
+    Universe::names()
+}
+
+#[pyfunction]
+pub fn common_name(apgcode: &str) -> Option<&'static str> {
+    frontend::common_name(apgcode)
+}
+
 #[pyclass(frozen, module = "lifewarp._native")]
 pub struct State {
     pub universe: Universe,
     /// A soup is made anew for each question, so its time is not bounded by the memory it takes.
-    is_vast_soup: bool,
+    pub is_vast_soup: bool,
 }
 
 impl From<Universe> for State {
@@ -39,6 +56,11 @@ impl From<Universe> for State {
 impl State {
     fn under(universe: Universe, overrides: &Overrides) -> Self {
         universe.with_rule(overrides.0.rule.unwrap_or_default()).into()
+    }
+
+    /// For what was made from this one, and may still be the same soup.
+    pub fn followed_by(&self, universe: Universe) -> Self {
+        Self { is_vast_soup: self.is_vast_soup && frontend::bytes_of(&universe) == 0, universe }
     }
 
     pub fn ask<T: Send + 'static>(
@@ -99,10 +121,27 @@ impl State {
             .into())
     }
 
+    #[staticmethod]
+    fn named(name: &str, overrides: &Overrides) -> PyResult<Self> {
+        Ok(overrides.0.named(name).map_err(raise)?.into())
+    }
+
+    /// Under any rule that the overrides have, and on their grid if it `has_grid` or their rule has a suffix.
+    fn overridden(&self, py: Python<'_>, overrides: &Overrides, has_grid: bool) -> PyResult<Self> {
+        let rule = overrides.0.rule.unwrap_or(self.universe.rule());
+        let grid = (has_grid || overrides.0.topology.is_some())
+            .then(|| overrides.0.grid())
+            .transpose()
+            .map_err(raise)?;
+        let change = move |universe: Universe| {
+            grid.into_iter().try_fold(universe.with_rule(rule), Universe::with_grid)
+        };
+        Ok(self.followed_by(self.ask(py, change)?.map_err(raise)?))
+    }
+
     fn advanced(&self, py: Python<'_>, steps: u128, resources: &Resources) -> PyResult<Self> {
         let (start, options) = (self.universe.clone(), resources.shared(py));
-        let engine = resources.engine;
-        let work = move |watch: &mut Watch| stepping::advance(start, steps, (engine, &options), watch);
+        let work = move |watch: &mut Watch| stepping::advance(start, steps, &options, watch);
         let universe = Watch::over(py, |watch| {
             // Loading into an engine cannot pause.
             if self.is_vast_soup {
@@ -226,7 +265,7 @@ impl State {
         self.ask(py, |universe| universe.population())
     }
 
-    fn bounding_box(&self, py: Python<'_>) -> PyResult<Option<(i64, i64, i64, i64)>> {
+    fn bounding_box(&self, py: Python<'_>) -> PyResult<Option<Edges>> {
         self.ask(py, |universe| universe.bounding_box().map(|b| (b.min_row, b.min_col, b.max_row, b.max_col)))
     }
 

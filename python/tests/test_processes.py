@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from reference import GLIDER, assert_same, soup
 
-from lifewarp import Universe, search, step
+from lifewarp import Universe, search, step, trajectory
 
 # This rule never calms down, so no engine can skip to the end.
 CHAOS = "B34/S34"
@@ -49,8 +49,15 @@ def test_ctrl_c_stops_a_batch(count: int, steps: int) -> None:
     interrupt(lambda: step(grids, steps, rule=CHAOS, threads=2))
 
 
-def test_ctrl_c_stops_settling_and_animating() -> None:
+def test_ctrl_c_stops_stacks_and_trajectories() -> None:
+    boards = soup(600, 16, 16)
+    interrupt(lambda: step(boards, FOREVER, rule=CHAOS, topology="torus", threads=2))
+    interrupt(lambda: trajectory(boards, 10**7, 10**5, rule=CHAOS, topology="torus", threads=1))
+
+
+def test_ctrl_c_stops_settling_tracing_and_animating() -> None:
     u = Universe.soup((128, 128), rule=CHAOS)
+    interrupt(lambda: u.trace(10**7, 10))
     interrupt(lambda: u.settle(FOREVER))
     interrupt(lambda: u.render(steps=FOREVER))
 

@@ -118,7 +118,7 @@ def test_an_empty_array_stays_empty(shape: tuple[int, ...]) -> None:
     ("arguments", "error", "message"),
     [
         ({"array": np.zeros(4)}, ValueError, r"found shape \(4,\)"),
-        ({"array": np.zeros((1, 1, 4, 4))}, ValueError, "or a batch"),
+        ({"array": 1}, ValueError, "or a stack"),
         ({"array": np.zeros((4, 4), complex)}, TypeError, "found complex128"),
         ({"array": [["a"]]}, TypeError, "cells are bool"),
         ({"steps": -1}, ValueError, r"steps must be from 0 to 2\^128-1, found -1"),

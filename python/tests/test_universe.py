@@ -22,9 +22,18 @@ def vast() -> Universe:
 
 def test_the_docstrings_examples_hold() -> None:
     names, runner = {"np": np, **vars(lifewarp)}, doctest.DocTestRunner()
-    for test in doctest.DocTestFinder().find(lifewarp, module=False, globs=names):
-        runner.run(test)
-    assert runner.summarize()[:2] == (0, 12)
+    for owner in [lifewarp, *Universe.__bases__]:
+        for test in doctest.DocTestFinder().find(owner, module=False, globs=names):
+            runner.run(test)
+    failed, tried = runner.summarize()[:2]
+    assert failed == 0
+    assert tried >= 19
+
+
+def test_every_public_name_has_a_docstring() -> None:
+    members = [getattr(Universe, name) for name in dir(Universe) if not name.startswith("_")]
+    names = [getattr(lifewarp, name) for name in lifewarp.__all__]
+    assert [member for member in members + names if not member.__doc__] == []
 
 
 def test_the_example_job() -> None:
