@@ -1,41 +1,35 @@
 """Every collision of two gliders, with its outcome. It also draws them, in collisions.png."""
 
-import functools
-import itertools
-import operator
+from functools import reduce
+from itertools import product
 
-import lifewarp
+from lifewarp import Universe, pattern
 
 
-def later(u: lifewarp.Universe, steps: int) -> lifewarp.Universe:
+def later(u: Universe, steps: int) -> Universe:
     twin = u.copy()
     twin.advance(steps)
     return twin
 
 
-def shape(u: lifewarp.Universe) -> bytes:
+def shape(u: Universe) -> bytes:
     """The same for a pattern however it is placed, turned or mirrored."""
-    return min(
-        v.rotated(turns).moved_to(0, 0).cells().tobytes() for v in (u, u.transposed()) for turns in range(4)
-    )
+    ways = [side.rotated(turns) for side in (u, u.transposed()) for turns in range(4)]
+    return min(way.moved_to(0, 0).cells().tobytes() for way in ways)
 
 
-glider, found = lifewarp.pattern("glider"), {}  # It flies down and right.
-for angle, turns, row, col in [("right angle", 1, 20, 0), ("head-on", 2, 20, 20)]:
-    for phase, down, right in itertools.product(
-        range(4), range(-7, 8), range(-7, 8) if turns == 1 else (0, 1)
-    ):
-        pair = glider | later(glider, phase).rotated(turns).moved_to(row + down, col + right)
+glider, tiles = pattern("glider"), list[Universe]()  # It flies down and right.
+for angle, turns, cols in [("at right angles", 1, range(-7, 8)), ("head-on", 2, range(20, 22))]:
+    found = {}
+    for phase, row, col in product(range(4), range(13, 28), cols):
+        pair = glider | later(glider, phase).rotated(turns).moved_to(row, col)
         for meeting in pair.events(100, limit=1):
             last = later(pair, meeting.generation - 1)  # A step before they first change each other.
-            found[angle, shape(last)] = last
-
-for (angle, _), u in found.items():
-    if settled := u.settle():
-        ash = ", ".join(f"{row['count']} {row['name'] or row['code']}" for row in settled.rows())
-        print(f"{angle}: {ash or 'nothing'} after {settled.lifespan} steps")
-for angle, group in itertools.groupby(found, operator.itemgetter(0)):
-    print(len(list(group)), angle)
-
-tiles = (u.moved_to(14 * (i // 12), 14 * (i % 12)) for i, u in enumerate(found.values()))
-functools.reduce(operator.or_, tiles).render("collisions.png", cell_size=5)
+            found[shape(last)] = last
+    print(len(found), "collisions", angle)
+    for u in found.values():
+        if settled := u.settle():
+            ash = ", ".join(f"{row['count']} {row['name']}" for row in settled.rows())
+            print(f"  {ash or 'nothing'} after {settled.lifespan} steps")
+        tiles.append(u.moved_to(14 * (len(tiles) // 12), 14 * (len(tiles) % 12)))
+reduce(Universe.__or__, tiles).render("collisions.png", cell_size=5)

@@ -1,4 +1,4 @@
-"""A training set of boards, each with the next. It is saved in pairs.npz, and the first few drawn in pairs.png."""
+"""A training set of boards, each with the next, in pairs.npz. The first few are drawn in pairs.png."""
 
 import argparse
 

@@ -118,6 +118,10 @@ impl Error {
         self.at(format_args!("line {number}"))
     }
 
+    pub(crate) fn stopped() -> Self {
+        Self::new(ErrorKind::Stopped, "the run was stopped")
+    }
+
     pub(crate) fn beyond_generations() -> Self {
         Self::new(ErrorKind::Limit, "the generation would exceed 2^128-1")
     }

@@ -20,7 +20,7 @@ pub use crate::sys::file::Target;
 pub use crate::sys::thread_builder;
 pub use crate::text::{printable, size_text};
 pub use crate::universe::algebra::{combined, components, cropped, excerpt, find, moved};
-pub use crate::universe::{Stack, after_brief_steps, common_name};
+pub use crate::universe::{Stack, after_brief_steps, common_name, read_named};
 use crate::{BoundingBox, Grid, Options, Reader, Result, Run, Summary, Universe};
 
 /// Hours of viewing. More is a slip, which would fill the disk.
@@ -78,6 +78,11 @@ pub fn for_states(reader: Reader) -> Reader {
     reader.steps_optional(true).allowing_pairs()
 }
 
+/// A reader that also moves the cells. A grid that it sets stays as it is, while the input's own turns with them.
+pub fn moving(reader: Reader, moves: &[Move]) -> Reader {
+    reader.moving(moves)
+}
+
 /// The most threads that work at once under these options.
 pub fn thread_count(options: &Options) -> usize {
     options.workers.count()
@@ -97,6 +102,13 @@ pub fn beside(options: &Options, bytes: u64) -> Options {
 /// The memory that its cells take.
 pub fn bytes_of(universe: &Universe) -> u64 {
     universe.state.pattern.bytes() as u64
+}
+
+/// Whether any algebra on it is over before Ctrl-C would be missed.
+pub fn is_small(universe: &Universe) -> bool {
+    let pattern = &universe.state.pattern;
+    let area = pattern.as_rows().map_or(0, |rows| rows.rect().area());
+    pattern.bytes().max(area / 8) <= 1 << 16 && pattern.rough_block_count() <= 1024.0
 }
 
 /// The memory that it takes, as far as that counts towards the limit.

@@ -18,7 +18,8 @@
 //! A program written against these items keeps working, and what it has stored stays readable. The wording
 //! of messages, the figures in [`Progress`], the choice of engine, and a picture's colours and exact pixels
 //! may change. [`Universe::settle`], [`Universe::identify`] and a [`Search`] may come to prove what they could not
-//! before, and [`Universe::events`] to recognise parts sooner. More objects may get names.
+//! before, and [`Universe::events`] to recognise parts sooner. More objects may get names, and more
+//! patterns may be [built in](Universe::named).
 
 mod analysis;
 #[cfg(feature = "mpi")]
@@ -89,3 +90,7 @@ struct IdentifyManual;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/search.md")]
 struct SearchManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/building.md")]
+struct BuildingManual;

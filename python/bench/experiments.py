@@ -6,6 +6,7 @@ The boards are checked against NumPy's. Each time is the median of several calls
 import argparse
 import random
 import statistics
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,16 @@ from step import duration, timed
 import lifewarp
 
 GALAXY = Path("/usr/share/golly/Patterns/HashLife/metapixel-galaxy.mc.gz")
+
+
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|")
+
+
+def head(*names: str) -> None:
+    print()
+    row(*names)
+    row(*["---"] * len(names))
 
 
 def summed(boards: NDArray[Any], steps: int) -> NDArray[Any]:
@@ -34,15 +45,13 @@ def summed(boards: NDArray[Any], steps: int) -> NDArray[Any]:
 def stacks(count: int, seconds: float) -> None:
     boards = np.random.default_rng(0).integers(0, 2, (count, 32, 32), np.uint8)
     copy, _ = timed(boards.copy, seconds)
-    print(
-        f"| {count} boards of 32 × 32 | `lifewarp.step` | In copies of the array | NumPy | Lead |\n|---|---|---|---|---|"
-    )
+    head(f"{count} boards of 32 × 32", "`lifewarp.step`", "In copies of the array", "NumPy", "Lead")
     for steps in (1, 100):
         ours, found = timed(partial(lifewarp.step, boards, steps), seconds)
         theirs, expected = timed(partial(summed, boards, steps), seconds)
         np.testing.assert_array_equal(found, expected, strict=True)
-        print(
-            f"| Steps: {steps} | {duration(ours)} | {ours / copy:.2f} | {duration(theirs)} | {theirs / ours:.0f}× |"
+        row(
+            f"Steps: {steps}", duration(ours), f"{ours / copy:.2f}", duration(theirs), f"{theirs / ours:.0f}×"
         )
 
 
@@ -53,11 +62,9 @@ def count_later(cells: list[tuple[int, int]], **grid: Any) -> int:  # noqa: ANN4
 
 
 def small_calls(count: int, seconds: float) -> None:
-    square, rng = [(row, col) for row in range(8) for col in range(8)], random.Random(0)
+    square, rng = [divmod(index, 8) for index in range(64)], random.Random(0)
     patterns = [rng.sample(square, 20) for _ in range(count)]
-    print(
-        "\n| Make 20 random cells of an 8 × 8 square, step 100 times and count | Median | Slowest |\n|---|---|---|"
-    )
+    head("Make 20 random cells of an 8 × 8 square, step 100 times and count", "Median", "Slowest")
     grids: dict[str, dict[str, Any]] = {
         "On the plane": {},
         "In the corner of a walled 1000 × 1000 grid": {"shape": (1000, 1000)},
@@ -65,21 +72,21 @@ def small_calls(count: int, seconds: float) -> None:
     }
     for name, grid in grids.items():
         times = [timed(partial(count_later, cells, **grid), seconds / count)[0] for cells in patterns]
-        print(f"| {name} | {duration(statistics.median(times))} | {duration(max(times))} |")
+        row(name, duration(statistics.median(times)), duration(max(times)))
 
 
 def algebra(path: Path, seconds: float) -> None:
     u, block = lifewarp.Universe.load(path), lifewarp.pattern("block")
     odd = u.shifted(12345, -677)
-    jobs = {
+    jobs: dict[str, Callable[[], object]] = {
         "`rotated()`": u.rotated,
         "`shifted(12345, -677)`": partial(u.shifted, 12345, -677),
         "`^` with that shifted copy": lambda: u ^ odd,
         "`count(block)`": partial(u.count, block),
     }
-    print(f"\n| `{path.name}`, of {u.population} cells | Time |\n|---|---|")
+    head(f"`{path.name}`, of {u.population} cells", "Time")
     for name, job in jobs.items():
-        print(f"| {name} | {duration(timed(job, seconds)[0])} |")
+        row(name, duration(timed(job, seconds)[0]))
 
 
 def main() -> None:

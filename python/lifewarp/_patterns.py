@@ -19,7 +19,8 @@ def pattern(
 ) -> Universe:
     """A built-in pattern: on the infinite plane from (0, 0) on, or in the middle of a grid.
 
-    Only the letters and digits of the name count, in either case. The options are those of `Universe`.
+    Only the letters and digits of the name count, in either case. An apgcode names its object.
+    The options are those of `Universe`.
 
     >>> pattern("gosper glider gun").population
     36

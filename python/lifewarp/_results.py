@@ -231,7 +231,7 @@ class Haul:
     unsettled_count: int
 
     def __iter__(self) -> Iterator[CensusRow]:
-        return iter(self.census.rows())
+        return iter(Census(self.census).rows())
 
     def _repr_html_(self) -> str:
         shown = ("root", "symmetry", "rule", "soups", "unsettled_count", "census")

@@ -1,5 +1,7 @@
 //! States that are made from others.
 
+use std::sync::atomic::AtomicBool;
+
 use lifewarp::frontend::{self, Gate, Move};
 use lifewarp::{Axis, Options, Universe};
 use pyo3::exceptions::PyValueError;
@@ -10,22 +12,21 @@ use crate::resources::Resources;
 use crate::state::{Edges, State, window};
 use crate::watch::Watch;
 
-/// Work on so few bytes is over before Ctrl-C would be missed.
-const MAX_BRIEF_BYTES: u64 = 1 << 16;
-
 /// Does `work` on the states' universes, without the GIL.
 fn derive<const N: usize, T: Send + 'static>(
     py: Python<'_>,
     states: [&State; N],
     resources: &Resources,
-    work: impl FnOnce([Universe; N], &Options) -> lifewarp::Result<T> + Send + 'static,
+    work: impl FnOnce([Universe; N], &AtomicBool, &Options) -> lifewarp::Result<T> + Send + 'static,
 ) -> PyResult<T> {
-    let is_brief = states
-        .iter()
-        .all(|state| !state.is_vast_soup && frontend::bytes_of(&state.universe) <= MAX_BRIEF_BYTES);
+    let is_brief = states.iter().all(|state| frontend::is_small(&state.universe));
     let (universes, options) = (states.map(|state| state.universe.clone()), resources.shared(py));
-    let work = move || work(universes, &options);
-    Watch::over(py, |watch| if is_brief { Ok(work()) } else { watch.aside(work) })?.map_err(raise)
+    Watch::over(py, |watch| {
+        let stop = watch.flag();
+        let work = move || work(universes, &stop, &options);
+        if is_brief { Ok(work()) } else { watch.aside(work) }
+    })?
+    .map_err(raise)
 }
 
 fn unknown(name: &str) -> PyErr {
@@ -49,13 +50,13 @@ pub fn moved(
         ("transpose", _) => Move::Transpose,
         _ => return Err(unknown(how)),
     };
-    derive(py, [state], resources, move |[own], options| frontend::moved(&own, &[step], false, options))
+    derive(py, [state], resources, move |[own], _, options| frontend::moved(&own, &[step], false, options))
         .map(|end| state.followed_by(end))
 }
 
 #[pyfunction]
 pub fn cropped(py: Python<'_>, state: &State, edges: Edges, resources: &Resources) -> PyResult<State> {
-    derive(py, [state], resources, move |[own], options| frontend::cropped(&own, window(edges), options))
+    derive(py, [state], resources, move |[own], _, options| frontend::cropped(&own, window(edges), options))
         .map(|end| state.followed_by(end))
 }
 
@@ -74,8 +75,10 @@ pub fn combined(
         "-" => Gate::AndNot,
         _ => return Err(unknown(operator)),
     };
-    derive(py, [first, second], resources, move |[a, b], options| frontend::combined(&a, &b, gate, options))
-        .map(State::from)
+    derive(py, [first, second], resources, move |[a, b], _, options| {
+        frontend::combined(&a, &b, gate, options)
+    })
+    .map(State::from)
 }
 
 #[pyfunction]
@@ -85,13 +88,16 @@ pub fn components(
     distance: u64,
     resources: &Resources,
 ) -> PyResult<Vec<State>> {
-    let parts =
-        derive(py, [state], resources, move |[own], options| frontend::components(&own, distance, options))?;
+    let parts = derive(py, [state], resources, move |[own], _, options| {
+        frontend::components(&own, distance, options)
+    })?;
     Ok(parts.into_iter().map(State::from).collect())
 }
 
 #[pyfunction]
 pub fn find(py: Python<'_>, state: &State, other: &State, resources: &Resources) -> PyResult<State> {
-    derive(py, [state, other], resources, |[own, other], options| frontend::find(&own, &other, options))
-        .map(State::from)
+    derive(py, [state, other], resources, |[own, other], stop, options| {
+        frontend::find(&own, &other, stop, options)
+    })
+    .map(State::from)
 }

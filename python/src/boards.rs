@@ -24,6 +24,8 @@ const WORK_PER_TASK: u128 = 1 << 21;
 const TASKS_PER_THREAD: usize = 8;
 /// The library seldom shares a smaller grid among threads.
 const MIN_SHARED_CELLS: usize = 1 << 20;
+const TINY_FRAME_BYTES: usize = 4 << 10;
+const MAX_TINY_FRAMES: usize = 1 << 14;
 
 /// Fills `out` with each board of `array`, `steps` later. With `every` it gets the boards at each sample on the way.
 #[pyfunction]
@@ -94,6 +96,10 @@ impl Job {
         let task = unit
             * self.cells
             * ((WORK_PER_TASK / work) as usize).max(units.div_ceil(jobs * TASKS_PER_THREAD));
+        // A slice for each frame would take more memory than the frames do.
+        if frames > MAX_TINY_FRAMES && size_of_val(source) < TINY_FRAME_BYTES {
+            return self.step_part(source, &mut [target], capacity, options, watch);
+        }
         let mut frames = Vec::from_iter(target.chunks_mut(source.len()));
         let tasks = source.chunks(task).map(|source| {
             (
@@ -101,10 +107,24 @@ impl Job {
                 Vec::from_iter(frames.iter_mut().filter_map(|frame| frame.split_off_mut(..source.len()))),
             )
         });
-        watch.share(tasks, jobs, |(source, mut frames), watch| match capacity {
-            Some(capacity) => self.step_in_stacks(source, &mut frames, capacity, options, watch),
-            None => self.step_each(source, &mut frames, options, watch),
+        watch.share(tasks, jobs, |(source, mut frames), watch| {
+            self.step_part(source, &mut frames, capacity, options, watch)
         })
+    }
+
+    /// Each of `frames` holds one frame or several.
+    fn step_part<T: Item>(
+        &self,
+        source: &[T],
+        frames: &mut [&mut [T]],
+        capacity: Option<usize>,
+        options: &Options,
+        watch: &mut Watch,
+    ) -> PyResult<()> {
+        match capacity {
+            Some(capacity) => self.step_in_stacks(source, frames, capacity, options, watch),
+            None => self.step_each(source, frames, options, watch),
+        }
     }
 
     fn step_each<T: Item>(
@@ -117,7 +137,7 @@ impl Job {
         let threads = thread_count(options);
         for (index, board) in source.chunks(self.cells).enumerate() {
             let mut universe = pack(board, self.cols, self.grid, threads, watch)?.with_rule(self.rule);
-            for (frame, gap) in frames.iter_mut().zip(self.gaps()) {
+            for (frame, gap) in each_frame(frames, source.len()).zip(self.gaps()) {
                 // A tiny job should not pay for a look at the clock.
                 if index > 0 || self.every.is_some() {
                     watch.check()?;
@@ -152,7 +172,7 @@ impl Job {
             let words = &mut words[..boards.len() / self.cells * stride];
             pack_rows(boards, self.cells, words)?;
             stack.load(words);
-            for (frame, gap) in frames.iter_mut().zip(self.gaps()) {
+            for (frame, gap) in each_frame(frames, source.len()).zip(self.gaps()) {
                 watch.check()?;
                 finished(stack.advance(gap, || watch.flow()))?;
                 stack.store(words);
@@ -161,4 +181,8 @@ impl Job {
         }
         Ok(())
     }
+}
+
+fn each_frame<'a, T>(frames: &'a mut [&mut [T]], len: usize) -> impl Iterator<Item = &'a mut [T]> {
+    frames.iter_mut().flat_map(move |frames| frames.chunks_mut(len))
 }

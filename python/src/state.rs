@@ -44,7 +44,7 @@ pub fn common_name(apgcode: &str) -> Option<&'static str> {
 pub struct State {
     pub universe: Universe,
     /// A soup is made anew for each question, so its time is not bounded by the memory it takes.
-    pub is_vast_soup: bool,
+    is_vast_soup: bool,
 }
 
 impl From<Universe> for State {
@@ -123,7 +123,7 @@ impl State {
 
     #[staticmethod]
     fn named(name: &str, overrides: &Overrides) -> PyResult<Self> {
-        Ok(overrides.0.named(name).map_err(raise)?.into())
+        Ok(frontend::read_named(overrides.0.reader(), name).map_err(raise)?.into())
     }
 
     /// Under any rule that the overrides have, and on their grid if it `has_grid` or their rule has a suffix.

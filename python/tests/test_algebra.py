@@ -44,7 +44,7 @@ def test_the_operators_are_those_of_sets(gate: Callable[[object, object], Univer
         for seed in (1, 2)
     )
     a.advance(3)
-    assert cells(gate(a, b)) == gate(cells(a), cells(b))  # type: ignore[comparison-overlap]
+    assert cells(gate(a, b)) == gate(cells(a), cells(b))
     assert (gate(a, b).generation, gate(b, a).generation) == (3, 0)
     with pytest.raises(TypeError):
         gate(a, cells(b))
@@ -78,9 +78,10 @@ def test_a_trillion_cells_are_never_listed() -> None:
     assert (turned.shifted(-7, 13).rotated(-1) ^ gun).population == 0
     glider = gun.cropped((1000, 0, 1030, 2000)).components()[1]
     assert gun.count(glider) == 10**11
-    for listing in [gun.components, lambda: gun.find(glider)]:
-        with pytest.raises(MemoryError):
-            listing()
+    with pytest.raises(MemoryError):
+        gun.components()
+    with pytest.raises(MemoryError):
+        gun.find(glider)
 
 
 def test_what_is_made_keeps_its_class_options_and_rule() -> None:

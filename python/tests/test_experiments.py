@@ -42,6 +42,11 @@ def test_a_trajectory_has_both_ends(shape: tuple[int, ...], steps: int, every: i
     assert_same(trajectory(boards, steps, every, topology="torus", threads=3), expected)
 
 
+def test_a_long_trajectory_of_a_tiny_board() -> None:
+    blinker = np.array([[0, 0, 0], [1, 1, 1], [0, 0, 0]])
+    assert_same(trajectory(blinker, 16_385), np.array([blinker, blinker.T] * 8193))
+
+
 def test_a_trajectory_on_the_plane_remembers_what_has_left_the_window() -> None:
     expected = [step(soup(6, 6), time, topology="infinite") for time in range(21)]
     assert_same(trajectory(soup(6, 6), 20, topology="infinite"), np.array(expected))
@@ -67,7 +72,7 @@ def test_a_trace_has_the_commands_columns() -> None:
         "max_row": [2, 1, None],
         "max_col": [2, 2, None],
     }
-    assert (u.generation, trace.population.dtype) == (0, np.int64)
+    assert (u.generation, trace.population.dtype.name) == (0, "int64")
     assert pd.DataFrame(trace).isna().sum().tolist() == [0, 0, 1, 1, 1, 1]
     assert pickle.loads(pickle.dumps(copy.deepcopy(trace))).generation.tolist() == [0, 1, 2]
 

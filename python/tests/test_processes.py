@@ -62,6 +62,11 @@ def test_ctrl_c_stops_settling_tracing_and_animating() -> None:
     interrupt(lambda: u.render(steps=FOREVER))
 
 
+def test_ctrl_c_stops_a_search_for_a_shape() -> None:
+    full = Universe.soup((2000, 2000), 1)
+    interrupt(lambda: full.count(full.cropped((0, 0, 999, 999))))
+
+
 def test_ctrl_c_stops_a_save_and_leaves_no_file(tmp_path: Path) -> None:
     interrupt(lambda: Universe.soup((90_000, 90_000)).save(tmp_path / "soup.txt.gz"))
     assert not list(tmp_path.iterdir())

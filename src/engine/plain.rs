@@ -149,6 +149,16 @@ impl Shape {
         }
         let mut last_word = &mut before[0];
         *last_word = 0;
+        // Rows of one word need nothing from the row before, so this loop is made of vector instructions.
+        if stride == 1 {
+            let (wraps, last) = (u64::from(wraps), array.len() - 1);
+            let ended = |row: u64| row & ((1 << end_bit) - 1) | (row & wraps) << end_bit;
+            let left_of = |row: u64| (row >> (end_bit - 1) & wraps) << 63;
+            *last_word = left_of(array[0]);
+            (0..last).for_each(|row| array[row] = ended(array[row]) | left_of(array[row + 1]));
+            array[last] = ended(array[last]);
+            return;
+        }
         for row in array.chunks_exact_mut(stride) {
             let mut end = row[end_word] & ((1 << end_bit) - 1);
             if wraps {

@@ -1,5 +1,7 @@
 //! Tells formats apart by their first lines, and finds where a title above them ends.
 
+use hashbrown::HashSet;
+
 use super::board::{self, Likeness};
 use super::fields::{fields, has_brackets, is_blank, pair};
 use super::headers::{by_header, has_prefix, refuse_include};
@@ -7,7 +9,7 @@ use super::items::Items;
 use super::limits::{MAX_TITLE_LINES, SAMPLE_BYTES, SAMPLE_LINES};
 use super::lines::{Line, Lines, trim_start};
 use super::pasted::{is_prose, rle_header_at, unwrapped};
-use super::{Format, checkpoint, job, plaintext, rle};
+use super::{Format, checkpoint, job, pairs, plaintext, rle};
 use crate::text::{is_number, quoted};
 use crate::{Error, ErrorKind, Result, Rule};
 
@@ -101,40 +103,56 @@ pub(super) fn format(lines: &mut Lines, alive: Option<&str>) -> Result<Found> {
     Ok(format.into())
 }
 
-/// Bare pairs in place of what was `found`, if the text may be those.
-pub(super) fn or_pairs(found: Result<Found>, lines: &mut Lines) -> Result<Found> {
+/// Bare pairs in place of what was `found`, if the text may be those. With them comes the line of any doubt that they are a board.
+pub(super) fn or_pairs(found: Result<Found>, lines: &mut Lines) -> Result<(Found, Option<u64>)> {
     let is_board = match &found {
         Ok(Found { format: Format::Board, .. }) => true,
         Ok(Found { format: Format::Job, .. }) => false,
         Err(error) if error.kind() == ErrorKind::Input => false,
-        _ => return found,
+        _ => return Ok((found?, None)),
     };
-    let (mut first, is_bare) = lines.peek(first_pairs)?;
-    let count = first.len();
-    first.sort_unstable();
-    first.dedup();
+    let Start { pairs, is_bare, unusual } = lines.peek(Start::of)?;
     // A list of cells has no reason to repeat one, while a board of two columns soon must.
-    let is_pairs = if is_board { count > 0 && first.len() == count && is_bare } else { count > 1 || is_bare };
-    if is_pairs { Ok(Format::Pairs.into()) } else { found }
+    let is_pairs = match is_board {
+        true => is_bare && !pairs.is_empty() && HashSet::<_>::from_iter(&pairs).len() == pairs.len(),
+        false => is_bare || pairs.len() > 1,
+    };
+    Ok(if is_pairs { (Format::Pairs.into(), unusual.filter(|_| is_board)) } else { (found?, None) })
 }
 
-/// The pairs that start a text below any title, and whether its first lines hold nothing else.
-fn first_pairs(lines: &mut Lines) -> Result<(Vec<(i64, i64)>, bool)> {
-    let (mut items, mut pairs, mut has_title) = (Items::of_numbers(), Vec::new(), false);
-    while pairs.len() < SAMPLE_LINES
-        && let Some(item) = items.next(lines)?
-    {
-        match pair(&item.text) {
-            Some(pair) => pairs.push(pair),
-            None if is_blank(&item.text) => {}
-            None if pairs.is_empty() && !starts_with_number(&item.text) && item.line <= MAX_TITLE_LINES => {
-                has_title = true
+/// The start of a text, taken as pairs.
+#[derive(Default)]
+struct Start {
+    /// Those below any title.
+    pairs: Vec<(i64, i64)>,
+    /// Whether there is nothing else.
+    is_bare: bool,
+    /// The first line that is not as we write them: sorted, and without commas.
+    unusual: Option<u64>,
+}
+
+impl Start {
+    fn of(lines: &mut Lines) -> Result<Self> {
+        let (mut items, mut start, mut has_title) = (Items::of_numbers(), Self::default(), false);
+        while start.pairs.len() < SAMPLE_LINES
+            && let Some(item) = items.next(lines)?
+        {
+            let is_above = start.pairs.is_empty() && item.line <= MAX_TITLE_LINES;
+            match pair(&item.text) {
+                Some(pair) => {
+                    let is_usual =
+                        start.pairs.last() < Some(&pair) && (item.depth > 0 || !item.text.contains(&b','));
+                    start.unusual = start.unusual.or((!is_usual).then_some(item.line));
+                    start.pairs.push(pair);
+                }
+                None if is_blank(&item.text) => {}
+                None if is_above && pairs::is_header(Line::new(item.line, &item.text)) => has_title = false,
+                None if is_above && !starts_with_number(&item.text) => has_title = true,
+                None => return Ok(start),
             }
-            None => return Ok((pairs, false)),
         }
+        Ok(Self { is_bare: !has_title || !start.pairs.is_empty(), ..start })
     }
-    let is_bare = !has_title || !pairs.is_empty();
-    Ok((pairs, is_bare))
 }
 
 enum Head {

@@ -134,7 +134,7 @@ fn may_be_pairs(lines: &mut Lines) -> Result<bool> {
 
 impl<'a> Job<'a> {
     fn read(&mut self, source: &mut Source<'a>, may_be_pairs: bool) -> Result<Option<u128>> {
-        let (collectors, overrides) = (source.collectors(), source.overrides);
+        let (collectors, overrides, request) = (source.collectors(), source.overrides, source.request);
         loop {
             if let (Next::Row, Some((_, cells))) = (self.next, &mut self.cells) {
                 let before = cells.count();
@@ -146,7 +146,7 @@ impl<'a> Job<'a> {
             self.look_at(line, may_be_pairs)?;
             for field in fields(line.text) {
                 self.next = self.take(field, line, |grid, count| {
-                    let kept = overrides.grid_for(Some(grid))?;
+                    let kept = request.room(overrides.grid_for(Some(grid))?);
                     Ok(Pairs::new(collectors(kept)?, kept, Order::RowFirst, count))
                 })?;
             }

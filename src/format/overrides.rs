@@ -40,6 +40,10 @@ impl Overrides {
                 .is_some_and(|topology| topology != Topology::Infinite && !topology.needs_suffix())
     }
 
+    pub(crate) fn sets_size(&self) -> bool {
+        self.model.is_some() || self.size.is_some()
+    }
+
     /// Whether they say all about the grid.
     pub(super) fn has_grid(&self) -> bool {
         self.model.is_some() || self.size.is_some() && self.topology.is_some()

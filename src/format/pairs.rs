@@ -19,7 +19,7 @@ const NOT_NUMBERS: [&[u8]; 8] =
     [b"nan", b"inf", b"infinity", b"null", b"none", b"nil", b"undefined", b"missing"];
 
 pub(super) fn read(source: &mut Source) -> Result<Content> {
-    let grid = source.grid(None)?;
+    let grid = source.request.room(source.grid(None)?);
     let mut title = None;
     let (order, first) = skip_heading(&mut source.lines, &mut title)?;
     let in_order = |(a, b)| if order == Order::RowFirst { (a, b) } else { (b, a) };
@@ -98,6 +98,11 @@ fn heading(line: Line) -> Result<Heading> {
         _ => is_prose(line.text),
     };
     Ok(if is_title { Heading::Title } else { Heading::None })
+}
+
+/// Whether the line names the two numbers.
+pub(super) fn is_header(line: Line) -> bool {
+    matches!(heading(line), Ok(Heading::Names(_)))
 }
 
 /// With no cells below it, a title is more likely cells in another form. Keeps the first one's refusal.

@@ -37,12 +37,16 @@ pub(crate) fn read(
 ) -> Result<Parsed> {
     let (memory, workers) = (&options.ledger(), &*options.workers);
     let mut lines = Lines::new(decoded(bytes)?, memory)?;
-    let Found { format, title_end } = find_format(&mut lines, request)?;
+    let (Found { format, title_end }, doubt) = find_format(&mut lines, request)?;
     let titled_rule = lines.peek(|lines| rule_in_title(lines, format, title_end))?;
     // RLE's own comments may stand among the prose.
     while format != Format::Rle && lines.number() < title_end && lines.next()?.is_some() {}
     let mut source =
         Source { lines, memory, workers, overrides, request, title_end, warnings: Vec::new(), deal };
+    if let Some(line) = doubt {
+        source
+            .warn(line, "read as a list of cells in the format pairs, though it could be a board of 0 and 1");
+    }
     let content = match format {
         Format::Job => job::read(&mut source),
         Format::Pairs => pairs::read(&mut source),
@@ -69,7 +73,8 @@ pub(crate) fn read(
         source.warn(line, format!("the rule is {rule}; {titled} is read only as part of a title"));
     }
     let state = State { rule: overrides.rule.unwrap_or(rule), generation, ..State::empty(grid) };
-    let placement = Placement::new(origin, overrides.sides_for(own_grid), grid);
+    let room = if lists_dead { grid } else { request.room(grid) };
+    let placement = Placement::new(origin, overrides.sides_for(own_grid), room);
     // A checkpoint gives back whatever was saved.
     if format != Format::Checkpoint {
         state.rule.check_grid(grid)?;
@@ -97,13 +102,14 @@ fn rule_in_title(lines: &mut Lines, format: Format, title_end: u64) -> Result<Op
     Ok(None)
 }
 
-fn find_format(lines: &mut Lines, request: &Request) -> Result<Found> {
+/// As [`detect::or_pairs`], with the line of any doubt.
+fn find_format(lines: &mut Lines, request: &Request) -> Result<(Found, Option<u64>)> {
     let mut detected = || detect::format(lines, request.alive.as_deref());
     let found = match request.format {
-        None => match detected() {
-            found if request.allows_pairs && request.alive.is_none() => detect::or_pairs(found, lines)?,
-            found => found?,
-        },
+        None if request.allows_pairs && request.alive.is_none() => {
+            return detect::or_pairs(detected(), lines);
+        }
+        None => detected()?,
         // These may have a title, which only detection finds.
         Some(format @ (Format::Job | Format::Rle | Format::Plaintext)) => match detected() {
             Ok(found) if found.format == format => found,
@@ -125,5 +131,5 @@ fn find_format(lines: &mut Lines, request: &Request) -> Result<Found> {
             found.format
         )));
     }
-    Ok(found)
+    Ok((found, None))
 }

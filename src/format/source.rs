@@ -19,6 +19,15 @@ pub(crate) struct Request {
     pub steps_optional: bool,
     /// Whether what may be bare pairs is read as such. Otherwise it is taken for a job that has lost its head.
     pub allows_pairs: bool,
+    /// Whether cells outside the grid are kept, for a caller that will move them onto it.
+    pub keeps_outside: bool,
+}
+
+impl Request {
+    /// Where cells may lie, in an input for this grid.
+    pub(super) fn room(&self, grid: Grid) -> Grid {
+        if self.keeps_outside { Grid::INFINITE } else { grid }
+    }
 }
 
 /// An input being read.

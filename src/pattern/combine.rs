@@ -10,6 +10,8 @@ use crate::geometry::Rect;
 use crate::sys::{Claim, Memory, Workers};
 
 const WHAT: &str = "the pattern";
+/// Fewer are copied more quickly than a tree is made.
+const MIN_DOUBLED_BLOCKS: f64 = 4096.0;
 
 /// Which cells of two patterns are kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +55,7 @@ impl Pattern {
         let crops = [crop(self)?, crop(other)?];
         let _crops = memory.claim(WHAT, crops.iter().flatten().map(Self::bytes).sum())?;
         let both = [crops[0].as_ref().unwrap_or(self), crops[1].as_ref().unwrap_or(other)];
-        if both.iter().any(|pattern| pattern.is_vast()) {
+        if both.iter().any(|pattern| pattern.is_vast()) || gate == Gate::Or && self.is_doubled_by(other) {
             return as_tree(&both, gate, area, memory, workers).map(Self::Tree);
         }
         let bytes = Bitmap::bytes_for(area);
@@ -75,6 +77,15 @@ impl Pattern {
         let [own, theirs] = [both[0].to_blocks(memory, workers)?, both[1].to_blocks(memory, workers)?];
         memory.check(WHAT, (own.len() + theirs.len()) as u128 * Blocks::BYTES_TO_SORT)?;
         Ok(Self::Blocks(own.combined(&theirs, |own, theirs| gate.apply(own, theirs))))
+    }
+
+    /// Whether `other` seems to be a copy beside it. Patterns are tiled by doubling, which only a tree can go on with.
+    fn is_doubled_by(&self, other: &Self) -> bool {
+        let is_beside = |(own, theirs): (Rect, Rect)| own.size() == theirs.size() && !own.overlaps(theirs);
+        self.bytes() > 0
+            && self.rough_block_count() >= MIN_DOUBLED_BLOCKS
+            && self.bounds().zip(other.bounds()).is_some_and(is_beside)
+            && self.population() == other.population()
     }
 
     /// The cells that are alive in any piece. They must lie within `i64`.

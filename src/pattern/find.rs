@@ -2,6 +2,9 @@
 //!
 //! Every live cell starts as a *candidate* for the shape's first cell. Each block of the shape then strikes some out.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use hashbrown::HashMap;
 
 use super::shift::{Group, Shifted};
@@ -41,6 +44,7 @@ impl Pattern {
         &self,
         grid: Grid,
         (shape, home): (&Self, Grid),
+        stop: &AtomicBool,
         memory: &Memory,
         workers: &Workers,
     ) -> Result<Self> {
@@ -60,19 +64,27 @@ impl Pattern {
         let found = if grid.has_seams() && !grid.span().contains(area) {
             let unfolded = self.unfolded(grid, area, memory, workers)?.moved(top, left, memory, workers)?;
             let _unfolded = memory.claim(WHAT, unfolded.bytes())?;
-            unfolded.sifted(&probes, memory, workers)?.cropped(bounds, memory)?
+            unfolded.sifted(&probes, stop, memory, workers)?.cropped(bounds, memory)?
         } else {
-            self.sifted(&probes, memory, workers)?
+            self.sifted(&probes, stop, memory, workers)?
         };
         found.placed(Image::shift(negated(first)), memory, workers)
     }
 
-    fn sifted(&self, probes: &[Probe], memory: &Memory, workers: &Workers) -> Result<Self> {
+    fn sifted(
+        &self,
+        probes: &[Probe],
+        stop: &AtomicBool,
+        memory: &Memory,
+        workers: &Workers,
+    ) -> Result<Self> {
+        let probes =
+            probes.iter().map(|&probe| if stop.load(Relaxed) { Err(Error::stopped()) } else { Ok(probe) });
         if let (Self::Tree(tree), true) = (self, self.is_vast()) {
             let mut candidates = tree.clone();
-            for &probe in probes {
+            for probe in probes {
                 let _candidates = memory.claim(WHAT, size_of_val(candidates.nodes()) as u128)?;
-                candidates = Sieve::sift(&candidates, tree, probe, memory)?;
+                candidates = Sieve::sift(&candidates, tree, probe?, memory)?;
             }
             return Ok(Self::Tree(candidates));
         }
@@ -80,6 +92,7 @@ impl Pattern {
         memory.check(WHAT, blocks.len() as u128 * Blocks::BYTES_TO_SORT)?;
         let mut candidates = blocks.to_vec();
         for probe in probes {
+            let probe = probe?;
             // The candidates are in order, so each row's neighbours are found near the last ones.
             let mut rests = [&blocks[..]; 2];
             candidates.retain_mut(|own| {

@@ -1,10 +1,11 @@
 //! Makes universes from others: moved, turned, cut and combined. A vast pattern is never unfolded into cells.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::check_fit;
 use crate::geometry::point::{ORIGIN, negated};
-use crate::geometry::{Image, Move, Rect};
+use crate::geometry::{Image, Move, Rect, Symmetry};
 use crate::pattern::{Gate, Pattern, State};
 use crate::{Axis, BoundingBox, Error, Format, Grid, Options, Result, Universe};
 
@@ -23,7 +24,7 @@ impl Universe {
     /// ```
     ///
     /// # Errors
-    /// If a cell would pass a wall, leave `i64`, or land on another, as it can at a corner of a sphere or a cross-surface. If
+    /// If a cell would pass a wall, leave `i64`, or land on another, as it can on a sphere or a cross-surface. If
     /// the result needs more than half of the available memory.
     pub fn shifted(&self, rows: i64, cols: i64) -> Result<Self> {
         self.after(Move::Shift(rows, cols))
@@ -150,7 +151,7 @@ impl Universe {
     /// # Errors
     /// If `other` has no live cell, a shift is beyond `i64`, or the search needs more than half of the available memory.
     pub fn find(&self, other: &Self) -> Result<Self> {
-        find(self, other, &Options::new())
+        find(self, other, &AtomicBool::new(false), &Options::new())
     }
 
     fn after(&self, step: Move) -> Result<Self> {
@@ -176,21 +177,21 @@ pub fn moved(universe: &Universe, moves: &[Move], keeps_grid: bool, options: &Op
         (next, grid) = step.on(grid, keeps_grid, image.place_of_rect(bounds));
         image = image.then(next);
     }
-    if image == Image::shift(ORIGIN) && grid == universe.grid() {
+    if image == Image::shift(ORIGIN) && grid == universe.grid() && pattern.is_within(grid.span()) {
         return Ok(universe.clone());
     }
     let end = pattern.folded(image, grid, &options.beside(pattern.bytes()).ledger(), &options.workers)?;
     if let Some(cells) = (!end.is_within(grid.span())).then(|| end.bounds()).flatten() {
         let ([top, left], [bottom, right]) = (cells.corner(), cells.last());
         let place = format!("rows {top} to {bottom} and columns {left} to {right}");
-        let error =
-            Error::input(format!("the cells would span {place}, beyond the {} grid", grid.size_text()));
-        return Err(error.with_hint("crop them first, or use a larger grid"));
+        return Err(Error::input(format!(
+            "the cells would span {place}, beyond the {} grid",
+            grid.size_text()
+        )));
     }
     check_fit(&end, grid)?;
-    let is_round_pole =
-        grid.has_seams() && pattern.extent().is_some_and(|all| grid.has_pole_in(image.place_of_rect(all)));
-    if is_round_pole && end.population() != pattern.population() {
+    // Only a seam that turns what crosses it can bring two cells together.
+    if grid.turns().any(|turn| turn != Symmetry::IDENTITY) && end.population() != pattern.population() {
         return Err(Error::input(format!(
             "live cells would land on each other across a seam of the {}",
             grid.topology()
@@ -237,10 +238,11 @@ pub fn components(universe: &Universe, distance: u64, options: &Options) -> Resu
 }
 
 /// # Errors
-/// As [`Universe::find`].
-pub fn find(universe: &Universe, other: &Universe, options: &Options) -> Result<Universe> {
+/// As [`Universe::find`], or once `stop` is set: its time can grow with the product of the two patterns.
+pub fn find(universe: &Universe, other: &Universe, stop: &AtomicBool, options: &Options) -> Result<Universe> {
     let shape = (&*other.state.pattern, other.grid());
-    let shifts = universe.state.pattern.find(universe.grid(), shape, &options.ledger(), &options.workers)?;
+    let shifts =
+        universe.state.pattern.find(universe.grid(), shape, stop, &options.ledger(), &options.workers)?;
     Universe::from_pattern(Grid::INFINITE, shifts)
 }
 

@@ -18,6 +18,7 @@ use std::sync::Arc;
 pub use checkpoint::{Checkpoint, CheckpointLock};
 pub use common_names::common_name;
 use kept::Kept;
+pub use named::read_named;
 pub use reader::{Input, Reader};
 pub use run::{Progress, Run, Summary, after_brief_steps};
 pub use stack::Stack;

@@ -1,9 +1,8 @@
 //! The patterns that everyone knows, by name.
 
 use super::common_names::NAMES;
-use crate::format::Overrides;
 use crate::text::quoted;
-use crate::{Error, Result, Universe};
+use crate::{Error, Reader, Result, Universe};
 
 /// A name, the rows and columns, and the RLE. These have no apgcode, or are usually drawn otherwise than it has them.
 const DRAWN: &[(&str, [u8; 2], &str)] = &[
@@ -66,7 +65,7 @@ const SUGGESTION_SPREAD: f64 = 0.05;
 
 impl Universe {
     /// A well-known pattern of Conway's Life, on the infinite plane from row and column 0 on. Only the letters and digits of the name count,
-    /// in either case.
+    /// in either case. An apgcode, such as `xq4_153`, names its object.
     ///
     /// ```
     /// assert_eq!(lifewarp::Universe::named("gosper glider gun")?.population(), 36);
@@ -76,7 +75,7 @@ impl Universe {
     /// # Errors
     /// If it is not among [`Universe::names`]. The message suggests the nearest.
     pub fn named(name: &str) -> Result<Self> {
-        Overrides::default().named(name)
+        read_named(Reader::new(), name)
     }
 
     /// The names that [`Universe::named`] knows, in alphabetical order. A later release may know more.
@@ -88,18 +87,17 @@ impl Universe {
     }
 }
 
-impl Overrides {
-    /// As [`Universe::named`], in the middle of a finite grid.
-    ///
-    /// # Errors
-    /// As [`Universe::named`], or if the pattern does not fit.
-    pub fn named(&self, name: &str) -> Result<Universe> {
-        let name = usual_name(name)?;
-        let drawn = DRAWN.iter().find(|own| own.0 == name);
-        let text = drawn.map(|(_, [rows, cols], rle)| format!("x = {cols}, y = {rows}\n{rle}!"));
-        let text = text.as_deref().or_else(|| NAMES.iter().find(|own| own.1 == name).map(|own| own.0));
-        Ok(self.reader().name(name).read(text.unwrap_or_default().as_bytes())?.universe)
-    }
+/// As [`Universe::named`], placed as the reader would place its file.
+///
+/// # Errors
+/// As [`Universe::named`], or if the pattern does not fit.
+pub fn read_named(reader: Reader, name: &str) -> Result<Universe> {
+    let is_apgcode = matches!(name.as_bytes(), [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..]);
+    let name = if is_apgcode { name } else { usual_name(name)? };
+    let drawn = DRAWN.iter().find(|own| own.0 == name);
+    let text = drawn.map(|(_, [rows, cols], rle)| format!("x = {cols}, y = {rows}\n{rle}!"));
+    let text = text.as_deref().or_else(|| NAMES.iter().find(|own| own.1 == name).map(|own| own.0));
+    Ok(reader.name(name).read(text.unwrap_or(name).as_bytes())?.universe)
 }
 
 fn usual_name(name: &str) -> Result<&'static str> {

@@ -2,12 +2,13 @@
 
 use std::io::Read;
 
+use super::algebra::moved;
 use crate::error::Remedy;
 #[cfg(feature = "mpi")]
 use crate::format::Placement;
 use crate::format::{self, Overrides, Parsed, Request};
-use crate::geometry::Rect;
 use crate::geometry::point::by_axis;
+use crate::geometry::{Move, Rect};
 use crate::pattern::{Deal, SoupSymmetry, State};
 use crate::text::printable;
 use crate::{Error, Format, Grid, Options, Result, Rule, Topology, Universe};
@@ -30,6 +31,8 @@ pub struct Reader {
     request: Request,
     overrides: Overrides,
     options: Options,
+    /// What is done to the cells once they are read.
+    moves: Vec<Move>,
 }
 
 /// What a [`Reader`] found.
@@ -115,7 +118,12 @@ impl Reader {
         let Parsed { cells, placement, state, format, steps, warnings } =
             self.parse(Box::new(bytes), None)?;
         let pattern = self.named(placement.apply(cells, &self.options))?.into();
-        Ok(Input { universe: Universe::of(State { pattern, ..state }), format, steps, warnings })
+        let mut universe = Universe::of(State { pattern, ..state });
+        if !self.moves.is_empty() {
+            universe =
+                self.named(moved(&universe, &self.moves, self.request.keeps_outside, &self.options))?;
+        }
+        Ok(Input { universe, format, steps, warnings })
     }
 
     /// Gives all cells to `deal`, not yet moved to their place, and none to the universe.
@@ -125,6 +133,12 @@ impl Reader {
             self.parse(Box::new(bytes), Some(deal))?;
         self.named(deal(cells))?;
         Ok((Input { universe: Universe::of(state), format, steps, warnings }, placement))
+    }
+
+    /// A grid that the reader sets stays as it is, and the cells need fit it only after the moves. The input's own grid turns with them.
+    pub(crate) fn moving(self, moves: &[Move]) -> Self {
+        let keeps_outside = !moves.is_empty() && self.overrides.sets_size();
+        Self { request: Request { keeps_outside, ..self.request }, moves: moves.into(), ..self }
     }
 
     pub(crate) fn allowing_pairs(self) -> Self {

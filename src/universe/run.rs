@@ -193,7 +193,7 @@ impl Run {
         let outcome = self.engines.plan(|plan| plan.advance(goal, budget));
         let is_cancelled = budget.is_cancelled();
         match self.remember(outcome)? {
-            false if is_cancelled => Err(Error::new(ErrorKind::Stopped, "the run was stopped")),
+            false if is_cancelled => Err(Error::stopped()),
             arrived => Ok(arrived),
         }
     }

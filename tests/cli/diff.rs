@@ -36,12 +36,23 @@ fn any_formats_with_the_same_cells_are_equal() {
 #[test]
 fn bare_pairs_are_not_taken_for_a_job_or_a_board() {
     // The first adds up as a job, and the next three could be boards.
-    for pairs in ["1 1\n1 2\n5 5\n", "0 0\n0 1\n1 0\n1 1\n", "1 1\n", "0 1\n1 1\n", "7 -7", "", "\n", "[]"] {
+    for pairs in [
+        "1 1\n1 2\n5 5\n",
+        "0 0\n0 1\n1 0\n1 1\n",
+        "1 1\n",
+        "0 1\n1 1\n",
+        "7 -7",
+        "",
+        "\n",
+        "[]",
+        "row,col\n",
+    ] {
         let count = run("--from pairs --to population", pairs).result();
         let same = run("--from pairs --to rle", pairs).result();
         assert!(diff("", pairs, &same).result().starts_with(&format!("in both: {count}")), "{pairs}");
     }
     diff("", "0 1\n0 1\n", "0 1\n1 1\n").result();
+    diff("--strict", "0,1\n1,0\n1,1\n", PAIRS).assert_failed(2, "could be a board");
     diff("--from board,pairs", "1 0\n0 1\n", "0 0\n1 1\n").result();
 }
 

@@ -56,7 +56,7 @@ fn a_grid_turns_with_its_cells_unless_it_is_set() {
 #[test]
 fn files_are_added_to_a_job() {
     let folder = tempdir().unwrap();
-    fs::write(folder.path().join("cells.txt"), "3 3\n0 0\n").unwrap();
+    fs::write(folder.path().join("cells.txt"), "0 0\n3 3\n").unwrap();
     fs::write(folder.path().join("high.rle"), "x = 1, y = 1, rule = B36/S23\no!").unwrap();
     assert_eq!(run_in(&folder, "-n 0 --add cells.txt", EXAMPLE).result(), "0 0\n0 2\n1 1\n2 2\n3 3\n");
     assert_eq!(run_in(&folder, "- --pattern block --at 2,0 -n 0 --to population", EXAMPLE).result(), "7\n");
@@ -65,4 +65,20 @@ fn files_are_added_to_a_job() {
     run_in(&folder, "--add block --at 3,3", EXAMPLE)
         .assert_failed(1, "block: the cells would span rows 3 to 4");
     run_in(&folder, "--add block.rle", EXAMPLE).assert_failed(1, "cannot read");
+}
+
+#[test]
+fn an_input_need_fit_a_set_grid_only_once_it_is_moved() {
+    let count = |args: &str, stdin: &str| run(&format!("{args} --to population"), stdin).result();
+    assert_eq!(count("--pattern gosper-gun --grid 40x10 --rotate 1", ""), "36\n");
+    assert_eq!(count("--grid 9 --at 0,0", &format!("#CXRLE Pos=99,99\n{GLIDER}")), "5\n");
+    assert_eq!(
+        count("--pattern xs4_33 --grid 11 --topology torus --add - --at 0,0", "10 10\n10 11\n11 10\n"),
+        "7\n"
+    );
+    assert_eq!(
+        run("--grid 2x3 --shift -1,-1", EXAMPLE.replace("0 2", "1 2").as_str()).result(),
+        "0 0\n0 1\n1 0\n1 1\n"
+    );
+    run("--grid 2 --shift 0,0", EXAMPLE).assert_failed(1, "beyond the 2x2 grid");
 }

@@ -112,7 +112,8 @@ fn the_ends_of_the_plane_are_kept() {
     let corners = Universe::new(Grid::INFINITE, [(i64::MIN, i64::MAX), (i64::MAX, 0)]).unwrap();
     assert!(corners.transposed().unwrap().cells().eq([(0, i64::MAX), (i64::MAX, i64::MIN)]));
     assert_eq!(corners.components().unwrap().len(), 2);
-    assert!(corners.find(&corners).unwrap().cells().eq([(0, 0)]));
+    let cell = Universe::new(Grid::INFINITE, [(0, 0)]).unwrap();
+    assert_eq!(corners.find(&cell).unwrap(), corners);
     for beyond in [corners.flipped(Axis::Rows), corners.shifted(1, 0), corners.moved_to(0, 0)] {
         assert_eq!(beyond.unwrap_err().kind(), ErrorKind::Limit);
     }
@@ -142,6 +143,18 @@ fn gates_are_those_of_sets() {
             [(&vast, other), (other, &vast)].into_iter().for_each(|(a, b)| check_gates(a, b, window))
         });
     }
+}
+
+#[test]
+fn doubling_makes_a_vast_pattern() {
+    let block = Universe::named("block").unwrap();
+    let double =
+        |field: Universe, (down, right): Cell| field.union(&field.shifted(down, right).unwrap()).unwrap();
+    let field = (0..25).flat_map(|times| [(5 << times, 0), (0, 7 << times)]).fold(block.clone(), double);
+    assert_eq!((field.population(), field.find(&block).unwrap().population()), (4 << 50, 1 << 50));
+    assert!(
+        field.is_alive(5 * 1_234_567 + 1, 7 * 7_654_321) && !field.is_alive(5 * 1_234_567 + 2, 7 * 7_654_321)
+    );
 }
 
 /// Grids of every kind, with sides that are not too short to tell directions apart.
@@ -189,7 +202,7 @@ fn stepping_commutes_with_the_symmetries_of_the_rule_and_the_seams() {
 fn a_shift_across_any_seam_loses_no_cell() {
     let (rng, mut refusals) = (&mut Rng::with_seed(2), 0);
     for grid in Vec::from_iter((0..10).flat_map(|_| grids(rng))) {
-        let (start, by) = (sown(rng, grid, 40), (rng.i64(-40..40), rng.i64(-40..40)));
+        let (start, by) = (sown(rng, grid, 40), (rng.i64(-1..=1) * rng.i64(0..40), rng.i64(-40..40)));
         match (start.shifted(by.0, by.1), grid.topology()) {
             (Ok(end), Topology::Torus | Topology::ShiftedTorus | Topology::Tube | Topology::Infinite) => {
                 assert_eq!(later(&end, 2), later(&start, 2).shifted(by.0, by.1).unwrap());
@@ -202,6 +215,7 @@ fn a_shift_across_any_seam_loses_no_cell() {
         }
     }
     assert!(refusals > 0);
+    assert!(Universe::new(Grid::sphere(5).unwrap(), [(0, 1), (0, 2)]).unwrap().shifted(0, -2).is_err());
     // A glider that is carried across a seam is the one that flies there.
     let glider = Universe::named("glider").unwrap().with_grid(Grid::klein_bottle(20, 30).unwrap()).unwrap();
     (0..50).for_each(|laps| {

@@ -44,11 +44,6 @@ impl Failure {
         if let Self::Failed(message) = self { Self::Unfit(message) } else { self }
     }
 
-    /// Puts the name of an input before the message.
-    pub fn at(self, name: &str) -> Self {
-        if let Self::Failed(message) = self { Self::Failed(format!("{name}: {message}")) } else { self }
-    }
-
     /// Says what could not be done to which file.
     pub fn cannot(verb: &str, path: &Path, error: io::Error) -> Self {
         match Self::from(error) {

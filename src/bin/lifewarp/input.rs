@@ -109,30 +109,23 @@ impl Args {
     pub fn load_with(&self, options: Options, take: impl Take) -> Outcome<Start> {
         self.messages.start_logging();
         let (mut moves, mut parts) = (self.scene.moves.clone(), &self.scene.parts[..]);
-        let (universe, format, job_steps) = match (self.universe.soup, &self.universe.catagolue_soup, parts) {
-            (Some(density), ..) => {
-                (self.universe.soup(density, self.universe.seed.unwrap_or(0))?, "soup".into(), None)
-            }
-            (_, Some(seed), _) => (self.universe.catagolue_soup(seed)?, "soup".into(), None),
-            (.., [Part { source: Source::Named(name), moves: own, .. }, rest @ ..])
-                if self.file.is_none() =>
-            {
+        let (first, format, job_steps) = match (self.universe.soup()?, parts) {
+            (Some(soup), _) => (frontend::moved(&soup, &moves, true, &options)?, "soup".into(), None),
+            (_, [Part { source: Source::Named(name), moves: own, .. }, rest @ ..]) if self.file.is_none() => {
                 moves.extend(own);
                 parts = rest;
-                (self.universe.named(name)?, "pattern".into(), None)
+                (self.universe.named(name, &moves)?, "pattern".into(), None)
             }
             _ => {
-                let reader = self.universe.reader()?.steps_optional(self.steps.or(self.until).is_some());
+                let reader =
+                    self.universe.reader(&moves)?.steps_optional(self.steps.or(self.until).is_some());
                 let blame = |error| self.universe.blame(error);
                 let input = read(reader.options(&options), self.file.as_deref(), take)?.map_err(blame)?;
                 (input.universe, input.format.to_string(), input.steps)
             }
         };
-        let is_grid_set =
-            self.universe.grid.is_some() || self.universe.rule.is_some_and(|rule| rule.1.is_some());
-        let placed = place(universe, &moves, is_grid_set, &options)?;
-        let universe =
-            parts.iter().try_fold(placed, |scene, part| self.universe.combine(&scene, part, &options))?;
+        let rule = self.universe.rule.map(|rule| rule.0);
+        let universe = parts.iter().try_fold(first, |scene, part| combine(&scene, part, rule, &options))?;
         messages::check_strict()?;
         let steps_until = |until: u128| {
             let now = universe.generation();
@@ -158,13 +151,22 @@ impl Args {
 pub trait Take: FnOnce(&Reader, &mut (dyn Read + Send)) -> lifewarp::Result<Input> {}
 impl<F: FnOnce(&Reader, &mut (dyn Read + Send)) -> lifewarp::Result<Input>> Take for F {}
 
-fn place(
-    universe: Universe,
-    moves: &[Move],
-    keeps_grid: bool,
-    options: &Options,
-) -> lifewarp::Result<Universe> {
-    if moves.is_empty() { Ok(universe) } else { frontend::moved(&universe, moves, keeps_grid, options) }
+/// The part is read onto the scene's grid, as if it had `rule` if there is one.
+fn combine(scene: &Universe, part: &Part, rule: Option<Rule>, options: &Options) -> Outcome<Universe> {
+    let reader = rule.into_iter().fold(Reader::new().grid(scene.grid()), Reader::rule);
+    let reader =
+        frontend::moving(reader, &part.moves).options(&frontend::beside(options, frontend::bytes_of(scene)));
+    let cells = match part.source.file() {
+        Some(path) => {
+            read(frontend::for_states(reader), Some(path), |reader, bytes| reader.read(bytes))??.universe
+        }
+        None => frontend::read_named(reader, &part.source.name())?,
+    };
+    let (name, rule) = (frontend::printable(&part.source.name()), scene.rule());
+    if ![Rule::LIFE, rule].contains(&cells.rule()) {
+        log::warn!("{name}: its rule {} is ignored, as that of the first input is {rule}", cells.rule());
+    }
+    Ok(frontend::combined(scene, &cells.with_rule(rule), part.gate, options)?)
 }
 
 /// Passes on the input's warnings. The outer failure is that of opening it.
@@ -198,16 +200,18 @@ impl UniverseArgs {
         })
     }
 
-    fn soup(&self, density: f64, seed: u64) -> Outcome<Universe> {
-        let overrides = Some(self.overrides()?).filter(|overrides| overrides.size.is_some());
-        let overrides = overrides.ok_or_else(|| Failure::Usage("--soup needs --grid ROWSxCOLS".into()))?;
-        overrides.soup(density, seed).map_err(|error| self.blame(error))
-    }
-
-    fn catagolue_soup(&self, seed: &str) -> Outcome<Universe> {
-        self.overrides()?
-            .catagolue_soup(seed, self.symmetry.unwrap_or_default())
-            .map_err(|error| self.blame(error))
+    /// Of either kind, if one is asked for.
+    fn soup(&self) -> Outcome<Option<Universe>> {
+        let overrides = self.overrides()?;
+        let soup = match (self.soup, &self.catagolue_soup) {
+            (Some(_), _) if overrides.size.is_none() => {
+                return Err(Failure::Usage("--soup needs --grid ROWSxCOLS".into()));
+            }
+            (Some(density), _) => overrides.soup(density, self.seed.unwrap_or(0)),
+            (_, Some(seed)) => overrides.catagolue_soup(seed, self.symmetry.unwrap_or_default()),
+            _ => return Ok(None),
+        };
+        soup.map(Some).map_err(|error| self.blame(error))
     }
 
     /// A `--rule` that cannot be run is a fault of the command line, even if that shows only with the input's grid.
@@ -219,42 +223,24 @@ impl UniverseArgs {
         }
     }
 
-    fn named(&self, name: &str) -> Outcome<Universe> {
+    fn named(&self, name: &str, moves: &[Move]) -> Outcome<Universe> {
         if self.from.is_some() || self.alive.is_some() {
             return Err(Failure::Usage("--from and --alive are for a file, not --pattern".into()));
         }
-        self.check_seed()?;
-        self.overrides()?.named(name).map_err(|error| self.blame(error))
+        frontend::read_named(self.reader(moves)?, name).map_err(|error| match Path::new(name).is_file() {
+            true => Failure::Usage(format!(
+                "--pattern takes a name, found the file {name:?}; give it as FILE or with --add"
+            )),
+            false => self.blame(error),
+        })
     }
 
-    /// The part is read as it would be on its own with the scene's grid, and takes the scene's rule.
-    fn combine(&self, scene: &Universe, part: &Part, options: &Options) -> Outcome<Universe> {
-        let (mut overrides, name) = (Overrides::default().with_grid(scene.grid()), part.source.name());
-        overrides.rule = self.rule.map(|rule| rule.0);
-        let beside = frontend::beside(options, frontend::bytes_of(scene));
-        let cells = match part.source.file() {
-            Some(path) => {
-                let reader = frontend::for_states(overrides.reader()).options(&beside);
-                read(reader, Some(path), |reader, bytes| reader.read(bytes))??.universe
-            }
-            None => overrides.named(&name)?,
-        };
-        let (name, rule) = (frontend::printable(&name), scene.rule());
-        if ![Rule::LIFE, rule].contains(&cells.rule()) {
-            log::warn!("{name}: its rule {} is ignored, as that of the first input is {rule}", cells.rule());
+    fn reader(&self, moves: &[Move]) -> Outcome<Reader> {
+        if self.seed.is_some() {
+            return Err(Failure::Usage("--seed needs --soup DENSITY".into()));
         }
-        let cells = place(cells.with_rule(rule), &part.moves, true, &beside)
-            .map_err(|error| Failure::from(error).at(&name))?;
-        Ok(frontend::combined(scene, &cells, part.gate, options)?)
-    }
-
-    fn check_seed(&self) -> Outcome {
-        self.seed.map_or(Ok(()), |_| Err(Failure::Usage("--seed needs --soup DENSITY".into())))
-    }
-
-    fn reader(&self) -> Outcome<Reader> {
-        self.check_seed()?;
-        let reader = self.from.into_iter().fold(self.overrides()?.reader(), Reader::format);
+        let reader =
+            self.from.into_iter().fold(frontend::moving(self.overrides()?.reader(), moves), Reader::format);
         Ok(self.alive.as_deref().into_iter().fold(reader, Reader::alive))
     }
 }

@@ -56,7 +56,12 @@ const FLAGS: [Flag; 10] = [
     ("at", Some("ROW,COL"), "Put the top-left corner of its bounding box here", |text| {
         values::cell(text).map(|[row, col]| Step::Move(Move::To(row, col)))
     }),
-    ("rotate", Some("TURNS"), "Turn it anticlockwise by quarter turns, from -4 to 4", rotation),
+    (
+        "rotate",
+        Some("TURNS"),
+        "Turn it anticlockwise by quarter turns, about the middle of the grid or cell 0,0 of the plane",
+        rotation,
+    ),
     ("flip", Some("AXIS"), "Reverse the order of its rows or cols", flip),
     ("transpose", None, "Swap its rows and columns", |_| Ok(Step::Move(Move::Transpose))),
 ];

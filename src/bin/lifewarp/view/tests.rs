@@ -234,7 +234,7 @@ fn the_camera_goes_to_a_cell_and_from_object_to_object() {
     let mut viewer = Viewer::with(universe, Options::new(), 24, 100);
     for place in ["│ 0,1 │", "│ 1,500000001 │", "│ 900000000,8 │", "back at the first object"] {
         viewer.expect("x", place);
-        viewer.expect("", "▀");
+        viewer.expect("", "▄");
     }
     viewer.expect("c1e3 20\n", "│ 1000,20 │");
     viewer.expect("c-1,0\n", "the cell -1,0 is outside the grid");
