@@ -29,13 +29,10 @@ JOBS: list[tuple[tuple[int, ...], str, int]] = [
     ((32, 32), "uint8", 1),
     ((32, 32), "int64", 1),
     ((32, 32), "uint8", 100),
-    ((10000, 32, 32), "uint8", 1),
 ]
 
 
 def convolved(grid: NDArray[Any], steps: int) -> NDArray[Any]:
-    if grid.ndim == 3:
-        return np.stack([convolved(one, steps) for one in grid])
     kernel = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], grid.dtype)
     for _ in range(steps):
         neighbours = convolve2d(grid, kernel, mode="same")

@@ -117,7 +117,13 @@ pub(super) fn or_pairs(found: Result<Found>, lines: &mut Lines) -> Result<(Found
         true => is_bare && !pairs.is_empty() && HashSet::<_>::from_iter(&pairs).len() == pairs.len(),
         false => is_bare || pairs.len() > 1,
     };
-    Ok(if is_pairs { (Format::Pairs.into(), unusual.filter(|_| is_board)) } else { (found?, None) })
+    if is_pairs {
+        return Ok((Format::Pairs.into(), unusual.filter(|_| is_board)));
+    }
+    Ok((
+        found.map_err(|error| error.with_hint("a list of cells has just a row and a column on each line"))?,
+        None,
+    ))
 }
 
 /// The start of a text, taken as pairs.

@@ -118,7 +118,7 @@ fn skip_heading(lines: &mut Lines, title: &mut Option<Error>) -> Result<(Order, 
     let mut order = Order::RowFirst;
     while let Some(line) = lines.upcoming()? {
         let brackets = line.text.iter().filter(|byte| b"([{".contains(byte)).count();
-        if !line.is_comment() && (brackets > 0 || !is_blank(line.text)) {
+        if !is_blank(line.text) || brackets > 0 && !line.is_comment() {
             match if brackets > 0 { Heading::None } else { heading(line)? } {
                 Heading::Names(own) => order = own,
                 Heading::Title if unwrapped(line.text).is_empty() => {}

@@ -97,6 +97,8 @@ fn vast_states_are_compared() {
 #[test]
 fn any_trouble_has_status_2() {
     diff("", PAIRS, "1 2\n3 4\n5 x\n").assert_failed(2, "standard input: line 3");
+    diff("", "row,col\n#DIV/0!,1\n1,2\n", PAIRS).assert_failed(2, "a: line 2");
+    diff("", ",row,col\n0,5,6\n1,7,8\n", PAIRS).assert_failed(2, "just a row and a column");
     diff("", "What is this?", PAIRS).assert_failed(2, "a: line 1");
     diff("--strict", "2 2\n1\n5 5\n0\n", PAIRS).assert_failed(2, "--strict");
     run("diff missing -", PAIRS).assert_failed(2, "cannot read");
