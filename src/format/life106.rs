@@ -28,7 +28,7 @@ pub(super) fn read(source: &mut Source) -> Result<Content> {
 
 pub(super) fn write(state: &State, out: &mut (dyn Write + Send), options: &Options) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
-    let centre = Origin::Centre.within(state.grid.sides());
+    let centre = Origin::Centre.within(state.grid.sides(), false);
     let readable = Rect::at(i32::MIN.into(), i32::MIN.into(), 1 << 32, 1 << 32);
     if !state.pattern.is_within(readable.moved(centre.0.into(), centre.1.into())) {
         log::warn!("Golly misreads Life 1.06 coordinates beyond 32 bits; it can open the format mc");

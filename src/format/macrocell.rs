@@ -217,7 +217,7 @@ pub(super) fn write(state: &State, out: &mut impl Write, options: &Options) -> R
 
 /// The cells under the smallest root that stands where Golly expects it.
 fn golly_tree(state: &State, bounds: Rect, options: &Options) -> Result<Tree> {
-    let (down, right) = Origin::Centre.within(state.grid.sides());
+    let (down, right) = Origin::Centre.within(state.grid.sides(), false);
     let square = |level| root_square(level).moved(down.into(), right.into());
     let level = (Tree::LEAF_LEVEL + 1..MAX_LEVEL).find(|&level| square(level).contains(bounds));
     let (level, memory) = (level.unwrap_or(MAX_LEVEL), options.beside(state.pattern.bytes()).ledger());

@@ -15,13 +15,15 @@ pub(crate) struct Placement {
 }
 
 impl Placement {
-    pub(super) fn new(origin: Origin, sides: [Option<u64>; 2], grid: Grid) -> Self {
+    /// Cells that `may_overhang` the grid are yet to be moved onto it.
+    pub(super) fn new(origin: Origin, sides: [Option<u64>; 2], grid: Grid, may_overhang: bool) -> Self {
         if let (Origin::Box { rows: 0, .. } | Origin::Box { cols: 0, .. }, [Some(_), Some(_)]) =
             (origin, sides)
         {
             log::info!("the pattern has no size or position, so it lands in the grid's top left corner");
         }
-        Self { offset: origin.within(sides), grid, is_cropped: matches!(origin, Origin::Grid) }
+        let grid = if may_overhang { Grid::INFINITE } else { grid };
+        Self { offset: origin.within(sides, may_overhang), grid, is_cropped: matches!(origin, Origin::Grid) }
     }
 
     /// Of the grid, before the move.

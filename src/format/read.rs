@@ -73,8 +73,8 @@ pub(crate) fn read(
         source.warn(line, format!("the rule is {rule}; {titled} is read only as part of a title"));
     }
     let state = State { rule: overrides.rule.unwrap_or(rule), generation, ..State::empty(grid) };
-    let room = if lists_dead { grid } else { request.room(grid) };
-    let placement = Placement::new(origin, overrides.sides_for(own_grid), room);
+    let placement =
+        Placement::new(origin, overrides.sides_for(own_grid), grid, request.keeps_outside && !lists_dead);
     // A checkpoint gives back whatever was saved.
     if format != Format::Checkpoint {
         state.rule.check_grid(grid)?;

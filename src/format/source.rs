@@ -116,10 +116,12 @@ pub(super) enum Origin {
 
 impl Origin {
     /// The row and column of the pattern's (0, 0).
-    /// `None` is an infinite side.
-    pub fn within(self, sides: [Option<u64>; 2]) -> (i64, i64) {
+    /// `None` is an infinite side. A box that `may_overhang` is centred however large it is.
+    pub fn within(self, sides: [Option<u64>; 2], may_overhang: bool) -> (i64, i64) {
         let centre = sides.map(|side| (side.unwrap_or(0) / 2) as i64);
-        let fits = |side: Option<u64>, length: u128| (1..=side.unwrap_or(u64::MAX).into()).contains(&length);
+        let fits = |side: Option<u64>, length: u128| {
+            (1..=side.filter(|_| !may_overhang).unwrap_or(u64::MAX).into()).contains(&length)
+        };
         match self {
             _ if sides == [None; 2] => (0, 0),
             Self::Centre => centre.into(),

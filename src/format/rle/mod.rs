@@ -216,7 +216,7 @@ impl<'a> Body<'a> {
 }
 
 pub(super) fn write(state: &State, out: &mut impl Write) -> Result<()> {
-    let (down, right) = Origin::Centre.within(state.grid.sides());
+    let (down, right) = Origin::Centre.within(state.grid.sides(), false);
     let bounds = state.pattern.bounds();
     let placed = bounds.map_or(Rect::at(0, 0, 0, 0), |bounds| bounds.moved((-down).into(), (-right).into()));
     if !Rect::at(0, 0, 1, 1).grown((GOLLY_SIDE / 2).into()).contains(placed) {
