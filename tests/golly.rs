@@ -413,6 +413,7 @@ fn objects_have_the_periods_and_names_of_the_life_lexicon() {
         "long long ship",
         "long long snake",
         "long snake",
+        "octagon II",
         "ship tie boat",
     ];
     let (mut periods, mut names) = (0, 0);
