@@ -7,13 +7,19 @@ use tempfile::tempdir;
 use crate::{finish, lifewarp, run, script};
 
 /// The most resident memory in KiB, and the exit status. What `wait4` tells would include this process's memory.
+/// The program's code is left out: how much of it is mapped depends on the build and on the page cache.
 fn peak_of(command: &mut std::process::Command) -> (u64, i32) {
     let (mut child, mut peak) = (command.spawn().unwrap(), 0);
     loop {
         let facts = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        let so_far = |line: &str| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok();
-        peak =
-            facts.lines().find_map(so_far).filter(|_| facts.starts_with("Name:\tlifewarp\n")).unwrap_or(peak);
+        let size = |key| -> Option<u64> {
+            facts.lines().find_map(|line| line.strip_prefix(key)?.trim_end_matches("kB").trim().parse().ok())
+        };
+        if let (true, Some(all), Some(code)) =
+            (facts.starts_with("Name:\tlifewarp\n"), size("VmHWM:"), size("RssFile:"))
+        {
+            peak = peak.max(all.saturating_sub(code));
+        }
         if let Some(status) = child.try_wait().unwrap() {
             return (peak, status.code().unwrap());
         }
@@ -47,7 +53,7 @@ fn every_subcommand_keeps_to_the_limit_or_says_that_it_cannot() {
             status == 0 || !fits && status == 1 && messages.contains("memory limit"),
             "{args}: {messages}"
         );
-        assert!(peak <= 1024 * (megabytes * 12 / 10 + 8), "{args}: {peak} KiB");
+        assert!(peak <= 1024 * (megabytes * 12 / 10 + 4), "{args}: {peak} KiB");
     }
 }
 
