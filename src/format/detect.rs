@@ -118,7 +118,9 @@ pub(super) fn or_pairs(found: Result<Found>, lines: &mut Lines) -> Result<(Found
         false => is_bare || pairs.len() > 1,
     };
     if is_pairs {
-        return Ok((Format::Pairs.into(), unusual.filter(|_| is_board)));
+        // A board of other digits would need its live symbol named.
+        let is_binary = pairs.iter().all(|pair| matches!(pair, (0 | 1, 0 | 1)));
+        return Ok((Format::Pairs.into(), unusual.filter(|_| is_board && is_binary)));
     }
     Ok((
         found.map_err(|error| error.with_hint("a list of cells has just a row and a column on each line"))?,

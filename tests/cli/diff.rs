@@ -53,6 +53,7 @@ fn bare_pairs_are_not_taken_for_a_job_or_a_board() {
     }
     diff("", "0 1\n0 1\n", "0 1\n1 1\n").result();
     diff("--strict", "0,1\n1,0\n1,1\n", PAIRS).assert_failed(2, "could be a board");
+    diff("--strict", "1 2\n1 1\n", "1,1\n1,2\n").result();
     diff("--from board,pairs", "1 0\n0 1\n", "0 0\n1 1\n").result();
 }
 
