@@ -6,10 +6,10 @@ use tempfile::tempdir;
 
 use crate::{finish, lifewarp, run, script};
 
-/// The most resident memory in KiB, and the exit status. What `wait4` tells would include this process's memory.
-/// The program's code is left out: how much of it is mapped depends on the build and on the page cache.
-fn peak_of(command: &mut std::process::Command) -> (u64, i32) {
-    let (mut child, mut peak) = (command.spawn().unwrap(), 0);
+/// The most resident memory in KiB, with and without the program's code, and the exit status. What `wait4` tells would
+/// include this process's memory.
+fn peak_of(command: &mut std::process::Command) -> (u64, u64, i32) {
+    let (mut child, mut peak, mut data) = (command.spawn().unwrap(), 0, 0);
     loop {
         let facts = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
         let size = |key| -> Option<u64> {
@@ -18,10 +18,10 @@ fn peak_of(command: &mut std::process::Command) -> (u64, i32) {
         if let (true, Some(all), Some(code)) =
             (facts.starts_with("Name:\tlifewarp\n"), size("VmHWM:"), size("RssFile:"))
         {
-            peak = peak.max(all.saturating_sub(code));
+            (peak, data) = (all, data.max(all.saturating_sub(code)));
         }
         if let Some(status) = child.try_wait().unwrap() {
-            return (peak, status.code().unwrap());
+            return (peak, data, status.code().unwrap());
         }
         std::thread::sleep(std::time::Duration::from_micros(500));
     }
@@ -48,12 +48,16 @@ fn every_subcommand_keeps_to_the_limit_or_says_that_it_cannot() {
         let messages = folder.path().join("messages");
         let mut command = lifewarp(&format!("{args} --threads 2 --memory {megabytes}M"));
         command.current_dir(&folder).stdout(Stdio::null()).stderr(std::fs::File::create(&messages).unwrap());
-        let ((peak, status), messages) = (peak_of(&mut command), std::fs::read_to_string(messages).unwrap());
+        let ((peak, data, status), messages) =
+            (peak_of(&mut command), std::fs::read_to_string(messages).unwrap());
         assert!(
             status == 0 || !fits && status == 1 && messages.contains("memory limit"),
             "{args}: {messages}"
         );
-        assert!(peak <= 1024 * (megabytes * 12 / 10 + 4), "{args}: {peak} KiB");
+        let allowed = 1024 * megabytes * 12 / 10;
+        assert!(peak <= allowed + 8 * 1024, "{args}: {peak} KiB");
+        // How much code is mapped depends on the build and on the page cache, and must not hide a growth in data.
+        assert!(data <= allowed + 2 * 1024, "{args}: {data} KiB of data");
     }
 }
 
