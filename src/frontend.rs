@@ -107,8 +107,7 @@ pub fn bytes_of(universe: &Universe) -> u64 {
 /// Whether any algebra on it is over before Ctrl-C would be missed.
 pub fn is_small(universe: &Universe) -> bool {
     let pattern = &universe.state.pattern;
-    let area = pattern.as_rows().map_or(0, |rows| rows.rect().area());
-    pattern.bytes().max(area / 8) <= 1 << 16 && pattern.rough_block_count() <= 1024.0
+    pattern.bytes_once_made() <= 1 << 16 && pattern.rough_block_count() <= 1024.0
 }
 
 /// The memory that it takes, as far as that counts towards the limit.

@@ -130,7 +130,7 @@ pub(super) fn sum_up<'o>(
         move_alike &= *velocity.get_or_insert(Velocity::of(*cycle)) == Velocity::of(*cycle);
     }
     // A seam that turns a ship changes its direction.
-    let is_turned = grid.turns().any(|turn| turn != Symmetry::IDENTITY);
+    let is_turned = grid.has_turning_seam();
     if move_alike && !(is_turned && velocity.is_some_and(|velocity| !velocity.is_still())) {
         let Velocity { shift, time } = velocity.unwrap_or(Velocity::STILL);
         let units = i128::try_from(settled.period / time as u128).unwrap_or(i128::MAX);

@@ -49,9 +49,7 @@ impl Overrides {
         self.model.is_some() || self.size.is_some() && self.topology.is_some()
     }
 
-    /// With all about the grid.
-    #[must_use]
-    pub fn with_grid(self, grid: Grid) -> Self {
+    pub(crate) fn with_grid(self, grid: Grid) -> Self {
         Self { size: grid.size(), topology: Some(grid.topology()), model: Some(grid), ..self }
     }
 

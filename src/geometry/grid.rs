@@ -214,6 +214,11 @@ impl Grid {
         self.images(Rect::of_cell(ORIGIN).grown(1)).map(|image| image.turn)
     }
 
+    /// Whether any seam turns or mirrors what crosses it.
+    pub(crate) fn has_turning_seam(self) -> bool {
+        self.turns().any(|turn| turn != Symmetry::IDENTITY)
+    }
+
     /// A torus of two or four [images](Self::images), if one of that size unfolds to the same plane.
     pub(crate) fn cover(self) -> Option<Self> {
         let is_doubled = |axis: usize| match self.topology {

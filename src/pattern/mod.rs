@@ -131,6 +131,14 @@ impl Pattern {
         }
     }
 
+    /// As [`Self::bytes`], where a soup counts a bit for each cell that it has yet to make.
+    pub fn bytes_once_made(&self) -> u128 {
+        match self {
+            Self::Soup(soup) => soup.rect().area() / 8,
+            _ => self.bytes(),
+        }
+    }
+
     /// The live cells in reading order, in strips that are not empty and do not overlap.
     /// The cells must lie within `i64`.
     pub fn strips(&self) -> Box<dyn Iterator<Item = Strip> + Send + '_> {

@@ -33,8 +33,8 @@ pub(crate) fn run(state: &State, steps: u128, kept: bool, options: &Options) -> 
     let steps = steps as u64;
     let is_whole = matches!(&**pattern, Pattern::Bitmap(bitmap) if Some(bitmap.rect()) == grid.rect());
     let is_whole = is_whole && is_brief_on_rows(grid, steps, FEW_STEPS);
-    let bytes = pattern.as_rows().map_or(pattern.bytes(), |rows| pattern.bytes().max(rows.rect().area() / 8));
-    if !is_whole && (kept || bytes > MAX_SMALL_BYTES || matches!(**pattern, Pattern::Tree(_))) {
+    let is_small = pattern.bytes_once_made() <= MAX_SMALL_BYTES && !matches!(**pattern, Pattern::Tree(_));
+    if !is_whole && (kept || !is_small) {
         return Ok(None);
     }
     let (logic, memory) = (&Platform::new(options.simd)?.with_rule(rule), &options.ledger());

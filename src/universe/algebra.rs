@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::check_fit;
 use crate::geometry::point::{ORIGIN, negated};
-use crate::geometry::{Image, Move, Rect, Symmetry};
+use crate::geometry::{Image, Move, Rect};
 use crate::pattern::{Gate, Pattern, State};
 use crate::{Axis, BoundingBox, Error, Format, Grid, Options, Result, Universe};
 
@@ -191,7 +191,7 @@ pub fn moved(universe: &Universe, moves: &[Move], keeps_grid: bool, options: &Op
     }
     check_fit(&end, grid)?;
     // Only a seam that turns what crosses it can bring two cells together.
-    if grid.turns().any(|turn| turn != Symmetry::IDENTITY) && end.population() != pattern.population() {
+    if grid.has_turning_seam() && end.population() != pattern.population() {
         return Err(Error::input(format!(
             "live cells would land on each other across a seam of the {}",
             grid.topology()

@@ -114,7 +114,10 @@ impl Stack {
     ) -> Result<ControlFlow<B>> {
         for &lane in lanes {
             let mut cells = Vec::new();
-            self.lanes.update(lane, |cell, is_alive| (is_alive, cells.extend(is_alive.then_some(cell))).0);
+            self.lanes.update(lane, |cell, is_alive| {
+                cells.extend(is_alive.then_some(cell));
+                is_alive
+            });
             let start = Universe::new(self.like.grid(), cells)?.with_rule(self.like.rule());
             let mut run = Run::new(after_brief_steps(start, steps, &self.options)?, &self.options)?;
             loop {

@@ -144,12 +144,7 @@ impl Args {
         let input =
             input::read(reader, Some([&self.a, &self.b][index]), |reader, bytes| reader.read(bytes))??;
         let cells = input.universe.with_rule(Default::default()).with_grid(Grid::INFINITE)?;
-        Ok(self
-            .window
-            .cells()
-            .map(|window| frontend::cropped(&cells, window, options))
-            .transpose()?
-            .unwrap_or(cells))
+        self.window.crop(&cells, options)
     }
 }
 

@@ -44,8 +44,7 @@ pub fn run(args: &Args) -> Outcome {
     args.saving.check_apart_from(None)?;
     let Start { universe, format, steps, options, .. } = args.input.load()?;
     args.saving.advance(universe, steps.unwrap_or(0), &options, None, |end| {
-        let part = args.window.cells().map(|window| frontend::cropped(end, window, &options)).transpose()?;
-        describe(part.as_ref().unwrap_or(end), format, args.json)
+        describe(&args.window.crop(end, &options)?, format, args.json)
     })
 }
 

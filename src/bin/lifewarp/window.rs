@@ -1,6 +1,6 @@
 //! `--window`: the region that is shown, written or counted. It never changes the run.
 
-use lifewarp::{BoundingBox, Grid};
+use lifewarp::{BoundingBox, Grid, Options, Universe, frontend};
 
 use crate::failure::{Failure, Outcome};
 use crate::values::{Parsed, coordinates};
@@ -31,6 +31,14 @@ impl Args {
     /// For a command to which the whole grid is no limit.
     pub fn cells(self) -> Option<BoundingBox> {
         self.window.and_then(|window| if let Window::Cells(cells) = window { Some(cells) } else { None })
+    }
+
+    /// Only the live cells in the window, if there is one.
+    pub fn crop(self, universe: &Universe, options: &Options) -> Outcome<Universe> {
+        match self.cells() {
+            Some(window) => Ok(frontend::cropped(universe, window, options)?),
+            None => Ok(universe.clone()),
+        }
     }
 }
 

@@ -191,20 +191,21 @@ impl App {
 
     fn go_to_next_object(&mut self) {
         let universe = self.universe();
-        match self.object.map_or(Ok(None), |last| objects::after(universe, last)) {
-            Ok(next) => {
-                let (object, is_round) =
-                    (next.or_else(|| universe.cells().next()), next.is_none() && self.object.is_some());
-                self.notice = if object.is_none() {
-                    Some("no cell is alive")
-                } else {
-                    is_round.then_some("back at the first object")
-                }
-                .map(String::from);
-                self.object = object;
-                object.into_iter().for_each(|cell| self.go_to_cell(cell.into()));
+        let next = match self.object.map_or(Ok(None), |last| objects::after(universe, last)) {
+            Ok(next) => next,
+            Err(error) => {
+                self.notice = Some(error.to_string());
+                return;
             }
-            Err(error) => self.notice = Some(error.to_string()),
+        };
+        let is_round = next.is_none() && self.object.is_some();
+        self.object = next.or_else(|| universe.cells().next());
+        match self.object {
+            Some(cell) => {
+                self.notice = is_round.then(|| "back at the first object".into());
+                self.go_to_cell(cell.into());
+            }
+            None => self.notice = Some("no cell is alive".into()),
         }
     }
 
