@@ -1,4 +1,4 @@
-//! What the command and the Python package share. It is not part of the library's API: any release may
+//! What the command, the Python package and the page share. It is not part of the library's API: any release may
 //! change it.
 
 use std::fs::File;
@@ -20,7 +20,7 @@ pub use crate::sys::file::Target;
 pub use crate::sys::thread_builder;
 pub use crate::text::{printable, size_text};
 pub use crate::universe::algebra::{combined, components, cropped, excerpt, find, moved};
-pub use crate::universe::{Stack, after_brief_steps, common_name, read_named};
+pub use crate::universe::{Stack, after_brief_steps, common_name, object_after, read_named};
 use crate::{BoundingBox, Grid, Options, Reader, Result, Run, Summary, Universe};
 
 /// Hours of viewing. More is a slip, which would fill the disk.

@@ -2,13 +2,19 @@
 
 use super::circuit::{Choice, DayAndNight, HighLife, Life};
 use super::lookup::Prices;
-use super::scalar::Scalar;
 use super::{Circuit, Kernel, Simd, Vector};
 use crate::{Error, Result, Rule};
 
+/// The vector that needs no test of the processor. A module with `simd128` runs only where that is, and would be a
+/// tenth larger with a second set of kernels.
+#[cfg(target_feature = "simd128")]
+type Plain = super::simd128::Simd128;
+#[cfg(not(target_feature = "simd128"))]
+type Plain = super::scalar::Scalar;
+
 #[derive(Clone, Copy, Debug)]
 enum BackEnd {
-    Scalar,
+    Plain,
     #[cfg(test)]
     WideScalar,
     #[cfg(target_arch = "x86_64")]
@@ -21,13 +27,15 @@ enum BackEnd {
 
 /// From the plainest to the best.
 const BACK_ENDS: &[(Simd, BackEnd)] = &[
-    (Simd::Scalar, BackEnd::Scalar),
+    (Simd::Scalar, BackEnd::Plain),
     #[cfg(target_arch = "x86_64")]
     (Simd::Avx2, BackEnd::Avx2),
     #[cfg(target_arch = "x86_64")]
     (Simd::Avx512, BackEnd::Avx512),
     #[cfg(target_arch = "aarch64")]
     (Simd::Neon, BackEnd::Neon),
+    #[cfg(target_feature = "simd128")]
+    (Simd::Simd128, BackEnd::Plain),
 ];
 
 fn available() -> impl DoubleEndedIterator<Item = (Simd, BackEnd)> {
@@ -49,7 +57,7 @@ pub(crate) struct Logic {
 
 impl Platform {
     pub fn best() -> Self {
-        Self(available().next_back().map_or(BackEnd::Scalar, |entry| entry.1))
+        Self(available().next_back().map_or(BackEnd::Plain, |entry| entry.1))
     }
 
     pub fn new(simd: Simd) -> Result<Self> {
@@ -103,9 +111,9 @@ impl Platform {
     #[inline]
     fn run<K: Kernel, C: Circuit>(self, kernel: K, circuit: &C) -> K::Output {
         match self.0 {
-            BackEnd::Scalar => run_scalar::<Scalar, K, C>(kernel, circuit),
+            BackEnd::Plain => run_built_in::<Plain, K, C>(kernel, circuit),
             #[cfg(test)]
-            BackEnd::WideScalar => run_scalar::<super::scalar::Wide, K, C>(kernel, circuit),
+            BackEnd::WideScalar => run_built_in::<super::scalar::Wide, K, C>(kernel, circuit),
             #[cfg(target_arch = "x86_64")]
             // SAFETY: a `Platform` holds this back end only if the processor has its features.
             BackEnd::Avx2 => unsafe { super::avx2::run(kernel, circuit) },
@@ -119,8 +127,9 @@ impl Platform {
     }
 }
 
+/// For vectors whose instructions the whole program is built with.
 #[inline(never)]
-fn run_scalar<V: Vector, K: Kernel, C: Circuit>(kernel: K, circuit: &C) -> K::Output {
+fn run_built_in<V: Vector, K: Kernel, C: Circuit>(kernel: K, circuit: &C) -> K::Output {
     kernel.run::<V, C>(circuit)
 }
 

@@ -14,7 +14,7 @@ pub enum Simd {
     /// The widest that the processor has.
     #[default]
     Auto,
-    /// Plain integers, on any processor.
+    /// Plain integers, on any processor. Where [`Simd::Simd128`] is available, it is that.
     Scalar,
     /// 256-bit vectors on x86-64.
     Avx2,
@@ -22,6 +22,8 @@ pub enum Simd {
     Avx512,
     /// 128-bit vectors on 64-bit Arm.
     Neon,
+    /// 128-bit vectors in WebAssembly that was built with the target feature `simd128`.
+    Simd128,
 }
 
 impl Simd {
@@ -48,6 +50,7 @@ impl Simd {
                     && is_x86_feature_detected!("avx512vl")
             }
             Self::Neon => cfg!(all(target_arch = "aarch64", target_feature = "neon")),
+            Self::Simd128 => cfg!(target_feature = "simd128"),
             #[cfg(not(target_arch = "x86_64"))]
             Self::Avx2 | Self::Avx512 => false,
         }

@@ -19,8 +19,11 @@ mod neon;
 
 mod prefetch;
 mod program;
+#[cfg(any(test, not(target_feature = "simd128")))]
 mod scalar;
 pub(crate) mod shifts;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 pub(crate) mod strips;
 pub(crate) mod sweep;
 mod synthesis;

@@ -1,5 +1,6 @@
 //! Vectors made of plain integers: the fallback, and the oracle for the other back ends.
 
+use super::vector::inlined;
 use super::{Bits, MAX_QUADS, Quad, Vector};
 
 /// One quad.
@@ -7,10 +8,6 @@ use super::{Bits, MAX_QUADS, Quad, Vector};
 pub(super) struct Scalar(u64, u64);
 
 const EACH_LANE: u64 = 1 << 32 | 1;
-
-macro_rules! inlined {
-    ($($method:item)*) => {$(#[inline(always)] $method)*};
-}
 
 impl Scalar {
     inlined! {

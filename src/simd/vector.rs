@@ -91,8 +91,13 @@ pub(crate) trait Vector: Bits {
     }
 }
 
+macro_rules! inlined {
+    ($($method:item)*) => {$(#[inline(always)] $method)*};
+}
+pub(super) use inlined;
+
 /// Writes methods that are inlined and whose bodies are intrinsics.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 macro_rules! intrinsics {
     ($(fn $name:ident$(<const $table:ident: i32>)?($($args:tt)*) $(-> $result:ty)? $body:block)*) => {$(
         #[inline(always)]
@@ -105,5 +110,5 @@ macro_rules! intrinsics {
     )*};
 }
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 pub(super) use intrinsics;

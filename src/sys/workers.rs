@@ -60,7 +60,12 @@ impl Workers {
     }
 
     /// It has fewer threads where the system refuses so many. `None` with one: the caller then works alone.
+    #[inline]
     pub fn pool(&self) -> Option<&ThreadPool> {
+        // Knowing this, the compiler leaves out all the code that shares work.
+        if cfg!(all(target_family = "wasm", not(target_feature = "atomics"))) {
+            return None;
+        }
         let start = |count| ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build().ok();
         let counts =
             || successors(Some(self.count()), |count| Some(count / 2)).take_while(|&count| count > 1);

@@ -6,6 +6,8 @@ use fastrand::Rng;
 use lifewarp::{
     Axis, BoundingBox, Engine, ErrorKind, Format, Grid, Options, Reader, Rule, Topology, Universe,
 };
+#[cfg(target_family = "wasm")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use crate::draws::{self, FAMILIES, SURFACES};
 use crate::support::{finite_grids, soup};

@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 use lifewarp::{Engine, ErrorKind, Grid, Options};
+#[cfg(target_family = "wasm")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use crate::shapes::{GLIDER, GOSPER_GUN, LIGHTWEIGHT_SHIP, at};
 use crate::support::{Cells, Job, sorted, soup};

@@ -1,6 +1,8 @@
 //! Published facts about well-known patterns.
 
 use lifewarp::{Engine, Grid};
+#[cfg(target_family = "wasm")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use crate::shapes::*;
 use crate::support::{FAST_ENGINES, Job};

@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 use lifewarp::{Engine, Grid, Options, Rule, Run, Universe};
+#[cfg(target_family = "wasm")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use crate::shapes::{GLIDER, GOSPER_GUN, at};
 use crate::support::{Cells, FAST_ENGINES, holders, soup};

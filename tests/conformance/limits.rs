@@ -1,6 +1,8 @@
 //! What is refused, and that a refusal leaves the universe whole.
 
 use lifewarp::{Engine, ErrorKind, Grid, Options, Simd, Universe};
+#[cfg(target_family = "wasm")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use crate::shapes::{BLINKER, GLIDER, at};
 use crate::support::{FAST_ENGINES, Job, holds, sorted};

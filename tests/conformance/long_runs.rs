@@ -3,6 +3,8 @@
 
 use fastrand::Rng;
 use lifewarp::{Engine, Grid, Options, Universe};
+#[cfg(target_family = "wasm")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use crate::shapes::*;
 use crate::support::{Cells, FAST_ENGINES, Job, finite_grids, sorted, soup};

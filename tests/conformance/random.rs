@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 use lifewarp::{Engine, Grid, Rule, Universe};
+#[cfg(target_family = "wasm")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use crate::support::{Cells, Job, finite_grids, random_rule, soup};
 

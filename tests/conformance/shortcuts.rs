@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 use lifewarp::{Engine, ErrorKind, Grid, Options, Rule, Universe};
+#[cfg(target_family = "wasm")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use crate::draws::{self, SURFACES};
 use crate::support::{Cells, Job, sorted, soup};

@@ -1,6 +1,8 @@
 //! Many small soups near each other, which `tiles` steps in stripes.
 
 use lifewarp::{Engine, Grid, Options, Universe};
+#[cfg(target_family = "wasm")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 #[test]
 fn thousands_of_soups_agree_with_the_dense_engine() {

@@ -6,6 +6,8 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use lifewarp::frontend::Stack;
 use lifewarp::{Engine, Grid, Options, Rule, Universe};
+#[cfg(target_family = "wasm")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use crate::draws::{self, FAMILIES};
 use crate::support::{Job, LEVELS, finite_grids, soup};

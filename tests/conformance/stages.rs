@@ -1,11 +1,11 @@
 //! A `Run` that is paused, stopped and looked at gives the cells of one that is not.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use fastrand::Rng;
 use lifewarp::{Engine, ErrorKind, Grid, Options, Run, Universe};
+#[cfg(target_family = "wasm")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use crate::support::{Cells, FAST_ENGINES, Job, finite_grids, holders, soup};
 
@@ -53,8 +53,13 @@ fn every_look_on_the_way_is_exact() {
     }
 }
 
+/// It needs a second thread.
+#[cfg(not(target_family = "wasm"))]
 #[test]
 fn a_flag_that_comes_and_goes_changes_nothing() {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
     let start = Universe::soup(Grid::walled(1024, 1024).unwrap(), (1024, 1024), 0.4, 1).unwrap();
     let job = Job { start, steps: 100, seed: 1 };
     let expected = job.cells_by(Engine::Dense);

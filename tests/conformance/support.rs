@@ -11,9 +11,10 @@ pub(crate) use crate::FAST_ENGINES;
 pub type Cells = Vec<(i64, i64)>;
 
 pub static LEVELS: LazyLock<Vec<Simd>> = LazyLock::new(|| {
-    let (present, absent): (Vec<_>, Vec<_>) = [Simd::Scalar, Simd::Avx2, Simd::Avx512, Simd::Neon]
-        .into_iter()
-        .partition(|level| level.is_available());
+    let (present, absent): (Vec<_>, Vec<_>) =
+        [Simd::Scalar, Simd::Avx2, Simd::Avx512, Simd::Neon, Simd::Simd128]
+            .into_iter()
+            .partition(|level| level.is_available());
     // Written past the test harness, which hides what passing tests print.
     let note = format!("conformance: testing {present:?}; this processor lacks {absent:?}\n");
     std::io::stderr().write_all(note.as_bytes()).unwrap();

@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 use lifewarp::{Engine, Grid, Options};
+#[cfg(target_family = "wasm")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use crate::facts::assert_population;
 use crate::shapes::{ACORN, BLINKER, GLIDER, at};

@@ -6,7 +6,6 @@ use ratatui_core::buffer::Buffer;
 
 use super::camera::{self, Camera};
 use super::dialogue::Dialogue;
-use super::objects;
 use super::simulation::Simulation;
 use crate::window::all_of;
 
@@ -191,7 +190,8 @@ impl App {
 
     fn go_to_next_object(&mut self) {
         let universe = self.universe();
-        let next = match self.object.map_or(Ok(None), |last| objects::after(universe, last)) {
+        let next = match self.object.map_or(Ok(None), |last| lifewarp::frontend::object_after(universe, last))
+        {
             Ok(next) => next,
             Err(error) => {
                 self.notice = Some(error.to_string());

@@ -6,7 +6,6 @@ mod app;
 mod camera;
 mod dialogue;
 mod field;
-mod objects;
 mod save;
 mod screen;
 mod simulation;

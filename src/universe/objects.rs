@@ -2,15 +2,18 @@
 
 use std::collections::HashSet;
 
-use lifewarp::{BoundingBox, Result, Universe};
+use crate::{BoundingBox, Result, Universe};
 
 /// Cells belong to one object if they are in squares of this side that touch.
 const SIDE: i64 = 16;
-/// The viewer must go on answering keys.
+/// A viewer must go on answering keys.
 const MAX_CELLS: usize = 1 << 20;
 
 /// The first cell of the object that follows this cell in reading order, unless the search gives up.
-pub fn after(universe: &Universe, cell: (i64, i64)) -> Result<Option<(i64, i64)>> {
+///
+/// # Errors
+/// As [`Universe::cropped`].
+pub fn object_after(universe: &Universe, cell: (i64, i64)) -> Result<Option<(i64, i64)>> {
     let top = cell.0.saturating_sub(2 * SIDE);
     let rest = universe.cropped(BoundingBox::new((top, i64::MIN), (i64::MAX, i64::MAX)))?;
     let mut seen = HashSet::new();

@@ -1,0 +1,49 @@
+/** The theme's colours, which the style sheet owns, in the form that a canvas needs. */
+
+import type { Frame } from "../protocol";
+
+const NAMES = ["dead", "alive", "faint", "outside", "line", "tenth-line", "wall", "seam", "accent"] as const;
+
+export type Colours = Record<(typeof NAMES)[number], string> & {
+  /** A pixel for each shade. */
+  ramp: Uint32Array;
+};
+
+export function context(
+  canvas: HTMLCanvasElement,
+  settings?: CanvasRenderingContext2DSettings,
+): CanvasRenderingContext2D {
+  const found = canvas.getContext("2d", settings);
+  if (!found) throw new Error("this browser cannot draw on a canvas");
+  return found;
+}
+
+export function themeColours(): Colours {
+  const style = getComputedStyle(document.documentElement);
+  const named = Object.fromEntries(NAMES.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]));
+  const colours = named as Omit<Colours, "ramp">;
+  const stops = [colours.faint, style.getPropertyValue("--middling").trim(), colours.alive].map(channels);
+  const bytes = new Uint8ClampedArray(4 * 256);
+  for (let shade = 1; shade < 256; shade++) {
+    const along = ((shade - 1) / 254) * 2;
+    const stop = Math.min(Math.floor(along), 1);
+    const [from = [], to = []] = stops.slice(stop);
+    bytes.set([...from.map((own, index) => own + ((to[index] ?? 0) - own) * (along - stop)), 255], 4 * shade);
+  }
+  return { ...colours, ramp: new Uint32Array(bytes.buffer) };
+}
+
+/** Of a colour such as `#ffd866`. */
+function channels(colour: string): number[] {
+  return [1, 3, 5].map((start) => parseInt(colour.slice(start, start + 2), 16));
+}
+
+/** Puts a pixel for each square in a canvas's top left corner. Empty squares are transparent. */
+export function drawShades(canvas: HTMLCanvasElement, { size, shades }: Frame, { ramp }: Colours): void {
+  if (shades.length === 0) return;
+  const image = new ImageData(size[1], size[0]);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let index = 0; index < shades.length; index++) pixels[index] = ramp[shades[index] ?? 0] ?? 0;
+  if (canvas.width !== size[1] || canvas.height !== size[0]) [canvas.height, canvas.width] = size;
+  context(canvas).putImageData(image, 0, 0);
+}
