@@ -18,7 +18,13 @@ function find(variable: string, ...names: string[]): string | undefined {
 }
 
 export const CHROMIUM: LaunchOptions = {
-  executablePath: find("CHROMIUM", "chromium", "google-chrome", "chromium-browser"),
+  executablePath: find(
+    "CHROMIUM",
+    "chromium-headless-shell",
+    "chromium",
+    "google-chrome",
+    "chromium-browser",
+  ),
 };
 
 /** The channel drives an ordinary Firefox, over WebDriver BiDi. A later Playwright than ours needs a later one than Debian's. */

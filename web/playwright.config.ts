@@ -6,6 +6,7 @@ const DESKTOP = { width: 1280, height: 720 };
 export default defineConfig({
   testDir: "tests",
   fullyParallel: true,
+  workers: "100%",
   forbidOnly: true,
   reporter: "list",
   // Nothing is timed, so these are generous enough for a busy machine.

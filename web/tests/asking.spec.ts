@@ -17,10 +17,10 @@ test("a gun and a ship are identified @firefox", async ({ life }) => {
 
 test("a census has the command's counts, in pictures", async ({ life }) => {
   const answer = life.page.locator("#answer");
-  await life.openSoup({ topology: "walled", rows: "60", cols: "70" });
+  await life.openSoup({ topology: "walled", rows: "60", cols: "70", seed: "3" });
   await life.press("Analyse");
   await life.press("Settle");
-  const report = JSON.parse(printed("settle --soup 50% --seed 1 --grid 60x70 --json")) as {
+  const report = JSON.parse(printed("settle --soup 50% --seed 3 --grid 60x70 --json")) as {
     lifespan: number;
     census: object;
     wall_census: object;

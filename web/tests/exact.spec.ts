@@ -6,8 +6,7 @@ import { expect, printed, run, test } from "./life";
 test.describe("@firefox", () => {
   test("a job offers its own steps", async ({ life }) => {
     const job = printed("--soup 30% --grid 70x131 --seed 5 -n 0 --to job").replace(/\d+\s*$/, "1234\n");
-    await life.openText(job);
-    await life.expectFigure("generation", 0);
+    await life.openFile("job.txt", Buffer.from(job));
     await life.press("Go to generation 1,234");
     await life.expectFigure("generation", 1234);
     await expect(life.page.locator("#offer")).toBeHidden();

@@ -127,6 +127,21 @@ export class Life {
       .setInputFiles({ name, buffer, mimeType: "application/octet-stream" });
   }
 
+  /** A file that has the text so many times over. */
+  async drop(name: string, text: string, times = 1) {
+    const dataTransfer = await this.page.evaluateHandle(
+      (file) => {
+        const data = new DataTransfer();
+        data.items.add(new File([file.text.repeat(file.times)], file.name));
+        return data;
+      },
+      { name, text, times },
+    );
+    await this.canvas.dispatchEvent("dragover", { dataTransfer });
+    await expect(this.page.locator("#drop")).toBeVisible();
+    await this.canvas.dispatchEvent("drop", { dataTransfer });
+  }
+
   async configure(fields: Fields) {
     await this.menu("Rule and grid");
     await this.fill(fields);

@@ -1,9 +1,9 @@
-/** Running out of memory, in a browser that gives a module only 48 MB. */
+/** Running out of memory, in a browser that gives a module only 32 MB. */
 
 import { CHROMIUM } from "../browsers";
 import { expect, test } from "./life";
 
-test.use({ launchOptions: { ...CHROMIUM, args: ["--js-flags=--wasm-max-mem-pages=768"] } });
+test.use({ launchOptions: { ...CHROMIUM, args: ["--js-flags=--wasm-max-mem-pages=512"] } });
 
 for (const [memory, message] of [
   [2 ** 24, /the memory limit is 16M/],
@@ -13,15 +13,16 @@ for (const [memory, message] of [
     life,
   }) => {
     await life.configure({ memory: String(memory) });
-    await life.openSoup({ rule: "B2/S", topology: "infinite", rows: "30", cols: "30" });
-    await life.goTo("20");
-    const before = await life.cells();
-    await life.setOff("1e9");
+    await life.openSoup({ rows: "10240", cols: "10240" });
+    const population = await life.figure("population");
+    await life.setOff("20");
     await expect(life.notice).toContainText(message);
     await life.idle();
-    expect(await life.cells()).toBe(before);
+    await life.expectFigure("generation", 0);
+    await life.expectFigure("population", population);
+    await life.press("Undo");
     await life.press("Step");
-    await life.expectFigure("generation", 21);
+    await life.expectFigure("generation", 1);
   });
 }
 
@@ -29,7 +30,7 @@ test("a worker that is killed by a failed allocation is replaced", async ({ life
   await life.openNamed("acorn");
   await life.goTo("100");
   const before = await life.cells();
-  await life.openFile("vast.rle", Buffer.alloc(45 << 20, "o"));
+  await life.drop("vast.rle", "o", 30 << 20);
   await expect(life.notice).toContainText(
     "the browser ran out of memory; the pattern is kept at generation 100",
   );

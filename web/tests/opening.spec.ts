@@ -2,23 +2,9 @@
 
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { GLIDER, type Life, expect, pairs, printed, run, test } from "./life";
+import { GLIDER, expect, pairs, printed, run, test } from "./life";
 
 const GLIDER_CELLS = pairs("0,1 1,2 2,0 2,1 2,2");
-
-async function drop(life: Life, name: string, text: string) {
-  const dataTransfer = await life.page.evaluateHandle(
-    (file) => {
-      const data = new DataTransfer();
-      data.items.add(new File([file.text], file.name));
-      return data;
-    },
-    { name, text },
-  );
-  await life.canvas.dispatchEvent("dragover", { dataTransfer });
-  await expect(life.page.locator("#drop")).toBeVisible();
-  await life.canvas.dispatchEvent("drop", { dataTransfer });
-}
 
 test("a file opens in every format @desktop", async ({ life }) => {
   const formats = ["job", "board", "csv", "pairs", "rle", "mc", "plaintext", "life106", "pbm", "checkpoint"];
@@ -42,7 +28,7 @@ test("a file opens in every format @desktop", async ({ life }) => {
 test("a file can be chosen or dropped, and text can be pasted", async ({ life }) => {
   await life.openFile("block.cells", Buffer.from("OO\nOO\n"));
   await life.expectFigure("population", 4);
-  await drop(life, "glider.rle", GLIDER);
+  await life.drop("glider.rle", GLIDER);
   await expect(life.page).toHaveTitle("glider.rle – lifewarp");
   expect(await life.cells()).toBe(GLIDER_CELLS);
   await life.page.evaluate(() => navigator.clipboard.writeText("3o!"));
@@ -84,7 +70,7 @@ test("a bad input gets the library's message, and leaves the pattern", async ({ 
 });
 
 test("what cannot be read as it came can be read with options", async ({ life }) => {
-  await drop(life, "board.txt", "XOX\nXXO\n");
+  await life.drop("board.txt", "XOX\nXXO\n");
   await expect(life.notice).toContainText("name the live symbol");
   await life.press("Options");
   await life.fill({ alive: "O" });

@@ -44,6 +44,8 @@ export class Gestures {
       if (app.editor.tool === "pan" && !app.stage.isGliding)
         app.stage.zoomBy(event.shiftKey ? -1 : 1, this.#pointOf(event));
     });
+    // Or a quick stroke would start a fling, which swallows the next tap.
+    canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
     // The right button pans.
     canvas.addEventListener("contextmenu", (event) => {
       event.preventDefault();

@@ -1,5 +1,6 @@
 /** Keeps the canvas up to date. It never waits for the engine: the last frame moves with the camera until the next comes. */
 
+import { fromBase64 } from "../bytes";
 import { byAxis, contains, intersection, max, sizeOf, spanOf, squaresOver } from "../geometry";
 import type { Box, Cell, Frame, View } from "../protocol";
 import type { Cause, Session } from "../session";
@@ -118,11 +119,8 @@ export class Stage {
   async picture(): Promise<Blob> {
     await this.fresh();
     this.painter.paint(this.session.facts.setting, this.frame, {});
-    const picture = await new Promise<Blob | null>((resolve) => {
-      this.canvas.toBlob(resolve);
-    });
-    if (!picture) throw new Error("the browser could not make the picture");
-    return picture;
+    // `toBlob` waits for idle time, which can take seconds.
+    return new Blob([fromBase64(this.canvas.toDataURL().replace(/^.*?,/, ""))], { type: "image/png" });
   }
 
   /** As far as the frame tells. */
