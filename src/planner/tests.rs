@@ -113,6 +113,42 @@ fn a_method_that_fits_takes_over_from_one_that_does_not() {
     }
 }
 
+/// Takes each action in turn once the front is at its generation, and until then runs HashLife.
+struct Scripted(Arc<Mutex<Vec<(u128, Action)>>>);
+
+impl Policy for Scripted {
+    fn decide(&mut self, _: &[Lane<'_>], now: &Situation) -> Action {
+        let mut script = self.0.lock().unwrap();
+        if script.first().is_some_and(|next| next.0 <= now.front) {
+            script.remove(0).1
+        } else {
+            Action::Run { method: Method::HashLife, seconds: 1e-6, beside: None }
+        }
+    }
+}
+
+#[test]
+fn a_start_is_priced_by_its_own_state_and_not_by_a_lane_that_is_behind() {
+    let bench = Bench::new(Grid::INFINITE, Rule::LIFE, Platform::best(), 1);
+    let gun = Vec::from_iter(crate::Universe::named("gosper gun").unwrap().cells());
+    // By then the gun has sent out 35,000 gliders, which take several milliseconds to load.
+    let late = 1 << 20;
+    let cheap = |method| (late, Action::Start { method, from_front: true, limit: 1e-3, why: "a test" });
+    let mut script = vec![(0, start(Method::Tiles, true)), (0, start(Method::HashLife, true))];
+    script.push(cheap(Method::Dense));
+    script.extend([(late, Action::Run { method: Method::Tiles, seconds: 1e-5, beside: None }); 4]);
+    script.push(cheap(Method::Parts));
+    let (script, knowledge) = (Arc::new(Mutex::new(script)), Knowledge::default());
+    let (input, setting) =
+        (Claimed::unclaimed(pattern_of(&gun).into()), Setting::new(bench.context(), &knowledge));
+    let mut race = Race::new(input, setting, Box::new(Scripted(script.clone())));
+    assert!(
+        race.advance(late, Budget::UNLIMITED).unwrap() && race.advance(64 * late, Budget::UNLIMITED).unwrap()
+    );
+    assert!(script.lock().unwrap().is_empty());
+    assert!(!race.holds(Method::Parts));
+}
+
 #[test]
 fn a_dense_patch_that_is_cancelled_before_its_first_step_returns() {
     let bench = Bench::new(Grid::walled(200, 200).unwrap(), Rule::LIFE, Platform::best(), 1);

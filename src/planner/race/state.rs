@@ -171,6 +171,12 @@ impl<'a> Race<'a> {
         if from_front || self.saved.is_none() {
             self.save()?;
         }
+        // A steady lane gives the size of its own state, which may be far smaller if it is behind.
+        let steady =
+            self.lanes.iter().filter(|lane| lane.method.is_steady()).filter_map(Lane::generation).max();
+        if let Some((saved, steady)) = self.saved.as_mut().zip(steady) {
+            saved.is_measured &= steady >= saved.generation;
+        }
         self.measure_saved();
         let estimate = self.now.size.start(method, self.now.end - self.generation());
         // The card may have failed just now, when its cells were fetched.
