@@ -13,10 +13,13 @@ const { values: flags } = parseArgs({
     firefox: { type: "boolean", default: false },
     quick: { type: "boolean", default: false },
     runs: { type: "string", default: "3" },
+    simd: { type: "string", default: "auto" },
     only: { type: "string", default: "" },
   },
 });
 const [RUNS, SIDE, PLAY_SECONDS] = flags.quick ? [1, "256", 0.5] : [Number(flags.runs), "2048", 5];
+
+const LEVELS = flags.simd.split(",");
 
 interface Job {
   name: string;
@@ -49,16 +52,16 @@ interface Timing {
   population: bigint;
 }
 
-function timeCommand({ steps, file, topology = "" }: Job): Timing {
+/** Of the whole process. */
+function timeCommand({ steps, file, topology = "" }: Job, level: string): Timing {
   const input = file ? [file] : ["--soup", "50%", "--seed", "1", "--grid", SIDE, "--topology", topology];
+  const options = ["-n", steps, "--threads", "1", "--simd", level, "--to", "population"];
   const start = performance.now();
-  const printed = execFileSync(COMMAND, [...input, "-n", steps, "--threads", "1", "--to", "population"], {
-    stdio: "pipe",
-  });
+  const printed = execFileSync(COMMAND, [...input, ...options], { stdio: "pipe" });
   return { seconds: (performance.now() - start) / 1000, population: BigInt(printed.toString()) };
 }
 
-/** A new page has code that the browser has not optimised yet, as a visitor's has. */
+/** In a new page, as a visitor has it. */
 async function withPage<T>(browser: Browser, work: (life: Life) => Promise<T>): Promise<T> {
   const context = await browser.newContext({
     viewport: { width: 1920, height: 1080 },
@@ -74,61 +77,63 @@ async function withPage<T>(browser: Browser, work: (life: Life) => Promise<T>): 
   }
 }
 
-/** By the page's clock, from the submission of a form until the status bar has a new value for one of its figures. */
-async function timed(life: Life, id: string, action: () => Promise<void>): Promise<number> {
-  const watch = await life.page.evaluateHandle(
-    (own) => ({
-      seconds: new Promise<number>((resolve) => {
-        const figure = document.getElementById(own) as HTMLDataElement;
-        const before = figure.value;
-        let start = NaN;
-        addEventListener("submit", () => (start = performance.now()), { capture: true, once: true });
-        new MutationObserver(() => {
-          if (figure.value !== before) resolve((performance.now() - start) / 1000);
-        }).observe(figure, { attributes: true });
-      }),
-    }),
-    id,
-  );
-  await action();
-  const seconds = await watch.evaluate((own) => own.seconds);
-  await life.idle();
-  return seconds;
-}
-
+/** By the page's clock, from a press of Go until the status bar has the new generation. */
 async function timePage(life: Life, { steps, file, topology = "" }: Job): Promise<Timing> {
-  const opening = await timed(life, "population", () =>
-    file
-      ? life.openFile(basename(file), readFileSync(file))
-      : life.openSoup({ rows: SIDE, cols: SIDE, topology }),
-  );
-  const running = await timed(life, "generation", () => life.setOff(`+${steps}`));
-  return { seconds: opening + running, population: await life.figure("population") };
+  if (file) await life.openFile(basename(file), readFileSync(file));
+  else await life.openSoup({ rows: SIDE, cols: SIDE, topology });
+  await life.dialog.waitFor({ state: "hidden" });
+  await life.idle();
+  // A person takes longer than this to type a generation.
+  await life.page.waitForTimeout(500);
+  const watch = await life.page.evaluateHandle(() => ({
+    seconds: new Promise<number>((resolve) => {
+      const figure = document.getElementById("generation") as HTMLDataElement;
+      const before = figure.value;
+      let start = NaN;
+      addEventListener("submit", () => (start = performance.now()), { capture: true });
+      new MutationObserver(() => {
+        if (figure.value !== before) resolve((performance.now() - start) / 1000);
+      }).observe(figure, { attributes: true });
+    }),
+  }));
+  await life.press("Go to");
+  await life.fill({ generation: `+${steps}` });
+  await life.press("Go");
+  // Polling the page meanwhile would take time from it.
+  return { seconds: await watch.evaluate((own) => own.seconds), population: await life.figure("population") };
 }
 
-/** Frames a second: those that the browser offers, and those that show a new generation. */
-function countFrames(life: Life): Promise<[offered: number, shown: number]> {
-  return life.page.evaluate(async (seconds) => {
+/** The frames a second that show a new generation. */
+function countFrames(life: Life): Promise<number> {
+  return life.canvas.evaluate(async (canvas, seconds) => {
     const [shown, start] = [new Set<string | undefined>(), await new Promise<number>(requestAnimationFrame)];
-    let [offered, now] = [0, start];
-    for (; now < start + 1000 * seconds; offered++) {
+    let now = start;
+    while (now < start + 1000 * seconds) {
       now = await new Promise<number>(requestAnimationFrame);
-      shown.add(document.querySelector("canvas")?.dataset.generation);
+      shown.add(canvas.dataset.generation);
     }
-    return [offered / ((now - start) / 1000), shown.size / ((now - start) / 1000)];
+    return shown.size / ((now - start) / 1000);
   }, PLAY_SECONDS);
 }
 
-async function playSoup(life: Life, zoomKey: string): Promise<number[]> {
+async function playSoup(life: Life, zoomKey: string): Promise<number> {
   await life.openSoup({ rows: SIDE, cols: SIDE });
-  await life.keys(zoomKey, "+");
-  const [idle] = await countFrames(life);
-  await life.keys("Enter");
-  return [idle, (await countFrames(life))[1]];
+  await life.keys(zoomKey, "+", "Enter");
+  return countFrames(life);
 }
 
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+/** The most that the browser can draw: it is given a ready picture of the canvas's size at every frame. */
+async function drawNothingNew(life: Life): Promise<number> {
+  await life.canvas.evaluate((canvas: HTMLCanvasElement) => {
+    const picture = new ImageData(canvas.width, canvas.height);
+    void (async (): Promise<never> => {
+      for (;;) {
+        canvas.dataset.generation = String(await new Promise(requestAnimationFrame));
+        canvas.getContext("2d")?.putImageData(picture, 0, 0);
+      }
+    })();
+  });
+  return countFrames(life);
 }
 
 function row(...cells: string[]): void {
@@ -136,27 +141,28 @@ function row(...cells: string[]): void {
 }
 
 const browser = await (flags.firefox ? firefox.launch(FIREFOX) : chromium.launch(CHROMIUM));
-console.log(`${browser.browserType().name()} ${browser.version()}, the median of ${String(RUNS)}\n`);
-row("Job", "Steps", "Command", "Page", "Ratio");
-row("---", "---", "---", "---", "---");
+console.log(`${browser.browserType().name()} ${browser.version()}, the best of ${String(RUNS)}\n`);
+row("Job", "Steps", "Page", ...LEVELS.map((level) => `Command, ${level}`));
+row("---", "---", "---", ...LEVELS.map(() => "---"));
 for (const job of JOBS.filter(({ name }) => name.includes(flags.only))) {
-  const [ofCommand, ofPage]: [number[], number[]] = [[], []];
-  for (let run = 0; run < RUNS; run++) {
-    const [expected, found] = await withPage(
-      browser,
-      async (life) => [timeCommand(job), await timePage(life, job)] as const,
-    );
-    if (found.population !== expected.population) throw new Error(`${job.name}: the populations differ`);
-    ofCommand.push(expected.seconds);
-    ofPage.push(found.seconds);
+  const runs: Timing[][] = [];
+  while (runs.length < RUNS) {
+    const commands = LEVELS.map((level) => timeCommand(job, level));
+    runs.push([await withPage(browser, (life) => timePage(life, job)), ...commands]);
   }
-  const [command, page] = [median(ofCommand), median(ofPage)];
-  row(job.name, job.steps, command.toPrecision(3), page.toPrecision(3), `${(page / command).toFixed(1)}×`);
+  if (new Set(runs.flat().map((own) => own.population)).size > 1)
+    throw new Error(`${job.name}: the populations differ`);
+  const best = (column: number): number => Math.min(...runs.map((own) => own[column]?.seconds ?? NaN));
+  const beside = LEVELS.map(
+    (_, index) => `${best(index + 1).toPrecision(3)} (${(best(0) / best(index + 1)).toFixed(1)}×)`,
+  );
+  row(job.name, job.steps, best(0).toPrecision(3), ...beside);
 }
 console.log();
-row(`A ${SIDE}² soup`, "Frames a second, paused", "Generations drawn a second");
-row("---", "---", "---");
+row(`A ${SIDE}² soup`, "Frames a second");
+row("---", "---");
 for (const [view, key] of Object.entries({ Whole: "f", "A pixel a cell": "1", "Eight pixels a cell": "8" })) {
-  row(view, ...(await withPage(browser, (life) => playSoup(life, key))).map((rate) => rate.toFixed(1)));
+  row(view, (await withPage(browser, (life) => playSoup(life, key))).toFixed(1));
 }
+row("The browser's most", (await withPage(browser, drawNothingNew)).toFixed(1));
 await browser.close();

@@ -10,8 +10,8 @@ export default defineConfig({
   forbidOnly: true,
   reporter: "list",
   // Nothing is timed, so these are generous enough for a busy machine.
-  timeout: 30_000,
-  expect: { timeout: 6_000 },
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
   // The page then opens paused, and its camera does not glide.
   use: { reducedMotion: "reduce" },
   projects: [

@@ -5,6 +5,7 @@
 //! drift: new vector (r, c) is the successor of old vector (r + 1, c + 1). That lets a row be
 //! overwritten while it is read.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use super::bits::BATCH;
@@ -91,6 +92,10 @@ impl<C: Fixed> Step for C {
             // Two turns need no moves between registers.
             for _ in 0..width / 8 {
                 at.0 = [opaque(at.0[0]), opaque(at.0[1]), opaque(at.0[2])];
+                // WebAssembly's offsets cannot be negative, so they must count from the far end.
+                if BACK && cfg!(target_family = "wasm") {
+                    at.0 = each!(row => black_box(at.at::<V>(row, 9)).add(9 * V::WORDS); 0 1 2);
+                }
                 behind = at.step_two(self, behind);
                 behind = at.step_two(self, behind);
                 behind = at.step_two(self, behind);

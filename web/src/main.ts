@@ -19,6 +19,7 @@ import { usualMemoryLimit } from "./ui/setting-dialog";
 import { Status } from "./ui/status";
 import { recolourThumbnails } from "./ui/thumbnail";
 import { Stage } from "./view/stage";
+import { warmUpOnOpening } from "./warm-up";
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
@@ -63,6 +64,7 @@ async function main(): Promise<void> {
   for (const signal of [session.jobsChanged, player.changed, editor.changed, stage.painted])
     signal.listen(update);
   session.warned.listen(notify);
+  warmUpOnOpening(session, launcher);
   session.changed.listen((cause) => {
     if (cause === "opened" && session.history.past.length > 0) dismiss();
   });

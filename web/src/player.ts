@@ -27,7 +27,7 @@ const USUAL_SPEED = 5;
 const SLICE_MILLISECONDS = 25;
 /** While it plays, a checkpoint is taken at most this often, and gets at most one part in so many of the time. */
 const KEEP_MILLISECONDS = 1000;
-const TIME_PER_KEEP = 50;
+const TIME_PER_KEEP = 200;
 /** Frames do not come on the dot. */
 const EARLY_MILLISECONDS = 4;
 
@@ -100,7 +100,11 @@ export class Player {
 
   async #loop(job: Job): Promise<void> {
     let [due, keepDue, doubled] = [0, performance.now() + KEEP_MILLISECONDS, 1n];
-    for (let now = await nextFrame(); !job.isStopped; now = await nextFrame()) {
+    // The next frame is asked for before the work, so that work which ends just after it does not wait for another.
+    for (let frame = nextFrame(); ;) {
+      const now = await frame;
+      if (job.isStopped) return;
+      frame = nextFrame();
       const speed = this.#speed;
       const { perSecond = Infinity, stride } = SPEEDS[speed] ?? {};
       if (now + EARLY_MILLISECONDS < due && due - now <= 1000 / perSecond) continue;

@@ -24,6 +24,7 @@ export function themeColours(): Colours {
   const colours = named as Omit<Colours, "ramp">;
   const stops = [colours.faint, style.getPropertyValue("--middling").trim(), colours.alive].map(channels);
   const bytes = new Uint8ClampedArray(4 * 256);
+  bytes.set([...channels(colours.dead), 255]);
   for (let shade = 1; shade < 256; shade++) {
     const along = ((shade - 1) / 254) * 2;
     const stop = Math.min(Math.floor(along), 1);
@@ -38,12 +39,19 @@ function channels(colour: string): number[] {
   return [1, 3, 5].map((start) => parseInt(colour.slice(start, start + 2), 16));
 }
 
-/** Puts a pixel for each square in a canvas's top left corner. Empty squares are transparent. */
+/** Fresh memory for every frame would cost more than filling it. */
+let pixels = new Uint32Array();
+
+/** Gives a canvas a pixel for each square. */
 export function drawShades(canvas: HTMLCanvasElement, { size, shades }: Frame, { ramp }: Colours): void {
   if (shades.length === 0) return;
-  const image = new ImageData(size[1], size[0]);
-  const pixels = new Uint32Array(image.data.buffer);
-  for (let index = 0; index < shades.length; index++) pixels[index] = ramp[shades[index] ?? 0] ?? 0;
+  if (pixels.length < shades.length) pixels = new Uint32Array(2 * shades.length);
+  lookUp(shades, ramp, pixels);
   if (canvas.width !== size[1] || canvas.height !== size[0]) [canvas.height, canvas.width] = size;
-  context(canvas).putImageData(image, 0, 0);
+  const image = new ImageData(new Uint8ClampedArray(pixels.buffer, 0, 4 * shades.length), size[1]);
+  context(canvas, { alpha: false }).putImageData(image, 0, 0);
+}
+
+function lookUp(shades: Uint8Array, ramp: Uint32Array, into: Uint32Array): void {
+  for (let index = 0; index < shades.length; index++) into[index] = ramp[shades[index] ?? 0] ?? 0;
 }
