@@ -24,12 +24,6 @@ pub(crate) trait Bits: Copy {
     /// `self & !other`.
     fn and_not(self, other: Self) -> Self;
 
-    /// The same bits, for a gate that the compiler would otherwise rewrite into several.
-    #[inline(always)]
-    fn unmerged(self) -> Self {
-        self
-    }
-
     /// Any function of three inputs: bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]
     fn ternary<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {

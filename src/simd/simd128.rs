@@ -16,7 +16,6 @@ impl Bits for Simd128 {
         fn or(self, other: Self) -> Self { Self(v128_or(self.0, other.0)) }
         fn xor(self, other: Self) -> Self { Self(v128_xor(self.0, other.0)) }
         fn and_not(self, other: Self) -> Self { Self(v128_andnot(self.0, other.0)) }
-        fn unmerged(self) -> Self { Self(u8x16_avgr(self.0, self.0)) }
     }
 }
 

@@ -125,7 +125,9 @@ export class Player {
     const { session } = this;
     const from = session.facts.generation;
     for (;;) {
-      const { reached, facts } = await session.engine.call("advance", goal, SLICE_MILLISECONDS);
+      const slice = session.engine.call("advance", goal, SLICE_MILLISECONDS);
+      if (!job.progress) session.advancing.emit();
+      const { reached, facts } = await slice;
       if (facts ?? (job.isStopped || isOutdated())) {
         session.advanced(facts ?? (await session.engine.call("rest")));
         break;

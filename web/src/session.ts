@@ -36,6 +36,8 @@ export class Session {
   readonly changed = new Signal<Cause>();
   /** The state has a new checkpoint. */
   readonly kept = new Signal<State>();
+  /** The engine has just been sent towards another generation. */
+  readonly advancing = new Signal();
   readonly jobsChanged = new Signal();
   readonly warned = new Signal<string>();
   /** The first is running. */

@@ -24,7 +24,7 @@ fn two_input<B: Bits>(a: Line<B>, b: Line<B>, outer: Line<B>, centre: B) -> B {
     let s6 = s5.xor(a.mixed);
     let s7 = s4.xor(s6);
     let s8 = s5.or(s3);
-    let s9 = s8.and_not(s7).unmerged();
+    let s9 = s8.and_not(s7);
 
     let g1 = s3.and(outer.mixed);
     let g2 = outer.odd.xor(outer.mixed);

@@ -52,6 +52,16 @@ export function drawShades(canvas: HTMLCanvasElement, { size, shades }: Frame, {
   context(canvas, { alpha: false }).putImageData(image, 0, 0);
 }
 
+/** Four at a time, since checking the bounds costs more than the look-up does. */
 function lookUp(shades: Uint8Array, ramp: Uint32Array, into: Uint32Array): void {
-  for (let index = 0; index < shades.length; index++) into[index] = ramp[shades[index] ?? 0] ?? 0;
+  const fours = new Uint32Array(shades.buffer, 0, shades.length >> 2);
+  for (let index = 0; index < fours.length; index++) {
+    const four = fours[index] ?? 0;
+    const at = index << 2;
+    into[at] = ramp[four & 255] ?? 0;
+    into[at + 1] = ramp[(four >> 8) & 255] ?? 0;
+    into[at + 2] = ramp[(four >> 16) & 255] ?? 0;
+    into[at + 3] = ramp[four >>> 24] ?? 0;
+  }
+  for (let at = shades.length & ~3; at < shades.length; at++) into[at] = ramp[shades[at] ?? 0] ?? 0;
 }

@@ -53,6 +53,10 @@ export class Stage {
     session.changed.listen((cause) => {
       this.#onChange(cause);
     });
+    // Asked for now, the next frame is made while this one is painted.
+    session.advancing.listen(() => {
+      void this.fresh();
+    });
   }
 
   /** Where the camera is, or is gliding to. */
@@ -141,7 +145,8 @@ export class Stage {
   }
 
   #onChange(cause: Cause): void {
-    this.#requested = undefined;
+    // A frame that is on its way was asked for after the advance, and so shows it.
+    if (cause !== "advanced" || !this.#isRequesting) this.#requested = undefined;
     if (cause === "opened") {
       this.frame = undefined;
       this.fit(false);
@@ -216,6 +221,7 @@ export class Stage {
     const served = this.#awaitingFrame.splice(0);
     const done = (frame?: Frame): void => {
       [this.frame, this.#isRequesting] = [frame ?? this.frame, false];
+      if (frame && frame.generation !== this.session.facts.generation) this.#requested = undefined;
       for (const resolve of served) resolve();
       this.repaint();
       this.#request();
