@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use lifewarp::{Engine, Format, Grid, Options, Reader, Run, Universe};
+use lifewarp::{Engine, ErrorKind, Format, Grid, Options, Reader, Run, Universe};
 use wasm_bindgen_test::wasm_bindgen_test;
 
 fn gun() -> Universe {
@@ -63,4 +63,22 @@ fn a_pattern_settles_and_a_checkpoint_reads_back() {
     let mut bytes = Vec::new();
     gun().write(Format::Checkpoint, &mut bytes).unwrap();
     assert!(Reader::new().read(&bytes[..]).unwrap().universe == gun());
+}
+
+#[wasm_bindgen_test]
+fn a_bitmap_too_wide_for_32_bits_is_refused() {
+    let grid = Grid::walled(2, 3_000_000_000).unwrap();
+    assert_eq!(Universe::soup(grid, (1, 3_000_000_000), 0.5, 1).unwrap_err().kind(), ErrorKind::Limit);
+    let outcome = Universe::new(grid, [(1, 2_999_999_999)]).unwrap().write(Format::Pbm, std::io::sink());
+    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[wasm_bindgen_test]
+fn dense_takes_more_cells_than_32_bits_can_count() {
+    let (rows, cols) = (65_600, 66_000);
+    let blinker = |row, col, [down, right]: [i64; 2]| [-1, 0, 1].map(|i| (row + i * down, col + i * right));
+    let both = |way| [blinker(1, 1, way), blinker(rows - 2, cols - 2, way)].concat();
+    let mut universe = Universe::new(Grid::walled(rows as u64, cols as u64).unwrap(), both([0, 1])).unwrap();
+    universe.advance_with(1, &Options::new().engine(Engine::Dense)).unwrap();
+    assert!(universe.cells().eq(both([1, 0])));
 }

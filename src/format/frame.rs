@@ -1,7 +1,7 @@
 //! The rectangle that PBM and boards picture, and its rows.
 
 use crate::geometry::Rect;
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, check_sides};
 use crate::{Grid, Result};
 
 /// What is pictured: the grid, but along an infinite side only the bounding box.
@@ -15,6 +15,7 @@ pub(super) fn for_each_row(
     frame: Rect,
     mut visit: impl FnMut(u64, &mut [u64]) -> Result<()>,
 ) -> Result<()> {
+    check_sides(frame)?;
     let mut words = vec![0; (frame.cols() as usize).div_ceil(64)];
     let aligned =
         |rect: Rect| rect.left == frame.left && rect.top >= frame.top && rect.bottom <= frame.bottom;

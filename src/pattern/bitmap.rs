@@ -1,7 +1,7 @@
 //! The dense form of a pattern, and what it shares with other forms that are read by rows.
 
 use super::rows::parts_of_row;
-use super::{Block, Blocks, Rows, Strip};
+use super::{Block, Blocks, Rows, Strip, check_sides};
 use crate::Result;
 use crate::geometry::Rect;
 use crate::sys::{Memory, Pages, Workers};
@@ -23,6 +23,7 @@ impl Bitmap {
         let bytes = Self::bytes_for(rect);
         memory.check("a bitmap of the pattern", bytes)?;
         let rect = if bytes == 0 { Rect::at(0, 0, 0, 0) } else { rect };
+        check_sides(rect)?;
         let words = Pages::recycled(usize::try_from(bytes / 8).unwrap_or(usize::MAX))?;
         Ok(Self { rect, words, population: None })
     }

@@ -47,7 +47,7 @@ pub(crate) use collector::{Collector, Deal};
 pub use combine::Gate;
 pub(crate) use edit::Edit;
 pub(crate) use fingerprint::Fingerprint;
-pub(crate) use rows::{Rows, Strip};
+pub(crate) use rows::{Rows, Strip, check_sides};
 pub(crate) use soup::Soup;
 pub(crate) use state::State;
 pub(crate) use tree::{Node, NodeId, Tree};

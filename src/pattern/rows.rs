@@ -1,6 +1,16 @@
 //! Cells by rows, as the forms of a pattern give them out.
 
 use crate::geometry::Rect;
+use crate::{Error, ErrorKind, Result};
+
+/// Rows of bits count their rows and columns in `isize`. On a 32-bit machine a longer side may still fit the memory.
+pub(crate) fn check_sides(rect: Rect) -> Result<()> {
+    let side = rect.rows().max(rect.cols());
+    isize::try_from(side).map(drop).map_err(|_| {
+        let most = isize::BITS - 1;
+        Error::new(ErrorKind::Limit, format!("a side of a bitmap is at most 2^{most}-1, found {side}"))
+    })
+}
 
 /// Up to 64 cells of one row: bit `i` is column `col + i`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! A random pattern, kept as its recipe. `docs/soups.md` specifies the generator, which never changes.
 
-use super::Rows;
+use super::{Rows, check_sides};
 use crate::geometry::Rect;
 use crate::{Error, ErrorKind, Result};
 
@@ -40,7 +40,8 @@ impl Soup {
             let message = format!("a soup has at most 2^48 cells and 2^32 columns, found {rows}x{cols}");
             return Err(Error::new(ErrorKind::Limit, message));
         }
-        Ok(Self { rows, cols, threshold, seed })
+        let soup = Self { rows, cols, threshold, seed };
+        check_sides(soup.rect()).map(|()| soup)
     }
 
     pub fn with_seed(self, seed: u64) -> Self {

@@ -70,10 +70,10 @@ impl<'a> Dense<'a> {
     /// gets walls. The area must hold the pattern.
     pub fn within(area: Rect, pattern: &Pattern, context: Context<'a>) -> Result<Self> {
         let (memory, bitmap) = (context.memory, Bitmap::bytes_for(area));
-        // This also keeps the layout's arithmetic within `usize`.
         let fits = memory.check(WHAT, area.area() / 8);
         fits.map_err(|error| if context.rule().has_b0() { error.with_hint(WAY_OUT_OF_B0) } else { error })?;
-        if area.area() > isize::MAX as u128 / 4 {
+        // This keeps the layout's arithmetic within `usize`.
+        if (area.area() / 16).max(area.rows().max(area.cols()) as u128) > isize::MAX as u128 / 4 {
             return Err(memory.exceeded(WHAT, area.area() / 8));
         }
         let is_small = area.area() as f64 * context.logic.cost() < MIN_SHARED_CELLS;
