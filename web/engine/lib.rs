@@ -26,14 +26,34 @@ fn options() -> Options {
 
 #[wasm_bindgen]
 extern "C" {
-    /// The worker defines it. A trap that does not come after it is a failure to allocate.
+    /// The worker defines these. A trap that does not come after it is a failure to allocate.
     #[wasm_bindgen(js_name = onPanic)]
     fn on_panic(message: &str);
+
+    #[wasm_bindgen(js_name = onWarning)]
+    fn on_warning(message: &str);
+}
+
+/// The library logs a warning when it writes a file that Golly cannot open.
+struct Warnings;
+
+impl log::Log for Warnings {
+    fn enabled(&self, _: &log::Metadata<'_>) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record<'_>) {
+        on_warning(&record.args().to_string());
+    }
+
+    fn flush(&self) {}
 }
 
 #[wasm_bindgen(start)]
 fn start() {
     std::panic::set_hook(Box::new(|panic| on_panic(&panic.to_string())));
+    log::set_logger(&Warnings).expect("the module starts once");
+    log::set_max_level(log::LevelFilter::Warn);
 }
 
 #[wasm_bindgen(js_name = limitMemory)]

@@ -39,6 +39,7 @@ export class Launcher {
 /** Its worker starts at the first call, and anew at the first after it has been ended or has crashed. */
 export class Client {
   readonly progressed = new Signal<bigint>();
+  readonly warned = new Signal<string>();
   /** If nobody handles a crash, the calls that were waiting fail with its message. */
   onCrash?: (message: string) => void;
   #worker?: Worker;
@@ -73,13 +74,14 @@ export class Client {
       if (worker === this.#worker) this.#receive(data);
     };
     worker.onerror = ({ message }): void => {
-      if (worker === this.#worker) this.end(new Error(`the engine could not start: ${message}`));
+      if (worker === this.#worker) this.#receive({ kind: "crash", message: `the engine failed: ${message}` });
     };
     return worker;
   }
 
   #receive(reply: Reply): void {
     if (reply.kind === "progress") this.progressed.emit(reply.generation);
+    else if (reply.kind === "warning") this.warned.emit(reply.message);
     else if (reply.kind === "value") this.#waiting.shift()?.resolve(reply.value);
     else if (reply.kind === "error") this.#waiting.shift()?.reject(new Error(reply.message));
     else {

@@ -1,9 +1,10 @@
 /** The tools, the selection, and the edits that they make. */
 
 import { boxOf, byAxis, contains, intersection, line, placed, sizeOf, spanOf } from "./geometry";
-import type { Box, Cell, Source, Turn } from "./protocol";
+import type { Box, Cell, Selection, Source, Turn } from "./protocol";
 import type { Session } from "./session";
 import { Signal } from "./signal";
+import type { Point } from "./view/camera";
 import type { Stage } from "./view/stage";
 
 export const TOOLS = ["pan", "draw", "erase", "select"] as const;
@@ -45,15 +46,15 @@ export class Editor {
   /** The last selection that was copied. */
   copied?: string;
   #tool: Tool = "pan";
-  #selection?: Box;
+  #selection?: Selection;
 
   constructor(
     private readonly session: Session,
     private readonly stage: Stage,
   ) {
     session.changed.listen((cause) => {
-      const kept = cause === "opened" || cause === "returned" ? undefined : this.#selection;
-      if (this.#selection) this.select(kept);
+      if (cause === "opened" || cause === "returned") this.select(undefined);
+      else if (this.#selection) this.select(this.#selection.box, this.#selection.floats);
     });
   }
 
@@ -68,11 +69,12 @@ export class Editor {
   }
 
   get selection(): Box | undefined {
-    return this.#selection;
+    return this.#selection?.box;
   }
 
-  select(box: Box | undefined): void {
-    this.#selection = this.stage.overlay.selection = box && intersection(box, this.#span);
+  select(wanted: Box | undefined, floats = false): void {
+    const box = (this.stage.overlay.selection = wanted && intersection(wanted, this.#span));
+    this.#selection = box && { box, floats };
     if (this.#selection) this.#tool = "select";
     this.stage.repaint();
     this.changed.emit();
@@ -83,8 +85,8 @@ export class Editor {
     this.stage.moveTo(this.stage.camera.pose);
     if (this.#tool !== "select")
       return this.#stroke(cell, this.#tool === "draw" && !this.stage.isAlive(cell));
-    return this.#selection && contains(this.#selection, cell)
-      ? this.#carry(cell, this.#selection)
+    return this.selection && contains(this.selection, cell)
+      ? this.#carry(cell, this.selection)
       : this.#frame(cell);
   }
 
@@ -93,7 +95,7 @@ export class Editor {
     await this.session.edit(async (engine) => {
       // An edit before this one may have moved it.
       const change = await engine.call("transform", this.#selected, turn, by);
-      this.#selection = change.box;
+      this.#selection &&= { box: change.box, floats: true };
       return change;
     }, continues);
   }
@@ -110,13 +112,13 @@ export class Editor {
     );
   }
 
-  /** Lays a pattern in the middle of the view, selected, ready to be dragged to its place. */
-  async insert(source: Source): Promise<void> {
+  /** Lays a pattern at a point or in the middle of the view, selected, ready to be dragged to its place. */
+  async insert(source: Source, point?: Point): Promise<void> {
     const { camera } = this.stage;
-    const centre = camera.cellAt(camera.middle);
+    const centre = camera.cellAt(point ?? camera.middle);
     this.stage.moveTo(camera.pose);
     const { box, warnings } = await this.session.edit((engine) => engine.call("insert", source, centre));
-    this.select(box);
+    this.select(box, true);
     if (!box.every((corner) => contains(camera.visible(), corner))) this.stage.show(box);
     this.session.warn(warnings);
   }
@@ -125,7 +127,7 @@ export class Editor {
     return spanOf(this.session.facts.setting);
   }
 
-  get #selected(): Box {
+  get #selected(): Selection {
     if (!this.#selection) throw new Error("nothing is selected");
     return this.#selection;
   }
@@ -177,7 +179,7 @@ export class Editor {
     const feeder = new Feeder((continues) =>
       this.transform(
         "none",
-        byAxis((axis) => wanted[0][axis] - this.#selected[0][axis]),
+        byAxis((axis) => wanted[0][axis] - this.#selected.box[0][axis]),
         continues,
       ),
     );

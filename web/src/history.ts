@@ -4,6 +4,8 @@ import type { Bytes } from "./protocol";
 
 /** All that is needed to go on. It is stored, so a change to it needs a new version in `storage.ts`. */
 export interface State {
+  /** The same for all the states that come from one opening. */
+  id: number;
   name: string;
   checkpoint: Bytes;
   /** Where Reset leads: the pattern as it was opened or last edited. */

@@ -30,6 +30,6 @@ export function readLink(hash: string): { source: FileSource; goal?: bigint } | 
     const source = { kind: "file", name: fields.get("name") ?? "link", bytes } as const;
     return { source, goal: /^\d{1,39}$/.test(goal) ? BigInt(goal) : undefined };
   } catch (cause) {
-    throw new Error("the link is damaged or cut short: its pattern is not base64", { cause });
+    throw new Error("its pattern is not base64", { cause });
   }
 }

@@ -48,10 +48,10 @@ async function main(): Promise<void> {
 
   prepareDialogs();
   const [controls, status, plot] = [new Controls(app, commandsOf(app)), new Status(app), new Plot(app)];
-  const gestures = new Gestures(app, update);
+  new Gestures(app, update).listen();
   function update(): void {
     controls.update();
-    status.update(gestures.pointer);
+    status.update();
   }
   function applyPreferences(): void {
     applyTheme(preferences);
@@ -65,9 +65,7 @@ async function main(): Promise<void> {
     signal.listen(update);
   session.warned.listen(notify);
   warmUpOnOpening(session, launcher);
-  session.changed.listen((cause) => {
-    if (cause === "opened" && session.history.past.length > 0) dismiss();
-  });
+  session.queued.listen(dismiss);
   systemIsDark.addEventListener("change", applyPreferences);
   applyPreferences();
   stage.canvas.focus();

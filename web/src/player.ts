@@ -53,7 +53,8 @@ export class Player {
   }
 
   pause(): void {
-    if (this.isPlaying) this.session.stop();
+    if (this.#play) this.#play.isStopped = true;
+    this.session.jobsChanged.emit();
   }
 
   async play(): Promise<void> {

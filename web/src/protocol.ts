@@ -50,6 +50,12 @@ export type Source =
   | { kind: "soup"; name: string; setting: TypedSetting; sides: Pair<string>; density: number; seed: string }
   | { kind: "empty"; name: string; setting: TypedSetting };
 
+/** It floats if it was just moved or pasted. It then leaves out the cells that it has come to cover. */
+export interface Selection {
+  box: Box;
+  floats: boolean;
+}
+
 export type Turn = "none" | "clockwise" | "anticlockwise" | "left-right" | "top-bottom";
 
 /** Squares whose side is 2 to the power of `level` cells, from a corner on. */
@@ -121,13 +127,13 @@ export interface Engine {
   nextObject(after: Cell | undefined): Cell | undefined;
 
   paint(cells: Cell[], alive: boolean): Change;
-  erase(box: Box): Change;
+  erase(selection: Selection): Change;
   /** As RLE. */
-  copy(box: Box): string;
+  copy(selection: Selection): string;
   /** Lays a pattern over the cells, as near to a place as the grid allows. */
   insert(source: Source, centre: Cell): Change & { box: Box; warnings: string[] };
   /** Turns the cells in a box about its middle, and moves them as far as the grid allows. */
-  transform(box: Box, turn: Turn, by: Cell): Change & { box: Box };
+  transform(selection: Selection, turn: Turn, by: Cell): Change & { box: Box };
 
   identify(maxSteps: bigint): Identity;
   settle(maxSteps: bigint): Settled | null;
@@ -139,8 +145,8 @@ export interface Request {
   args: unknown[];
 }
 
-/** Each request gets one reply, after any number of progress reports. A crash is a worker's last. */
+/** Each request gets one reply, after any number of warnings and progress reports. A crash is a worker's last. */
 export type Reply =
   | { kind: "value"; value: unknown }
-  | { kind: "error" | "crash"; message: string }
+  | { kind: "warning" | "error" | "crash"; message: string }
   | { kind: "progress"; generation: bigint };

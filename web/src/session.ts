@@ -23,6 +23,8 @@ export interface Job {
   progress?: { from: bigint; reached: bigint; goal: bigint };
 }
 
+const MAX_CRASHES = 2;
+
 const NOTHING: Facts = {
   generation: 0n,
   population: 0n,
@@ -38,6 +40,7 @@ export class Session {
   readonly kept = new Signal<State>();
   /** The engine has just been sent towards another generation. */
   readonly advancing = new Signal();
+  readonly queued = new Signal();
   readonly jobsChanged = new Signal();
   readonly warned = new Signal<string>();
   /** The first is running. */
@@ -46,7 +49,8 @@ export class Session {
   state?: State;
   /** Whether the engine has run beyond the state's checkpoint. */
   #isAhead = false;
-  #isRecovering = false;
+  /** Since the last job was asked for. */
+  #crashes = 0;
   #lastJob: Promise<unknown> = Promise.resolve();
 
   constructor(launcher: Launcher) {
@@ -60,6 +64,8 @@ export class Session {
   queue<T>(job: Job, work: () => Promise<T>): Promise<T> {
     for (const earlier of this.jobs) earlier.isStopped ||= earlier.givesWay;
     this.jobs.push(job);
+    this.#crashes = 0;
+    this.queued.emit();
     this.jobsChanged.emit();
     const outcome = this.#lastJob
       .then(() => (job.isStopped ? Promise.reject(new Ended()) : work()))
@@ -91,7 +97,7 @@ export class Session {
       const start = { checkpoint, generation: facts.generation };
       this.remember();
       goal = steps === undefined ? goal : facts.generation + steps;
-      this.#become({ name: source.name, checkpoint, start, goal }, facts, "opened");
+      this.#become({ id: Math.random(), name: source.name, checkpoint, start, goal }, facts, "opened");
       this.warn(warnings);
     });
   }
@@ -124,7 +130,7 @@ export class Session {
   reset(): Promise<void> {
     return this.queue({ label: "Resetting" }, async () => {
       const state = await this.#present();
-      if (state.checkpoint === state.start.checkpoint) return;
+      if (state.checkpoint === state.start.checkpoint && !this.#isAhead) return;
       await this.returnToStart();
       this.history.push(state);
     });
@@ -192,8 +198,7 @@ export class Session {
     return this.queue({ label: "Going back" }, async () => {
       const [present, next] = [await this.#present(), from.at(-1)];
       if (!next) return;
-      const isOther = next.name !== present.name;
-      await this.#restore(next, isOther ? "opened" : "returned");
+      await this.#restore(next, next.id === present.id ? "returned" : "opened");
       from.pop();
       to.push(present);
     });
@@ -213,16 +218,13 @@ export class Session {
   #recover(crash?: string): void {
     for (const job of this.jobs) job.isStopped = true;
     const { state } = this;
-    // A checkpoint that crashes a fresh worker would do so for ever.
-    const isHopeless = this.#isRecovering && crash !== undefined;
-    if (!state || isHopeless) {
+    // A state or a frame that crashes a fresh worker would do so for ever.
+    if (!state || (crash && ++this.#crashes > MAX_CRASHES)) {
       if (crash) this.warned.emit(crash);
       return;
     }
-    this.#isRecovering = true;
     this.#restore(state, "returned").then(
       () => {
-        this.#isRecovering = false;
         if (crash)
           this.warned.emit(`${crash}; the pattern is kept at generation ${count(this.facts.generation)}`);
       },

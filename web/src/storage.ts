@@ -8,6 +8,12 @@ const VERSION = 1;
 /** So many tabs' work is kept. */
 const MAX_TABS = 8;
 
+const [TAB_KEY, IN_USE_KEY] = ["lifewarp tab", "lifewarp tab in use"];
+
+function newName(): string {
+  return crypto.getRandomValues(new Uint32Array(2)).join("-");
+}
+
 export interface Work {
   state: State;
   pose: Pose;
@@ -25,7 +31,9 @@ export interface Preferences {
 
 export class Storage {
   readonly #store = createStore("lifewarp", "page");
-  #tab?: string;
+  /** What this tab was called before a reload, or what the tab that it is a duplicate of is called. */
+  #formerTab?: string;
+  #tab = newName();
   #next?: Work;
   #writing?: Promise<void>;
   /** The state that is in the database, which need not be written again when only the view has moved. */
@@ -41,17 +49,13 @@ export class Storage {
 
   /** This tab's work, or in a new tab the latest of any. */
   async load(): Promise<Work | undefined> {
+    this.#takeName();
     const tabs = (await get<string[]>("tabs", this.#store)) ?? [];
-    const tab = tabs.includes(this.#ownTab()) ? this.#ownTab() : tabs.at(-1);
+    const tab = tabs.find((own) => own === this.#formerTab) ?? tabs.at(-1);
     if (tab === undefined) return undefined;
     const stored = await get<{ version: number; state: State }>(`state ${tab}`, this.#store);
     const view = await get<Omit<Work, "state">>(`view ${tab}`, this.#store);
-    if (stored && stored.version !== VERSION) {
-      // Under another name, this tab cannot overwrite it.
-      sessionStorage.removeItem("lifewarp tab");
-      this.#tab = undefined;
-      throw new Error("it was saved by a later version of this page");
-    }
+    if (stored && stored.version !== VERSION) throw new Error("it was saved by a later version of this page");
     return stored && view && { state: stored.state, ...view };
   }
 
@@ -61,16 +65,23 @@ export class Storage {
     return (this.#writing ??= this.#writeAll().finally(() => (this.#writing = undefined)));
   }
 
-  /** A reload keeps the name, and no other tab has it. */
-  #ownTab(): string {
-    this.#tab ??=
-      sessionStorage.getItem("lifewarp tab") ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
-    sessionStorage.setItem("lifewarp tab", this.#tab);
-    return this.#tab;
+  /** From now on it is written under another name, so work that could not be opened stays as it is. */
+  leaveStored(): void {
+    this.#tab = newName();
+  }
+
+  /** A duplicate of a tab gets its session storage too, but finds the name still in use. */
+  #takeName(): void {
+    this.#formerTab = sessionStorage.getItem(TAB_KEY) ?? undefined;
+    if (!sessionStorage.getItem(IN_USE_KEY)) this.#tab = this.#formerTab ?? this.#tab;
+    sessionStorage.setItem(IN_USE_KEY, "yes");
+    addEventListener("pageshow", () => sessionStorage.setItem(IN_USE_KEY, "yes"));
+    addEventListener("pagehide", () => sessionStorage.removeItem(IN_USE_KEY));
   }
 
   async #writeAll(): Promise<void> {
-    const tab = this.#ownTab();
+    const tab = this.#tab;
+    sessionStorage.setItem(TAB_KEY, tab);
     for (let work = this.#next; work; work = this.#next) {
       this.#next = undefined;
       const { state, ...view } = work;

@@ -4,6 +4,8 @@ import { expect, printed, test } from "./life";
 
 test("a gun and a ship are identified @firefox", async ({ life }) => {
   const answer = life.page.locator("#answer");
+  await life.press("Analyse");
+  await expect(answer).toContainText("Until it reaches an edge of the grid:gun");
   await life.openNamed("Gosper glider gun");
   await life.press("Analyse");
   await expect(answer.getByRole("heading").first()).toHaveText("gun");

@@ -76,12 +76,23 @@ test("a selection is copied, cut and pasted as RLE", async ({ life }) => {
   const copied = await life.page.evaluate(() => navigator.clipboard.readText());
   expect(printed("--from rle -n 0", copied)).toBe(pairs("0,0 1,0 2,0 2,1"));
   await drag(life, [1, 0], [-5, 0]);
+  await life.press("Pan tool");
+  await life.tap(await at(life, 4, 4));
   await life.keys("ControlOrMeta+v");
   await life.expectFigure("population", 8);
+  expect(await life.cells()).toBe(pairs("-6,0 -5,0 -4,0 -4,1 3,3 4,3 5,3 5,4"));
   await life.press("Cut");
   await life.expectFigure("population", 4);
   await life.press("Paste the last copy");
-  expect(await life.cells()).toBe(pairs("-6,0 -5,0 -4,0 -4,1 -1,-1 0,-1 1,-1 1,0"));
+  await life.expectFigure("population", 8);
+});
+
+test("a new selection takes the cells that the last one covered @desktop", async ({ life }) => {
+  await life.tap(await at(life, 0, 5));
+  await drawL(life);
+  await drag(life, [1, 0], [1, 4]);
+  await life.keys("k", "a", "Delete");
+  await life.expectFigure("population", 0);
 });
 
 test("edits keep within the walls, and what is too large is refused", async ({ life }) => {
@@ -94,7 +105,7 @@ test("edits keep within the walls, and what is too large is refused", async ({ l
   await life.openTab("Patterns");
   await life.dialog.getByLabel("Add to what is there").check();
   await life.press("pulsar");
-  await expect(life.dialog.getByRole("alert")).toContainText("5x5 grid");
+  await expect(life.dialog.getByRole("alert")).toContainText("13x13 cells would not fit the 5x5 grid");
   await life.submit("block");
   expect(await life.cells()).toBe(pairs("0,0 0,1 1,1 1,2 2,1 2,2"));
 });

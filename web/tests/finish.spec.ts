@@ -62,6 +62,14 @@ test("the keyboard reaches every control @desktop", async ({ life }) => {
   await expect(life.button("Play")).toBeVisible();
 });
 
+test("the toolbar fits every width @desktop", async ({ life }) => {
+  for (const width of [320, 659, 660, 859, 860, 1139, 1140]) {
+    await life.page.setViewportSize({ width, height: 700 });
+    for (const name of ["Open", "Analyse", "More"])
+      await expect(life.button(name)).toBeInViewport({ ratio: 1 });
+  }
+});
+
 test("every state fits the screen, and passes axe's checks of labels and contrast", async ({
   life,
   hasTouch,

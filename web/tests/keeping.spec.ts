@@ -83,6 +83,41 @@ test("a reload brings back each tab's own work", async ({ life, context }) => {
   await life.expectFigure("generation", 0);
 });
 
+test("a duplicate of a tab does not write over its work @desktop", async ({ life, context }) => {
+  await life.openText(GLIDER);
+  const twin = new Life(await context.newPage());
+  const copied = await life.page.evaluate(() => Object.entries<string>(sessionStorage));
+  await twin.page.addInitScript(
+    (entries) => Object.assign(sessionStorage, Object.fromEntries(entries)),
+    copied,
+  );
+  await twin.load();
+  await twin.goTo("7");
+  await life.page.reload();
+  await life.idle();
+  await life.expectFigure("generation", 0);
+  await life.expectFigure("population", 5);
+});
+
+test("work that cannot be opened is left for the next try @desktop", async ({ life }) => {
+  await life.openText(GLIDER);
+  await life.page.addInitScript(() => {
+    // Stop is pressed as soon as the page has a worker, which it starts in order to open the work.
+    Worker.prototype.postMessage = new Proxy(Reflect.get(Worker.prototype, "postMessage"), {
+      apply(post, worker, args) {
+        if (location.search === "?stop") queueMicrotask(() => document.getElementById("stop")?.click());
+        history.replaceState(null, "", location.pathname);
+        Reflect.apply(post, worker, args);
+      },
+    });
+  });
+  await life.load(`${PAGE}?stop`);
+  await expect(life.notice).toContainText("Your last work could not be opened: it was stopped");
+  await life.keys("]");
+  await life.load();
+  await life.expectFigure("population", 5);
+});
+
 test("a link and stored work of version 1 open @desktop", async ({ life }) => {
   const cells = pairs("1,2 2,3 3,1 3,2 3,3");
   await life.page.evaluate(

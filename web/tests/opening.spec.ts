@@ -81,6 +81,13 @@ test("what cannot be read as it came can be read with options", async ({ life })
 test("a warning is shown", async ({ life }) => {
   await life.openText("3 3\n2\n0 0\n7 7\n1\n");
   await expect(life.notice).toContainText("outside");
+  await life.drop("export.rle", "");
+  await expect(life.notice).toContainText("export.rle: there are no live cells");
+  await life.press("Step");
+  await expect(life.notice).toBeHidden();
+  await life.openText("#CXRLE Pos=5000000000,0\nx = 1, y = 1\no!");
+  await life.save("rle");
+  await expect(life.notice).toContainText("Golly cannot open");
 });
 
 test("the rule, the size and the topology can be set", async ({ life }) => {

@@ -2,7 +2,8 @@
 
 import type { App } from "../app";
 import { Client, Ended } from "../client";
-import type { CensusRow, Identity, Settled } from "../protocol";
+import { byAxis, contains, spanOf } from "../geometry";
+import type { CensusRow, Facts, Identity, Settled } from "../protocol";
 import { count, messageOf, plural } from "../text";
 import { byId, element, input, make } from "./dom";
 import { attempt } from "./notice";
@@ -62,10 +63,11 @@ export class AskPanel {
       const { checkpoint, name } = await session.snapshot();
       if (serial !== this.#serial) return;
       const bound = await this.#worker.call("parseCount", input(this.#form, "bound").value);
-      const { generation } = await this.#worker.call("restore", checkpoint);
+      const facts = await this.#worker.call("restore", checkpoint);
+      const { generation } = facts;
       const answer =
         question === "identify"
-          ? this.#identity(await this.#worker.call("identify", bound), generation + bound)
+          ? await this.#identify(facts, bound)
           : this.#settled(await this.#worker.call("settle", bound), bound);
       this.#end(
         ...answer,
@@ -84,11 +86,30 @@ export class AskPanel {
     byId("answer").replaceChildren(...answer);
   }
 
-  #identity(found: Identity, goal: bigint): Node[] {
+  async #identify({ generation, bounds, setting }: Facts, bound: bigint): Promise<Node[]> {
+    const found = await this.#worker.call("identify", bound);
+    if (found.bound === null) return this.#identity(found);
+    // On a huge grid, what a gun or a ship comes to at an edge is far off, and not what is asked.
+    const reach =
+      bounds &&
+      ([byAxis((axis) => bounds[0][axis] - bound), byAxis((axis) => bounds[1][axis] + bound)] as const);
+    if (setting.topology !== "infinite" && reach?.every((corner) => contains(spanOf(setting), corner))) {
+      await this.#worker.call("configure", { rule: setting.rule.replace(/:.*/, ""), topology: "infinite" });
+      const free = await this.#worker.call("identify", bound);
+      if (free.bound === null)
+        return [make("p", {}, "Until it reaches an edge of the grid:"), ...this.#identity(free)];
+    }
     const advice =
-      BigInt(found.bound ?? goal) < goal
-        ? "By then it had grown too large to follow."
+      BigInt(found.bound) < generation + bound
+        ? "By then it had grown too large."
         : "More steps would look further.";
+    return [
+      make("h3", {}, "Not known"),
+      make("p", {}, `It was followed to generation ${count(found.bound)}. ${advice}`),
+    ];
+  }
+
+  #identity(found: Identity): Node[] {
     const facts = table({
       Name: found.name,
       apgcode: found.apgcode,
@@ -98,7 +119,6 @@ export class AskPanel {
       Population: found.population && [...new Set(found.population)].map((own) => count(own)).join(" to "),
       Heat: found.heat?.toFixed(2),
       Volatility: found.volatility?.toFixed(2),
-      Followed: found.bound && `to generation ${count(found.bound)}. ${advice}`,
     });
     return [
       make("h3", {}, found.kind),

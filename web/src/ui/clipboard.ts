@@ -30,8 +30,8 @@ export function isTyping({ target }: Event): boolean {
   );
 }
 
-/** With the pan tool, what comes replaces the pattern. With an editing tool, pasted text is added to it. */
-export function acceptPatterns({ session, editor }: App, dialog: OpenDialog): void {
+/** What comes replaces the pattern. Pasted text is added to it instead if it was copied here, or an editing tool is in use. */
+export function acceptPatterns({ session, editor, stage }: App, dialog: OpenDialog): void {
   const take = (content: File | string, adds: boolean): void => {
     for (const open of document.querySelectorAll("dialog")) open.close();
     const retry = (): void => {
@@ -40,7 +40,7 @@ export function acceptPatterns({ session, editor }: App, dialog: OpenDialog): vo
     attempt(
       async () => {
         const source = content instanceof File ? await fileSource(content) : textSource(content);
-        await (adds ? editor.insert(source) : session.open(source));
+        await (adds ? editor.insert(source, stage.pointer) : session.open(source));
       },
       { label: "Options", run: retry },
     );
@@ -55,7 +55,11 @@ export function acceptPatterns({ session, editor }: App, dialog: OpenDialog): vo
     const content = contentOf(event.clipboardData);
     if (!content || isTyping(event)) return;
     event.preventDefault();
-    take(content, editor.tool !== "pan" && typeof content === "string");
+    take(
+      content,
+      typeof content === "string" &&
+        (editor.tool !== "pan" || content.replaceAll("\r", "") === editor.copied),
+    );
   });
   const isForField = (event: DragEvent): boolean =>
     isTyping(event) && !event.dataTransfer?.types.includes("Files");

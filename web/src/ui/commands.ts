@@ -129,7 +129,7 @@ function viewing({ session, stage, editor, preferences, prefer }: App): Commands
   };
 }
 
-function editing({ session, editor }: App, open: OpenDialog): Commands {
+function editing({ session, editor, stage }: App, open: OpenDialog): Commands {
   const isEnabled = (): boolean => editor.selection !== undefined;
   const tool = (name: Tool, label: string, ...keys: string[]): Command => ({
     label,
@@ -143,7 +143,12 @@ function editing({ session, editor }: App, open: OpenDialog): Commands {
     run: () => editor.transform(name),
     isEnabled,
   });
-  const copy = (): Promise<void> => copyText(editor.copy(), "The selection is copied as RLE.");
+  const copy = (text = editor.copy()): Promise<void> => copyText(text, "The selection is copied as RLE.");
+  const cut = async (): Promise<string> => {
+    const text = await editor.copy();
+    await editor.erase();
+    return text;
+  };
   const nudge = (key = ""): Promise<void> =>
     editor.transform(
       "none",
@@ -171,12 +176,13 @@ function editing({ session, editor }: App, open: OpenDialog): Commands {
     anticlockwise: turn("anticlockwise", "Turn anticlockwise", "<"),
     flipColumns: turn("left-right", "Flip left to right", "x"),
     flipRows: turn("top-bottom", "Flip top to bottom", "y"),
-    cut: { label: "Cut", keys: ["Ctrl+x"], run: () => Promise.all([copy(), editor.erase()]), isEnabled },
-    copy: { label: "Copy as RLE", keys: ["Ctrl+c"], run: copy, isEnabled },
+    cut: { label: "Cut", keys: ["Ctrl+x"], run: () => copy(cut()), isEnabled },
+    copy: { label: "Copy as RLE", keys: ["Ctrl+c"], run: () => copy(), isEnabled },
     paste: {
       label: "Paste the last copy",
       keys: ["v"],
-      run: () => (editor.copied ? editor.insert(textSource(editor.copied)) : open.show("file")),
+      run: () =>
+        editor.copied ? editor.insert(textSource(editor.copied), stage.pointer) : open.show("file"),
     },
     clear: { label: "Delete the cells", keys: ["Delete", "Backspace"], run: () => editor.erase(), isEnabled },
     undo: {

@@ -14,7 +14,12 @@ export function prepareDialogs(): void {
       dialog.close();
     });
     dialog.querySelector(".title")?.append(close);
-    dialog.setAttribute("closedby", "any");
+    // A press on the backdrop, unless it is the second half of the double click that opened the dialog.
+    dialog.addEventListener("mousedown", ({ target, detail, offsetX, offsetY }) => {
+      const isInside =
+        offsetX >= 0 && offsetY >= 0 && offsetX < dialog.offsetWidth && offsetY < dialog.offsetHeight;
+      if (target === dialog && detail < 2 && !isInside) dialog.close();
+    });
   }
 }
 

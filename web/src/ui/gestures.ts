@@ -22,15 +22,16 @@ interface Press {
 }
 
 export class Gestures {
-  /** Where the pointer is, while it is over the canvas. */
-  pointer?: Point;
   readonly #down = new Map<number, Point>();
   #press?: Press;
 
   constructor(
     private readonly app: App,
     private readonly onHover: () => void,
-  ) {
+  ) {}
+
+  listen(): void {
+    const { app } = this;
     const { canvas } = app.stage;
     canvas.addEventListener("pointerdown", this.#onDown.bind(this));
     canvas.addEventListener("pointermove", this.#onMove.bind(this));
@@ -59,7 +60,7 @@ export class Gestures {
 
   #hover(point: Point | undefined): void {
     const { stage, editor } = this.app;
-    this.pointer = point;
+    stage.pointer = point;
     const isOnSelection = point && editor.selection && contains(editor.selection, stage.camera.cellAt(point));
     const isOnSpeck = point && editor.tool === "pan" && stage.speckAt(point);
     stage.canvas.dataset.over = isOnSelection ? "selection" : isOnSpeck ? "speck" : "";

@@ -16,7 +16,7 @@ export function goToDialog({ session, player }: App): () => void {
     const first = session.state?.start.generation ?? 0n;
     if (!isRelative && number < first) {
       throw new Error(
-        `the pattern was opened or last edited at generation ${count(first)}, and cannot run backwards`,
+        `the pattern was opened or last edited at generation ${count(first)}, and cannot run backwards; Undo goes further back`,
       );
     }
     attempt(() => player.goTo(number, isRelative));

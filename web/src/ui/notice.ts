@@ -12,7 +12,7 @@ export interface Action {
 const BRIEF_MILLISECONDS = 3500;
 let timer: number | undefined;
 
-/** It stays until it is dismissed, unless it is only a confirmation. */
+/** It stays until it is dismissed or the next job is asked for, unless it is only a confirmation. */
 function show(text: string, kind: "brief" | "warning" | "failure", action?: Action): void {
   const [notice, button] = [byId("notice"), byId("notice-action")];
   notice.hidden = false;

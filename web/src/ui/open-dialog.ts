@@ -1,6 +1,7 @@
 /** The ways to get a pattern in. */
 
 import type { App } from "../app";
+import { Client } from "../client";
 import type { FileSource, Source } from "../protocol";
 import { onSubmit, showDialog } from "./dialog";
 import { byId, element, input, make } from "./dom";
@@ -51,6 +52,9 @@ export class OpenDialog {
   show(tab?: Tab): Promise<void> {
     if (tab) this.#showTab(tab);
     showDialog(this.#dialog);
+    // On a phone that would raise the keyboard over the pictures.
+    if (matchMedia("(pointer: fine)").matches)
+      input(element("open-patterns", HTMLFormElement), "search").select();
     return (this.#gallery ??= this.#fillGallery());
   }
 
@@ -76,12 +80,16 @@ export class OpenDialog {
   }
 
   async #fillGallery(): Promise<void> {
-    const { engine } = this.app.session;
+    // The pattern's own worker may be busy, or be ended.
+    const engine = new Client(this.app.launcher);
     const names = new Set([...FAVOURITES, ...(await engine.call("names"))]);
     const cards = [...names].map((name) =>
       make("button", { value: name }, thumbnail(this.app, engine, { kind: "named", name }), name),
     );
     byId("gallery").append(...cards);
+    // Requests are answered in turn, so the pictures are done before this is.
+    await engine.call("names");
+    engine.end();
   }
 
   #preparePatterns(form: HTMLFormElement): void {
@@ -90,6 +98,7 @@ export class OpenDialog {
     const cards = (): HTMLButtonElement[] => [...byId("gallery").querySelectorAll("button")];
     search.addEventListener("input", () => {
       for (const card of cards()) card.hidden = !plain(card.value).includes(plain(search.value));
+      byId("no-match").hidden = cards().some((card) => !card.hidden);
     });
     // Enter would press the first card, even a hidden one. The library knows nicknames and codes too.
     search.addEventListener("keydown", (event) => {
@@ -98,9 +107,11 @@ export class OpenDialog {
       const exact = cards().find((card) => plain(card.value) === plain(search.value));
       form.requestSubmit(exact ?? cards().find((card) => !card.hidden));
     });
-    onSubmit(form, (name) =>
-      this.#take({ kind: "named", name: name || search.value.trim() }, input(form, "adds").checked),
-    );
+    onSubmit(form, async (name) => {
+      const adds = input(form, "adds");
+      await this.#take({ kind: "named", name: name || search.value.trim() }, adds.checked);
+      adds.checked = false;
+    });
   }
 
   #prepareFile(form: HTMLFormElement): void {

@@ -15,6 +15,8 @@ interface Sample {
 const SAMPLES = 250;
 /** An axis is logarithmic if its far end is this many times as far as the median sample. */
 const MAX_LINEAR_SKEW = 30;
+/** Generations that were skipped get a dashed line if they take up this share of the axis. */
+const MIN_GAP = 0.05;
 const DRAW_MILLISECONDS = 100;
 
 export class Plot {
@@ -42,11 +44,19 @@ export class Plot {
       populations.map((own) => own - least),
       across.isLogarithmic,
     );
-    const line = across.shares
-      .map((x, index) => `${x.toFixed(4)},${(1 - (up.shares[index] ?? 0)).toFixed(4)}`)
-      .join(" ");
-    element("plot-line", SVGPathElement).setAttribute("d", `M${line}`);
-    element("plot-area", SVGPathElement).setAttribute("d", `M0,1 ${line} 1,1z`);
+    const points = across.shares.map(
+      (x, index) => `${x.toFixed(4)},${(1 - (up.shares[index] ?? 0)).toFixed(4)}`,
+    );
+    const isAfterGap = (index: number): boolean =>
+      (across.shares[index] ?? 0) - (across.shares[index - 1] ?? 1) > MIN_GAP &&
+      (samples[index]?.generation ?? 0n) > (samples[index - 1]?.generation ?? 0n) + 1n;
+    const path = (id: string, draws: (index: number) => boolean): void => {
+      const moves = points.map((point, index) => (index > 0 && draws(index) ? "L" : "M") + point);
+      element(id, SVGPathElement).setAttribute("d", moves.join(" "));
+    };
+    path("plot-line", (index) => !isAfterGap(index));
+    path("plot-gaps", isAfterGap);
+    element("plot-area", SVGPathElement).setAttribute("d", `M0,1 ${points.join(" ")} 1,1z`);
     setText(byId("plot-range"), [...new Set([least, most])].map((own) => count(own, 6)).join(" – "));
     setText(byId("plot-from"), count(first.generation, 6));
     setText(byId("plot-to"), count(last.generation, 6));

@@ -7,6 +7,7 @@ import { linkTo } from "../link";
 import { copyText } from "./clipboard";
 import { onSubmit, showDialog } from "./dialog";
 import { element, input, make } from "./dom";
+import { notify } from "./notice";
 
 /** By the library's names. */
 const FORMATS: Record<string, [extension: string, label: string]> = {
@@ -24,6 +25,9 @@ const FORMATS: Record<string, [extension: string, label: string]> = {
   checkpoint: ["checkpoint", "Checkpoint, which holds anything"],
 };
 
+/** With more cells than this, a format that lists them is not the first choice. */
+const MANY_CELLS = 20_000_000n;
+
 export function copyLink({ session }: App): Promise<void> {
   return copyText(session.snapshot().then(linkTo), "The link is copied.");
 }
@@ -33,6 +37,7 @@ export function saveDialog(app: App): () => void {
   const [format, compresses] = [input(form, "format"), input(form, "gzip")];
   // A vast pattern can take long to write. Closing the dialog stops that.
   const writer = new Client(app.launcher);
+  writer.warned.listen(notify);
   dialog.addEventListener("close", () => {
     writer.end();
   });
@@ -53,6 +58,7 @@ export function saveDialog(app: App): () => void {
     else download(new Blob([bytes]), fileName);
   });
   return () => {
+    if (format.value === "rle" && app.session.facts.population > MANY_CELLS) format.value = "mc";
     showDialog(dialog);
   };
 }

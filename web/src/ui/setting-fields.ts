@@ -46,6 +46,7 @@ export class SettingFields {
     const topology = input(this.form, "topology");
     const hasSize = this.hasPatch || !(this.#hasSuffix || topology.value === "infinite");
     topology.disabled = this.#hasSuffix;
+    this.form.classList.toggle("has-suffix", this.#hasSuffix);
     input(this.form, "rows").disabled = !hasSize;
     input(this.form, "cols").disabled = !hasSize || (topology.value === "sphere" && !topology.disabled);
   }

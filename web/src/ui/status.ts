@@ -5,7 +5,7 @@ import { contains, sizeOf, spanOf } from "../geometry";
 import { SPEEDS } from "../player";
 import type { Setting } from "../protocol";
 import { count, superscript } from "../text";
-import type { Point } from "../view/camera";
+
 import { byId, element, setText } from "./dom";
 import { attempt } from "./notice";
 
@@ -14,7 +14,7 @@ const PATIENCE_MILLISECONDS = 250;
 
 export class Status {
   readonly #speed = element("speed", HTMLInputElement);
-  readonly #isNarrow = matchMedia("(width < 1080px)");
+  readonly #isNarrow = matchMedia("(width < 1140px)");
   #slowTimer?: number;
   #isSlow = false;
 
@@ -34,16 +34,17 @@ export class Status {
     });
   }
 
-  update(pointer: Point | undefined): void {
+  update(): void {
     const { session, player, stage, editor } = this.app;
     const { generation, population, setting } = session.facts;
     const name = session.state?.name ?? "";
+    byId("status").classList.toggle("ready", session.state !== undefined);
     setText(byId("name"), name);
     if (name && !document.title.startsWith(`${name} – `)) document.title = `${name} – lifewarp`;
     setText(byId("setting-summary"), summary(setting));
     this.#figure("generation", generation);
     this.#figure("population", population);
-    const cell = pointer && stage.camera.cellAt(pointer);
+    const cell = stage.pointer && stage.camera.cellAt(stage.pointer);
     setText(byId("pointer"), cell && contains(spanOf(setting), cell) ? cell.join(", ") : "");
     setText(byId("scale"), scaleText(stage.camera.pose.zoom));
 
@@ -78,7 +79,7 @@ export class Status {
     const [job] = session.jobs;
     // While it plays, only a stride that takes long counts.
     const isBusy = job !== undefined && (!player.isPlaying || job.progress !== undefined);
-    document.body.ariaBusy = String(isBusy);
+    document.body.ariaBusy = String(isBusy || !session.state);
     if (!isBusy) {
       clearTimeout(this.#slowTimer);
       [this.#slowTimer, this.#isSlow] = [undefined, false];

@@ -28,6 +28,8 @@ export class Stage {
   /** Whether the view keeps the live cells in it. */
   isFollowing = false;
   frame?: Frame;
+  /** Where the pointer is while it is over the canvas, or where a finger last was. */
+  pointer?: Point;
   #glide?: { from: Pose; to: Pose; start: number };
   #isPaintDue = false;
   /** The view of the latest request, unless the cells have changed since. */

@@ -3,7 +3,7 @@
 import * as wasm from "../../generated/engine";
 import { byAxis, placed, sizeOf, spanOf } from "../geometry";
 import type { Box, Bytes, Cell, Change, Engine, Facts, Frame, Identity } from "../protocol";
-import type { Settled, Source, Turn, TypedSetting, View } from "../protocol";
+import type { Selection, Settled, Source, Turn, TypedSetting, View } from "../protocol";
 import { byteSize } from "../text";
 import { boundsOf, cellOf, coordinates, edgesOf, factsOf, parseCount, parseSetting } from "./convert";
 import { frameOf, thumbnailOf } from "./frames";
@@ -11,12 +11,17 @@ import { Piece } from "./piece";
 import { load } from "./sources";
 
 const MAX_GENERATION = 2n ** 128n - 1n;
+const MAX_CLIPBOARD_BYTES = 32 * 2 ** 20;
+
+/** An error that was raised on purpose. After any other, the module's objects cannot even be freed. */
+export function isRefusal(error: unknown): error is Error {
+  return error instanceof Error && error.name === "Error";
+}
 
 /** A piece that was just laid down. It can go elsewhere without taking along the cells that it covers. */
 interface Floating {
   piece: Piece;
   beneath: wasm.Universe;
-  box: Box;
 }
 
 export class WasmEngine implements Engine {
@@ -50,7 +55,10 @@ export class WasmEngine implements Engine {
 
   open(source: Source): ReturnType<Engine["open"]> {
     const { universe, steps, warnings = [] } = load(source, this.#memoryLimit);
-    return { ...this.#change(universe), steps, warnings };
+    const change = this.#change(universe);
+    if (source.kind === "file" && change.facts.population === 0n)
+      warnings.push(`${source.name}: there are no live cells`);
+    return { ...change, steps, warnings };
   }
 
   restore(checkpoint: Bytes): Facts {
@@ -101,14 +109,13 @@ export class WasmEngine implements Engine {
     return this.#change(this.#now.universe.painted(coordinates(cells.flat()), alive));
   }
 
-  erase(box: Box): Change {
-    using lifted = this.#lift(box);
-    return this.#change(lifted.beneath.share());
+  erase(selection: Selection): Change {
+    return this.#change(this.#beneath(selection));
   }
 
-  copy(box: Box): string {
-    using lifted = this.#lift(box);
-    return new TextDecoder().decode(this.#written(lifted.piece.cells, "rle"));
+  copy(selection: Selection): string {
+    using piece = this.#pieceOf(selection);
+    return new TextDecoder().decode(this.#written(piece.cells, "rle", MAX_CLIPBOARD_BYTES));
   }
 
   insert(source: Source, centre: Cell): ReturnType<Engine["insert"]> {
@@ -118,16 +125,19 @@ export class WasmEngine implements Engine {
     if (!bounds) throw new Error(`${source.name}: there are no live cells to add`);
     using piece = Piece.of(cells, bounds);
     const corner = byAxis((axis) => centre[axis] - piece.size[axis] / 2n);
-    return { ...this.#lay(piece, "none", this.#now.universe, corner), warnings };
+    using beneath = this.#now.universe.share();
+    return { ...this.#lay(piece, "none", beneath, corner), warnings };
   }
 
-  transform(box: Box, turn: Turn, by: Cell): ReturnType<Engine["transform"]> {
-    using lifted = this.#lift(box);
+  transform(selection: Selection, turn: Turn, by: Cell): ReturnType<Engine["transform"]> {
+    using piece = this.#pieceOf(selection);
+    using beneath = this.#beneath(selection);
+    const { box } = selection;
     const [rows, cols] = sizeOf(box);
     // Division rounds towards 0, so four quarter turns end where they began.
     const slack = turn.endsWith("clockwise") ? (rows - cols) / 2n : 0n;
     const corner = byAxis((axis) => box[0][axis] + by[axis] + (axis ? -slack : slack));
-    return this.#lay(lifted.piece, turn, lifted.beneath, corner);
+    return this.#lay(piece, turn, beneath, corner);
   }
 
   identify(maxSteps: bigint): Identity {
@@ -160,7 +170,7 @@ export class WasmEngine implements Engine {
       this.#endRun();
       return { checkpoint, facts: this.#hold(universe) };
     } catch (error) {
-      universe.free();
+      if (isRefusal(error)) universe.free();
       throw error;
     }
   }
@@ -169,7 +179,7 @@ export class WasmEngine implements Engine {
     try {
       return work((this.#run ??= new wasm.Run(this.#now.universe)));
     } catch (error) {
-      if (!(error instanceof WebAssembly.RuntimeError)) this.#endRun();
+      if (isRefusal(error)) this.#endRun();
       throw error;
     }
   }
@@ -179,40 +189,40 @@ export class WasmEngine implements Engine {
     this.#run = undefined;
   }
 
-  /** The cells in a box, and the rest. */
-  #lift(box: Box): Omit<Floating, "box"> & Disposable {
-    const { universe } = this.#now;
-    if (this.#floating && String(this.#floating.box) === String(box)) {
-      return { ...this.#floating, [Symbol.dispose]: () => undefined };
-    }
-    const [piece, beneath] = [Piece.of(universe, box), universe.without(edgesOf(box))];
-    const free = (): void => {
-      piece.cells.free();
-      beneath.free();
-    };
-    return { piece, beneath, [Symbol.dispose]: free };
+  #pieceOf({ box, floats }: Selection): Piece {
+    return floats && this.#floating ? this.#floating.piece.turned("none") : Piece.of(this.#now.universe, box);
   }
 
-  #lay(lifted: Piece, turn: Turn, rest: wasm.Universe, corner: Cell): Change & { box: Box } {
+  #beneath({ box, floats }: Selection): wasm.Universe {
+    return floats && this.#floating
+      ? this.#floating.beneath.share()
+      : this.#now.universe.without(edgesOf(box));
+  }
+
+  #lay(lifted: Piece, turn: Turn, beneath: wasm.Universe, corner: Cell): Change & { box: Box } {
     using piece = lifted.turned(turn);
-    using beneath = rest.share();
-    const box = placed(corner, piece.size, spanOf(this.#now.facts.setting));
+    const { sides } = this.#now.facts.setting;
+    if (sides.some((side, axis) => side !== null && side < (piece.size[axis] ?? 0n))) {
+      const grid = sides.map((side) => side ?? "∞").join("x");
+      throw new Error(`${piece.size.join("x")} cells would not fit the ${grid} grid`);
+    }
+    const box = placed(corner, piece.size, spanOf({ sides }));
     const change = this.#change(beneath.with(piece.cells, ...box[0]));
-    this.#floating = { piece: piece.turned("none"), beneath: beneath.share(), box };
+    this.#floating = { piece: piece.turned("none"), beneath: beneath.share() };
     return { ...change, box };
   }
 
-  #written(universe: wasm.Universe, format: string): Bytes {
+  #written(universe: wasm.Universe, format: string, limit = this.#memoryLimit): Bytes {
     const pieces: Uint8Array[] = [];
     let length = 0;
     universe.write(format, {
       take: (piece): string | undefined => {
         pieces.push(piece.slice());
         length += piece.length;
-        const limit = this.#memoryLimit;
-        return length > limit
-          ? `as ${format} the pattern passes the memory limit of ${byteSize(limit)}`
-          : undefined;
+        const hint = ["mc", "checkpoint"].includes(format)
+          ? ""
+          : "; save it as a macrocell file or a checkpoint";
+        return length > limit ? `as ${format} it would take more than ${byteSize(limit)}${hint}` : undefined;
       },
     });
     const bytes = new Uint8Array(length);

@@ -2,12 +2,15 @@
 
 import { initSync } from "../../generated/engine";
 import type { Reply, Request } from "../protocol";
-import { WasmEngine } from "./engine";
+import { WasmEngine, isRefusal } from "./engine";
 
 let panic: string | undefined;
 Object.assign(self, {
   onPanic: (message: string): void => {
     panic = message;
+  },
+  onWarning: (message: string): void => {
+    send({ kind: "warning", message });
   },
 });
 
@@ -24,7 +27,7 @@ function buffersOf(value: unknown): Transferable[] {
 /** After a trap the module's state is not to be trusted. A `RangeError` is the script's own lack of memory. */
 function failure(error: unknown): Reply {
   if (typeof error === "object" && error !== null && "suppressed" in error) return failure(error.suppressed);
-  if (error instanceof Error && error.name === "Error") return { kind: "error", message: error.message };
+  if (isRefusal(error)) return { kind: "error", message: error.message };
   const isMemory = !panic && (error instanceof WebAssembly.RuntimeError || error instanceof RangeError);
   const message = isMemory ? "the browser ran out of memory" : `the engine failed: ${panic ?? String(error)}`;
   return { kind: "crash", message };
