@@ -1,6 +1,8 @@
 //! Asks for memory ahead of its use.
 
 /// Starts to fetch the cache line of an item. A wrong index does no harm.
+///
+/// WebAssembly has no such instruction, and a load in its place only slows HashLife.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     let address = items.as_ptr().wrapping_add(index);
