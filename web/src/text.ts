@@ -30,6 +30,11 @@ export function byteSize(bytes: number): string {
   return `${size.toLocaleString("en", { maximumFractionDigits: 1 })}${unit}`;
 }
 
+/** A rule without the suffix that gives its grid. */
+export function bareRule(rule: string): string {
+  return rule.replace(/:.*/, "");
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

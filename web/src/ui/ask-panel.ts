@@ -4,8 +4,8 @@ import type { App } from "../app";
 import { Client, Ended } from "../client";
 import { byAxis, contains, spanOf } from "../geometry";
 import type { CensusRow, Facts, Identity, Settled } from "../protocol";
-import { count, messageOf, plural } from "../text";
-import { byId, element, input, make } from "./dom";
+import { bareRule, count, messageOf, plural } from "../text";
+import { byId, choiceOf, element, input, make } from "./dom";
 import { attempt } from "./notice";
 import { textSource } from "./open-dialog";
 import { thumbnail } from "./thumbnail";
@@ -27,9 +27,7 @@ export class AskPanel {
     });
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
-      attempt(() =>
-        this.ask((event.submitter as HTMLButtonElement | null)?.value === "settle" ? "settle" : "identify"),
-      );
+      attempt(() => this.ask(choiceOf(event) === "settle" ? "settle" : "identify"));
     });
     byId("ask-stop").addEventListener("click", () => {
       this.#end(make("p", { className: "hint" }, "Stopped."));
@@ -94,7 +92,7 @@ export class AskPanel {
       bounds &&
       ([byAxis((axis) => bounds[0][axis] - bound), byAxis((axis) => bounds[1][axis] + bound)] as const);
     if (setting.topology !== "infinite" && reach?.every((corner) => contains(spanOf(setting), corner))) {
-      await this.#worker.call("configure", { rule: setting.rule.replace(/:.*/, ""), topology: "infinite" });
+      await this.#worker.call("configure", { rule: bareRule(setting.rule), topology: "infinite" });
       const free = await this.#worker.call("identify", bound);
       if (free.bound === null)
         return [make("p", {}, "Until it reaches an edge of the grid:"), ...this.#identity(free)];

@@ -2,7 +2,7 @@
 
 import { Ended } from "../client";
 import { messageOf } from "../text";
-import { make } from "./dom";
+import { choiceOf, make } from "./dom";
 import { setIcon } from "./icons";
 import { attempt } from "./notice";
 
@@ -27,7 +27,7 @@ export function prepareDialogs(): void {
 export function onSubmit(form: HTMLFormElement, work: (choice: string) => Promise<void>): void {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    attempt(() => submit(form, () => work((event.submitter as HTMLButtonElement | null)?.value ?? "")));
+    attempt(() => submit(form, () => work(choiceOf(event))));
   });
 }
 

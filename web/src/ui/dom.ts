@@ -29,3 +29,8 @@ export function input(form: HTMLFormElement, name: string): HTMLInputElement {
   // A select or a text area serves as well, for the properties that they share.
   return form.elements.namedItem(name) as HTMLInputElement;
 }
+
+/** The value of the button that submitted a form. */
+export function choiceOf({ submitter }: SubmitEvent): string {
+  return (submitter as HTMLButtonElement | null)?.value ?? "";
+}

@@ -3,7 +3,7 @@
 import type { App } from "../app";
 import type { Drag } from "../editor";
 import { byAxis, contains } from "../geometry";
-import type { Point } from "../view/camera";
+import { type Point, distance } from "../view/camera";
 import { attempt, notify } from "./notice";
 
 /** A press that strays no farther than this is a click. */
@@ -163,8 +163,4 @@ export class Gestures {
       stage.show((await session.engine.call("boundsWithin", speck)) ?? speck);
     });
   }
-}
-
-function distance(a: Point, b: Point): number {
-  return Math.hypot(a[0] - b[0], a[1] - b[1]);
 }

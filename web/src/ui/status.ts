@@ -4,8 +4,7 @@ import type { App } from "../app";
 import { contains, sizeOf, spanOf } from "../geometry";
 import { SPEEDS } from "../player";
 import type { Setting } from "../protocol";
-import { count, superscript } from "../text";
-
+import { bareRule, count, superscript } from "../text";
 import { byId, element, setText } from "./dom";
 import { attempt } from "./notice";
 
@@ -104,7 +103,7 @@ export class Status {
 
 function summary({ rule, topology, sides }: Setting): string {
   const size = sides.map((side) => (side === null ? "∞" : count(side, 7))).join(" × ");
-  return `${rule.replace(/:.*/, "")} · ${topology === "infinite" ? "infinite plane" : `${size} ${topology.replace("-", " ")}`}`;
+  return `${bareRule(rule)} · ${topology === "infinite" ? "infinite plane" : `${size} ${topology.replace("-", " ")}`}`;
 }
 
 /** Cells to pixels, as Golly has it. */

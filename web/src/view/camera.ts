@@ -5,6 +5,10 @@ import type { Box, Cell, Pair } from "../protocol";
 
 export type Point = Pair<number>;
 
+export function distance(a: Point, b: Point): number {
+  return Math.hypot(a[0] - b[0], a[1] - b[1]);
+}
+
 export interface Pose {
   /** In 2⁻¹⁶ of a cell, since a `number` cannot tell cells apart beyond 2⁵³. */
   centre: Cell;

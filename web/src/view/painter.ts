@@ -1,6 +1,6 @@
 /** Draws the grid, the latest frame of cells wherever the camera now is, and what helps to read them. */
 
-import { type Axis, byAxis, cellsOf, clamp, intersection, spanOf } from "../geometry";
+import { type Axis, byAxis, clamp, intersection, spanOf } from "../geometry";
 import type { Box, Cell, Frame, Setting } from "../protocol";
 import type { Camera, Point } from "./camera";
 import { type Colours, context, drawShades, themeColours } from "./colours";
@@ -109,7 +109,7 @@ export class Painter {
     if (this.#drawn?.[0] !== frame || this.#drawn[1] !== this.colours)
       drawShades(this.#squares, frame, this.colours);
     this.#drawn = [frame, this.colours];
-    const [y, x] = byAxis((axis) => this.camera.pixelOf(axis, cellsOf(frame)[0][axis]) * this.#ratio);
+    const [y, x] = byAxis((axis) => this.camera.pixelOf(axis, frame.corner[axis]) * this.#ratio);
     // Smoothing would dim a lone square, but squares of a pixel or less would drop out without it.
     this.#pen.imageSmoothingEnabled = side < 1;
     this.#pen.drawImage(this.#squares, x, y, frame.size[1] * side, frame.size[0] * side);
@@ -152,7 +152,8 @@ export class Painter {
     this.#setStroke(this.colours.accent, 1.5);
     pen.beginPath();
     for (const speck of specks) {
-      const [y, x] = byAxis((axis) => Math.round(this.middleOf(speck)[axis] * ratio));
+      const middle = this.middleOf(speck);
+      const [y, x] = byAxis((axis) => Math.round(middle[axis] * ratio));
       const [, , width, height] = this.#rectangle(speck);
       if (Math.max(width, height) < 4 * ratio)
         this.#fill(this.colours.alive, [x - ratio, y - ratio, 3 * ratio, 3 * ratio]);

@@ -5,7 +5,7 @@ import { byAxis, contains, intersection, max, sizeOf, spanOf, squaresOver } from
 import type { Box, Cell, Frame, View } from "../protocol";
 import type { Cause, Session } from "../session";
 import { Signal } from "../signal";
-import { Camera, type Point, type Pose } from "./camera";
+import { Camera, type Point, type Pose, distance } from "./camera";
 import { themeColours } from "./colours";
 import { MAX_SCALE_FOR_SPECKS, type Overlay, Painter, RING_RADIUS } from "./painter";
 
@@ -138,12 +138,11 @@ export class Stage {
   }
 
   speckAt(point: Point): Box | undefined {
-    const distance = (speck: Box): number =>
-      Math.hypot(...byAxis((axis) => this.painter.middleOf(speck)[axis] - point[axis]));
     const specks = this.camera.scale < MAX_SCALE_FOR_SPECKS ? (this.frame?.specks ?? []) : [];
     return specks
-      .filter((speck) => distance(speck) < 1.5 * RING_RADIUS)
-      .sort((a, b) => distance(a) - distance(b))[0];
+      .map((speck) => ({ speck, gap: distance(this.painter.middleOf(speck), point) }))
+      .filter(({ gap }) => gap < 1.5 * RING_RADIUS)
+      .sort((a, b) => a.gap - b.gap)[0]?.speck;
   }
 
   #onChange(cause: Cause): void {
