@@ -19,6 +19,8 @@ export interface Job {
   givesWay?: boolean;
   /** It can end by itself when it is stopped. Any other job's worker is ended. */
   pauses?: boolean;
+  /** It is an Undo or a Redo, after which there may be something to redo. */
+  travels?: boolean;
   isStopped?: boolean;
   progress?: { from: bigint; reached: bigint; goal: bigint };
 }
@@ -195,7 +197,7 @@ export class Session {
   }
 
   #travel(from: State[], to: State[]): Promise<void> {
-    return this.queue({ label: "Going back" }, async () => {
+    return this.queue({ label: "Going back", travels: true }, async () => {
       const [present, next] = [await this.#present(), from.at(-1)];
       if (!next) return;
       await this.#restore(next, next.id === present.id ? "returned" : "opened");

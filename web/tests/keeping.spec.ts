@@ -73,6 +73,7 @@ test("a reload brings back each tab's own work", async ({ life, context }) => {
   await other.openNamed("acorn");
   await life.page.bringToFront();
   await life.press("Step");
+  await life.idle();
   await other.goTo("3");
   await life.page.reload();
   await life.idle();

@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { type Locator, type Page, test as base, expect } from "@playwright/test";
 import { COMMAND, PAGE } from "../browsers";
+import { lag } from "./lag";
 
 export { expect };
 
@@ -50,18 +51,18 @@ export class Life {
     await this.idle();
   }
 
-  /** No job is running, and the canvas shows the result. */
+  /** No job is running, and the canvas shows the result. While it plays, any generation will do. */
   async idle() {
     await this.page.waitForFunction(() => {
       const [canvas, generation] = [
         document.querySelector("canvas"),
         document.querySelector<HTMLDataElement>("#generation"),
       ];
-      return (
-        document.body.ariaBusy === "false" &&
-        canvas?.ariaBusy === "false" &&
-        canvas.dataset.generation === generation?.value
-      );
+      const isShown =
+        document.querySelector("#play")?.ariaLabel === "Pause"
+          ? Boolean(canvas?.dataset.generation)
+          : canvas?.ariaBusy === "false" && canvas.dataset.generation === generation?.value;
+      return document.body.ariaBusy === "false" && isShown;
     });
   }
 
@@ -276,6 +277,7 @@ export const test = base.extend<{ life: Life }>({
         request.url().startsWith(PAGE) || /^(blob|data):/.test(request.url()) || problems.push(request.url()),
     );
     if (browserName === "chromium") await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+    if (process.env.LAG) await lag(context, Number(process.env.LAG));
     const life = new Life(page, hasTouch);
     await life.load();
     await use(life);

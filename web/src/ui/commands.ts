@@ -4,6 +4,7 @@ import type { App } from "../app";
 import { TOOLS, type Tool } from "../editor";
 import { byAxis, spanOf } from "../geometry";
 import type { Cell, Pair, Turn } from "../protocol";
+import type { Pose } from "../view/camera";
 import { AskPanel } from "./ask-panel";
 import { acceptPatterns, copyText } from "./clipboard";
 import { showDialog } from "./dialog";
@@ -76,9 +77,9 @@ function viewing({ session, stage, editor, preferences, prefer }: App): Commands
     );
     stage.moveTo(camera.moved(camera.middle, to), true);
   };
-  const nextObject = async (): Promise<void> => {
+  const nextObject = async (): Promise<Pose | undefined> => {
     object = await session.engine.call("nextObject", object);
-    if (object) stage.moveTo(camera.centredOn(object, Math.max(3, stage.target.zoom)), true);
+    return object && camera.centredOn(object, Math.max(3, stage.target.zoom));
   };
   return {
     move: { label: "Pan", keys: Object.keys(ARROWS), run: pan },
@@ -111,7 +112,7 @@ function viewing({ session, stage, editor, preferences, prefer }: App): Commands
     nextObject: {
       label: "Go to the next object",
       keys: ["n"],
-      run: nextObject,
+      run: () => stage.seek(nextObject()),
       isEnabled: () => session.facts.population > 0n,
     },
     lines: {
@@ -195,7 +196,7 @@ function editing({ session, editor, stage }: App, open: OpenDialog): Commands {
       label: "Redo",
       keys: ["Shift+z", "Ctrl+Shift+z", "Ctrl+y"],
       run: () => session.redo(),
-      isEnabled: () => session.history.future.length > 0,
+      isEnabled: () => session.history.future.length > 0 || session.jobs.some((job) => job.travels),
     },
   };
 }

@@ -42,7 +42,7 @@ export class Gestures {
       if (pointerType !== "touch") this.#hover(undefined);
     });
     canvas.addEventListener("dblclick", (event) => {
-      if (app.editor.tool === "pan" && !app.stage.isGliding)
+      if (app.editor.tool === "pan" && !app.stage.isUnderWay)
         app.stage.zoomBy(event.shiftKey ? -1 : 1, this.#pointOf(event));
     });
     // Or a quick stroke would start a fling, which swallows the next tap.
@@ -159,8 +159,7 @@ export class Gestures {
     const { stage, session } = this.app;
     const speck = stage.speckAt(point);
     if (!speck) return;
-    attempt(async () => {
-      stage.show((await session.engine.call("boundsWithin", speck)) ?? speck);
-    });
+    const bounds = session.engine.call("boundsWithin", speck);
+    attempt(() => stage.seek(bounds.then((box) => stage.camera.fitting(box ?? speck))));
   }
 }

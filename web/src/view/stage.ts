@@ -31,6 +31,8 @@ export class Stage {
   /** Where the pointer is while it is over the canvas, or where a finger last was. */
   pointer?: Point;
   #glide?: { from: Pose; to: Pose; start: number };
+  /** The pose that the engine is looking for, unless the camera has been sent elsewhere since. */
+  #sought?: Promise<Pose | undefined>;
   #isPaintDue = false;
   /** The view of the latest request, unless the cells have changed since. */
   #requested?: string;
@@ -66,8 +68,9 @@ export class Stage {
     return this.#glide?.to ?? this.camera.pose;
   }
 
-  get isGliding(): boolean {
-    return this.#glide !== undefined;
+  /** Whether the camera is gliding, or is waiting to be told where to. */
+  get isUnderWay(): boolean {
+    return this.#glide !== undefined || this.#sought !== undefined;
   }
 
   /** Whether there are live cells, and the screen shows none. */
@@ -79,8 +82,21 @@ export class Stage {
 
   /** The user's own move, which ends any following. */
   moveTo(pose: Pose, isSmooth = false): void {
-    this.isFollowing = false;
+    [this.isFollowing, this.#sought] = [false, undefined];
     this.#moveTo(pose, isSmooth);
+  }
+
+  /** A move that has to wait for the engine. Any later move takes its place. */
+  async seek(pose: Promise<Pose | undefined>): Promise<void> {
+    this.#sought = pose;
+    this.#showBusy();
+    try {
+      const found = await pose;
+      if (found && this.#sought === pose) this.moveTo(found, true);
+    } finally {
+      if (this.#sought === pose) this.#sought = undefined;
+      this.#showBusy();
+    }
   }
 
   zoomBy(change: number, at: Point = this.camera.middle): void {
@@ -93,7 +109,7 @@ export class Stage {
 
   /** Fits the live cells, and follows them. */
   fit(isSmooth = true): void {
-    this.isFollowing = true;
+    [this.isFollowing, this.#sought] = [true, undefined];
     this.#moveTo(this.#fitted(1), isSmooth);
   }
 
@@ -105,6 +121,7 @@ export class Stage {
   repaint(): void {
     if (this.#isPaintDue) return;
     this.#isPaintDue = true;
+    this.#showBusy();
     requestAnimationFrame((now) => {
       this.#isPaintDue = false;
       this.#advanceGlide(now);
@@ -219,6 +236,7 @@ export class Stage {
     const key = view && String([view.corner, view.size, view.level]);
     if (this.#isRequesting || !view || !this.session.state || key === this.#requested) return;
     [this.#requested, this.#isRequesting] = [key, true];
+    this.#showBusy();
     const served = this.#awaitingFrame.splice(0);
     const done = (frame?: Frame): void => {
       [this.frame, this.#isRequesting] = [frame ?? this.frame, false];
@@ -236,7 +254,12 @@ export class Stage {
   #paint(): void {
     this.painter.paint(this.session.facts.setting, this.frame, this.overlay);
     this.canvas.dataset.generation = String(this.frame?.generation ?? "");
-    this.canvas.ariaBusy = String(this.#isRequesting || this.#glide !== undefined);
+    this.#showBusy();
     this.painted.emit();
+  }
+
+  /** The canvas is busy from the moment that it is out of date until it is painted. */
+  #showBusy(): void {
+    this.canvas.ariaBusy = String(this.#isPaintDue || this.#isRequesting || this.isUnderWay);
   }
 }
